@@ -1,0 +1,36 @@
+//! A real-time peripheral-vision simulator: given a picture and a point of gaze, it shows what a
+//! person can make of the rest.
+//!
+//! Prepare a picture once, then render any number of gazes:
+//!
+//! ```
+//! use askance::{Backend, Layout, Picture, Renderer, Settings, Viewing};
+//!
+//! // One-pixel black and white stripes.
+//! let stripes: Vec<u8> = (0..800 * 100).map(|index| if index % 2 == 0 { 0 } else { 255 }).collect();
+//! let picture = Picture::new(&stripes, 800, 100, Layout::Grey)?;
+//!
+//! let mut settings = Settings::default();
+//! settings.viewing = Viewing::Ppd(45.0);
+//! let mut prepared = Renderer::new(Backend::Cpu)?.prepare(&picture, &settings)?;
+//!
+//! let rgba = prepared.render([100.0, 50.0])?;
+//! let red = |x: usize| rgba[4 * (50 * 800 + x)];
+//! assert_eq!([red(100), red(101)], [0, 255]); // Sharp at the gaze,
+//! assert!(red(700).abs_diff(188) <= 1); // and pooled in linear light 13° away.
+//! # Ok::<(), askance::Error>(())
+//! ```
+
+#![deny(missing_docs)]
+
+mod error;
+mod oversize;
+mod picture;
+mod prepared;
+mod renderer;
+
+pub use askance_model::settings::{Curve, Grid, Mode, SettingError, Settings, Stages, Viewing};
+pub use error::Error;
+pub use picture::{Layout, MAX_PIXELS, MAX_SIDE, Picture, Sample};
+pub use prepared::Prepared;
+pub use renderer::{Backend, Renderer};

@@ -1,0 +1,56 @@
+//! Pictures past the GPU's texture limit, rendered in overlapping pieces.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use askance_gpu::{Engine, Gpu, GpuError};
+use askance_model::Plan;
+use askance_model::frame::Frame;
+use askance_model::geometry::Eye;
+use askance_model::units::{Rect, Size};
+
+/// Each piece is prepared again for each gaze, so the GPU holds only one at a time.
+pub struct Oversize {
+    pub gpu: Arc<Gpu>,
+    pub plan: Plan,
+}
+
+impl Oversize {
+    pub fn render(&self, picture: Frame, eye: Eye, output: &mut [u8]) -> Result<(), GpuError> {
+        let limit = self.gpu.max_side();
+        for (rows, kept_rows) in cuts(picture.size.height, limit) {
+            for (columns, kept_columns) in cuts(picture.size.width, limit) {
+                let (origin, size) =
+                    ([columns.start, rows.start], Size::new(columns.len(), rows.len()));
+                let mut engine =
+                    Engine::new(self.gpu.clone(), self.plan.clone(), size, picture.depth)?;
+                engine.upload(picture, origin)?;
+                engine.prepare()?;
+                engine.render(eye.relative_to(origin))?;
+                let kept = Rect {
+                    left: kept_columns.start - columns.start,
+                    top: kept_rows.start - rows.start,
+                    right: kept_columns.end - columns.start,
+                    bottom: kept_rows.end - rows.start,
+                };
+                let start = kept_rows.start * picture.row_bytes()
+                    + kept_columns.start * picture.depth.bytes_per_pixel();
+                engine.download(kept, &mut output[start..], picture.row_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each piece along one side, with the part of it that is kept. A quarter of `limit` on each side
+/// is only context. Pieces start at multiples of that, so their pyramids line up.
+fn cuts(side: usize, limit: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    let context = 1 << (limit / 4).ilog2();
+    let count = side.saturating_sub(4 * context).div_ceil(2 * context) + 1;
+    (0..count).map(move |index| {
+        let piece = 2 * context * index..(2 * context * (index + 2)).min(side);
+        let from = if index == 0 { 0 } else { piece.start + context };
+        let to = if index + 1 == count { side } else { piece.end - context };
+        (piece, from..to)
+    })
+}

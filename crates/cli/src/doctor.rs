@@ -1,0 +1,54 @@
+//! `askance doctor`: what this machine offers.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use askance::{Backend, Renderer};
+use askance_gpu::Gpu;
+use askance_model::frame::Depth;
+
+use crate::print;
+
+const BROWSERS: &[&str] = &[
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "chrome",
+    "microsoft-edge",
+    "msedge",
+];
+
+pub fn run() -> Result<()> {
+    print(format_args!("askance   {}", env!("CARGO_PKG_VERSION")))?;
+    print(format_args!(
+        "cpu       {}",
+        Renderer::new(Backend::Cpu)?.description().trim_start_matches("CPU, ")
+    ))?;
+    print(format_args!(
+        "gpu       {}",
+        Gpu::open(true).map_or_else(|error| error.to_string(), |gpu| describe(&gpu))
+    ))?;
+    for (label, names) in [("browser", BROWSERS), ("ffmpeg", &["ffmpeg"])] {
+        let found = names.iter().find_map(|name| on_path(name));
+        print(format_args!(
+            "{label:<9} {}",
+            found.map_or("not found".into(), |path| path.display().to_string())
+        ))?;
+    }
+    Ok(())
+}
+
+fn describe(gpu: &Gpu) -> String {
+    let software =
+        if gpu.is_software() { "; runs in software, so only --backend gpu uses it" } else { "" };
+    let shallow = if gpu.supports(Depth::U16) { "" } else { "; 8-bit pictures only" };
+    format!("{}{software}{shallow}", gpu.name())
+}
+
+fn on_path(program: &str) -> Option<PathBuf> {
+    let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| folder.join(&file))
+        .find(|path| path.is_file())
+}

@@ -1,0 +1,165 @@
+//! `askance inspect`: figures and tables that explain the method.
+
+mod grids;
+mod pyramid;
+mod response;
+mod tables;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use askance::{Mode, Renderer, Settings};
+use askance_media::Metadata;
+use askance_model::units::Size;
+use image::DynamicImage;
+
+use crate::options::{BackendOption, GazeOption, ModelOptions};
+use crate::render::Inputs;
+use crate::{engine, print, remark};
+
+#[derive(clap::Subcommand)]
+pub enum Figure {
+    /// Print the level and cell size at each eccentricity, and draw a picture's MIP levels
+    Levels {
+        /// The picture to draw; without one, only the table is printed, for 1440x900
+        input: Option<PathBuf>,
+        /// Print the table as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        drawing: Drawing,
+    },
+    /// Draw a picture's twelve bands, at full size round the gaze
+    Bands {
+        /// The picture to split
+        input: PathBuf,
+        #[command(flatten)]
+        gaze: GazeOption,
+        #[command(flatten)]
+        drawing: Drawing,
+    },
+    /// Draw the three grids side by side: green where cells are near square, red where stretched
+    Grids {
+        /// The picture to pool
+        input: PathBuf,
+        #[command(flatten)]
+        gaze: GazeOption,
+        #[command(flatten)]
+        drawing: Drawing,
+    },
+    /// Print the radius and spoke count of each cortical ring
+    Sectors(tables::SectorsArguments),
+    /// Measure and draw the frequency response of mip and bands at several eccentricities
+    Response(Drawing),
+}
+
+#[derive(clap::Args)]
+pub struct Drawing {
+    /// The file to write [default: NAME.FIGURE.askance.png]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    backend: BackendOption,
+    #[command(flatten)]
+    model: ModelOptions,
+}
+
+/// A user's picture, ready to be rendered in several ways.
+struct Subject {
+    renderer: Renderer,
+    image: DynamicImage,
+    settings: Settings,
+}
+
+impl Subject {
+    fn size(&self) -> Size {
+        Size::new(self.image.width() as usize, self.image.height() as usize)
+    }
+
+    fn render(&self, gaze: [f64; 2], change: impl FnOnce(&mut Settings)) -> Result<DynamicImage> {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        engine::render(&self.renderer, &self.image, &settings, gaze)
+    }
+}
+
+impl Drawing {
+    fn open(&self, input: &Path) -> Result<Subject> {
+        let loaded = engine::load(input)?;
+        let (renderer, settings) = self.start(loaded.scale)?;
+        Ok(Subject { renderer, image: loaded.image, settings })
+    }
+
+    fn start(&self, scale: Option<askance_media::Scale>) -> Result<(Renderer, Settings)> {
+        let setup = self.model.setup(Mode::default(), scale)?;
+        let renderer = Renderer::for_job(self.backend.backend, 0)?;
+        remark(format_args!("{} on {}", setup.assumed, renderer.description()));
+        Ok((renderer, setup.settings))
+    }
+
+    fn save(&self, input: Option<&Path>, name: &str, figure: &DynamicImage) -> Result<PathBuf> {
+        let stem = input.and_then(Path::file_stem).map(|stem| format!("{}.", stem.display()));
+        let default = || format!("{}{name}.askance.png", stem.unwrap_or_default()).into();
+        let path = self.output.clone().unwrap_or_else(default);
+        Inputs::new(input).protect(&path)?;
+        askance_media::save(&path, figure, Metadata::default())?;
+        Ok(path)
+    }
+}
+
+pub fn run(figure: &Figure) -> Result<()> {
+    let round_gaze = |input: &Path,
+                      gaze: &GazeOption,
+                      drawing: &Drawing,
+                      name,
+                      draw: fn(&Subject, [f64; 2]) -> Result<DynamicImage>| {
+        let subject = drawing.open(input)?;
+        let figure = draw(&subject, gaze.gaze.on(subject.image.width(), subject.image.height()))?;
+        print(drawing.save(Some(input), name, &figure)?.display())
+    };
+    match figure {
+        Figure::Levels { input: None, json, drawing } => {
+            anyhow::ensure!(drawing.output.is_none(), "-o needs a picture to draw; name one");
+            tables::levels(
+                &drawing.model.setup(Mode::Mip, None)?.settings,
+                Size::new(1440, 900),
+                *json,
+            )
+        }
+        Figure::Levels { input: Some(input), json, drawing } => {
+            let subject = drawing.open(input)?;
+            let path = drawing.save(Some(input), "levels", &pyramid::levels(&subject)?)?;
+            remark(format_args!("wrote {}", path.display()));
+            tables::levels(&subject.settings, subject.size(), *json)
+        }
+        Figure::Bands { input, gaze, drawing } => {
+            round_gaze(input, gaze, drawing, "bands", pyramid::bands)
+        }
+        Figure::Grids { input, gaze, drawing } => {
+            round_gaze(input, gaze, drawing, "grids", grids::draw)
+        }
+        Figure::Sectors(arguments) => tables::sectors(arguments),
+        Figure::Response(drawing) => {
+            let (renderer, settings) = drawing.start(None)?;
+            print(drawing.save(None, "response", &response::draw(&renderer, settings)?)?.display())
+        }
+    }
+}
+
+/// The part of `image` round `centre`, at most `size`, and its top-left corner.
+fn crop_round(image: &DynamicImage, centre: [f64; 2], size: [u32; 2]) -> (DynamicImage, [u32; 2]) {
+    let sides = [image.width(), image.height()];
+    let corner = [0, 1].map(|axis| {
+        ((centre[axis] - f64::from(size[axis]) / 2.0) as u32)
+            .min(sides[axis].saturating_sub(size[axis]))
+    });
+    (image.crop_imm(corner[0], corner[1], size[0], size[1]).into_rgba8().into(), corner)
+}
+
+/// `image`, shrunk if need be to fit within a square.
+fn fitted(image: &DynamicImage, side: u32) -> DynamicImage {
+    if image.width().max(image.height()) <= side {
+        return image.to_rgba8().into();
+    }
+    image.resize(side, side, image::imageops::FilterType::Triangle).into_rgba8().into()
+}

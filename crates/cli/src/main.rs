@@ -1,0 +1,73 @@
+//! The `askance` command.
+
+mod bench;
+mod doctor;
+mod engine;
+mod inspect;
+mod options;
+mod overlay;
+mod render;
+mod values;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Shows what a person can make of a picture while looking at one point of it.
+#[derive(Parser)]
+#[command(name = "askance", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Render pictures, or folders of them, as seen with the eye on one point
+    Render(render::Arguments),
+    /// Draw the figures and print the tables that explain the method
+    #[command(subcommand)]
+    Inspect(inspect::Figure),
+    /// Time each mode on this machine
+    Bench(bench::Arguments),
+    /// Say what this machine offers: GPU, SIMD level, browser and ffmpeg
+    Doctor,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Prints a result. A reader that has gone away, as `head` does, is no error.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Prints progress, an assumption or an error. If even that fails there is nowhere to say so.
+fn remark(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Inspect(figure) => inspect::run(&figure),
+        Command::Bench(arguments) => bench::run(&arguments),
+        Command::Doctor => doctor::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "askance", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
+    };
+    outcome.map_or_else(
+        |error| {
+            remark(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

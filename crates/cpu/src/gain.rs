@@ -1,0 +1,104 @@
+//! How much of a layer is seen, worked out at half its resolution.
+
+use askance_model::bands::AMPLITUDE_PER_RMS;
+use askance_model::colour::{GLARE, TO_OPPONENT};
+use askance_model::plan::LayerPlan;
+use askance_model::units::Rect;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::eye::{Sight, look_up, places};
+use crate::lanes::{Floats, LANES, dot, load, splat};
+use crate::patch::{Full, Half, quad, rows};
+
+/// Half-resolution rows of energy needed round a tile: one to pool, one to enlarge the gain.
+pub const ENERGY_MARGIN: usize = 2;
+
+/// Turns `coarse` into the layer, `fine` minus `coarse`. Fills `energy` with the layer's mean
+/// square in each opponent channel, and then the mean luminance, over each 2x2 pixels.
+#[simd]
+pub fn split<S: Simd>(
+    simd: S,
+    fine: &[Box<Full>; 3],
+    coarse: &mut [Box<Full>; 3],
+    half_height: usize,
+    energy: &mut [Box<Half>; 4],
+) {
+    let zero = splat(simd, 0.0);
+    for y in rows(half_height, ENERGY_MARGIN) {
+        for x in Half::columns() {
+            let indices = quad(x, y);
+            let mut sums = [[zero; 4]; 2];
+            for part in 0..4 {
+                let (mut mean, mut layer) = ([zero; 3], [zero; 3]);
+                for channel in 0..3 {
+                    mean[channel] = coarse[channel].get(simd, indices[part]);
+                    layer[channel] = fine[channel].get(simd, indices[part]) - mean[channel];
+                    coarse[channel].set(indices[part], layer[channel]);
+                }
+                let sums = &mut sums[part % 2];
+                for channel in 0..3 {
+                    let response = dot(TO_OPPONENT[channel], layer);
+                    sums[channel] = response.mul_add(response, sums[channel]);
+                }
+                sums[3] += dot(TO_OPPONENT[0], mean);
+            }
+            for channel in 0..4 {
+                let (even, odd) = sums[0][channel].deinterleave(sums[1][channel]);
+                energy[channel].set(Half::at(x, y), (even + odd) * 0.25);
+            }
+        }
+    }
+}
+
+/// The 3x3 binomial mean.
+#[inline(always)]
+fn pooled<S: Simd>(simd: S, energy: &Half, x: isize, y: isize) -> Floats<S> {
+    let near = &energy.0[Half::at(x - 1, y - 1)..][..2 * Half::STRIDE + LANES + 2];
+    let mut sums = [splat(simd, 0.0); 3];
+    for row in 0..3 {
+        let start = row * Half::STRIDE;
+        let sides = load(simd, near, start) + load(simd, near, start + 2);
+        sums[row] = load(simd, near, start + 1).mul_add(2.0, sides);
+    }
+    sums[1].mul_add(2.0, sums[0] + sums[2]) * (1.0 / 16.0)
+}
+
+/// A tile of the level above a layer's own.
+#[derive(Clone, Copy)]
+pub struct HalfTile {
+    pub level: usize,
+    pub rect: Rect,
+}
+
+/// Fills `gain`, which applies to red, green and blue alike. What the two chromatic channels lose
+/// beyond that is added to `fading`: their contrast lost, then their contrast in all.
+#[simd]
+pub fn weigh<S: Simd>(
+    simd: S,
+    layer: &LayerPlan,
+    sight: &Sight,
+    tile: HalfTile,
+    energy: &[Box<Half>; 4],
+    gain: &mut Half,
+    fading: &mut [Box<Half>; 4],
+) {
+    for y in rows(tile.rect.size().height, 1) {
+        for x in Half::columns() {
+            let r = sight.eccentricity(places(simd, tile.level, tile.rect, x, y));
+            let row = look_up(&layer.table, r);
+            let luminance = pooled(simd, &energy[3], x, y).max(0.0) + GLARE;
+            let per_rms = splat(simd, AMPLITUDE_PER_RMS) / luminance;
+            let (index, carrier) = (Half::at(x, y), row[0] * row[1]);
+            gain.set(index, carrier);
+            for chroma in 0..2 {
+                let contrast = pooled(simd, &energy[1 + chroma], x, y).sqrt() * per_rms;
+                let kept = row[0] * row[2 + chroma];
+                let lost = contrast.mul_add(carrier - kept, fading[chroma].get(simd, index));
+                let total = contrast.mul_add(carrier, fading[2 + chroma].get(simd, index));
+                fading[chroma].set(index, lost);
+                fading[2 + chroma].set(index, total);
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The CPU back end: executes a [`Plan`] in cache-sized tiles, on all cores, with the widest SIMD
+//! that the processor has. Each stage's file has a shader of the same name in `askance-gpu`.
+
+mod bands;
+mod blur;
+mod chain;
+mod collapse;
+mod eye;
+mod finish;
+mod gain;
+mod lanes;
+mod mip;
+mod patch;
+mod planes;
+mod sectors;
+mod srgb;
+mod surround;
+mod tiles;
+
+use askance_model::frame::Frame;
+use askance_model::geometry::Eye;
+use askance_model::plan::{Method, Plan};
+use askance_model::units::Size;
+use fearless_simd::{Level, Simd};
+
+use crate::finish::View;
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu {
+    level: Level,
+    pub simd_name: &'static str,
+}
+
+impl Cpu {
+    /// The widest instruction set.
+    pub fn detect() -> Self {
+        Self::all()[0]
+    }
+
+    /// Every instruction set that this processor has, widest first.
+    pub fn all() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            ("AVX-512", best.as_avx512().map(Simd::level)),
+            ("AVX2", best.as_avx2().map(Simd::level)),
+            ("SSE4.2", best.as_sse4_2().map(Simd::level)),
+            ("baseline", Some(Level::baseline())),
+        ];
+        #[cfg(target_arch = "aarch64")]
+        let levels = [("NEON", Some(best.as_neon().map_or(best, Simd::level)))];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+        let levels = [("baseline", Some(best))];
+        let known = |(simd_name, level): (_, Option<_>)| Some(Self { level: level?, simd_name });
+        levels.into_iter().filter_map(known).collect()
+    }
+
+    pub fn threads() -> usize {
+        rayon::current_num_threads()
+    }
+}
+
+/// A plan with all the memory that it needs for pictures of one size.
+pub struct Engine {
+    level: Level,
+    plan: Plan,
+    method: Box<dyn Executor>,
+}
+
+/// One of the [`Method`]s.
+trait Executor: Send {
+    fn prepare(&mut self, level: Level, picture: Frame);
+    fn render(&mut self, view: &View, output: &mut [u8]);
+}
+
+impl Engine {
+    pub fn new(cpu: Cpu, plan: Plan, size: Size) -> Self {
+        let method: Box<dyn Executor> = match plan.method.clone() {
+            Method::Mip(plan) => Box::new(mip::Mip::new(plan, size)),
+            Method::Sectors(plan) => Box::new(sectors::Sectors::new(plan)),
+            Method::Bands(plan) => Box::new(bands::Bands::new(plan, size)),
+        };
+        Self { level: cpu.level, plan, method }
+    }
+
+    /// Does the work that does not depend on the gaze.
+    pub fn prepare(&mut self, picture: Frame) {
+        // Entering the pool once spares each stage a hand-over from this thread.
+        rayon::scope(|_| self.method.prepare(self.level, picture));
+    }
+
+    /// `picture` must be the one last prepared, and `output` as long as its bytes.
+    pub fn render(&mut self, picture: Frame, eye: Eye, output: &mut [u8]) {
+        let view = View::new(self.level, picture, eye, self.plan.fovea);
+        rayon::scope(|_| self.method.render(&view, output));
+    }
+}

@@ -1,0 +1,165 @@
+//! One channel of a tile with its margin, and each thread's working set of them.
+//!
+//! Kernels run over whole rows, margins included, and so read a little into neighbouring rows.
+//! That only spoils the outermost columns, which nothing uses.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use askance_model::frame::Frame;
+use askance_model::units::Rect;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::lanes::{Floats, LANES, load, store};
+use crate::srgb;
+use crate::tiles::{HALF_TILE, TILE};
+
+/// `STRIDE` columns, a tenth of them margin on each side, and `LEN / STRIDE` rows.
+#[repr(C, align(64))]
+pub struct Patch<const STRIDE: usize, const LEN: usize>(pub [f32; LEN]);
+
+const ROW_MARGIN: usize = 10;
+
+/// A tile at its own level.
+pub type Full = Patch<160, { 160 * (TILE.height + 2 * ROW_MARGIN) }>;
+/// The same area at the next level.
+pub type Half = Patch<80, { 80 * (HALF_TILE.height + 2 * ROW_MARGIN) }>;
+
+const _: () = assert!(TILE.width + 2 * Full::MARGIN == 160);
+
+impl<const STRIDE: usize, const LEN: usize> Patch<STRIDE, LEN> {
+    pub const MARGIN: usize = STRIDE / 10;
+    pub const STRIDE: usize = STRIDE;
+
+    /// The index of a place, counted from the tile's corner.
+    #[inline(always)]
+    pub fn at(x: isize, y: isize) -> usize {
+        ((y + ROW_MARGIN as isize) * STRIDE as isize + x + Self::MARGIN as isize) as usize
+    }
+
+    /// The first column of each vector in a row, margins included.
+    #[inline(always)]
+    pub fn columns() -> impl Iterator<Item = isize> {
+        (0..STRIDE / LANES).map(|vector| (vector * LANES) as isize - Self::MARGIN as isize)
+    }
+
+    /// The indices of whole rows.
+    #[inline(always)]
+    pub fn span(rows: Range<isize>) -> Range<usize> {
+        Self::at(0, rows.start) - Self::MARGIN..Self::at(0, rows.end) - Self::MARGIN
+    }
+
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, index: usize) -> Floats<S> {
+        load(simd, &self.0, index)
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, index: usize, lanes: Floats<S>) {
+        store(&mut self.0, index, lanes);
+    }
+}
+
+/// The rows of a tile `height` high, with `margin` more above and below.
+#[inline(always)]
+pub fn rows(height: usize, margin: usize) -> Range<isize> {
+    -(margin as isize)..(height + margin) as isize
+}
+
+/// The first column of each vector in a row of a tile `width` wide, without margins.
+#[inline(always)]
+pub fn inner_columns(width: usize) -> impl Iterator<Item = isize> {
+    (0..width.div_ceil(LANES)).map(|vector| (vector * LANES) as isize)
+}
+
+/// Where in a [`Full`] patch the four vectors lie that one vector of a [`Half`] covers.
+#[inline(always)]
+pub fn quad(x: isize, y: isize) -> [usize; 4] {
+    let first = Full::at(2 * x, 2 * y);
+    [first, first + LANES, first + Full::STRIDE, first + Full::STRIDE + LANES]
+}
+
+impl Half {
+    /// One vector, doubled bilinearly, in the order of [`quad`].
+    #[inline(always)]
+    pub fn enlarged<S: Simd>(&self, simd: S, x: isize, y: isize) -> [Floats<S>; 4] {
+        let near = &self.0[Self::at(x - 1, y - 1)..][..2 * Self::STRIDE + LANES + 2];
+        let mut even = [load(simd, near, 0); 3];
+        let mut odd = even;
+        for row in 0..3 {
+            let start = row * Self::STRIDE;
+            let centre = load(simd, near, start + 1) * (0.75 * 0.25);
+            even[row] = load(simd, near, start).mul_add(0.25 * 0.25, centre);
+            odd[row] = load(simd, near, start + 2).mul_add(0.25 * 0.25, centre);
+        }
+        let upper = even[1].mul_add(3.0, even[0]).interleave(odd[1].mul_add(3.0, odd[0]));
+        let lower = even[1].mul_add(3.0, even[2]).interleave(odd[1].mul_add(3.0, odd[2]));
+        [upper.0, upper.1, lower.0, lower.1]
+    }
+}
+
+/// Doubles `rows` of each half patch, margins included.
+#[simd]
+pub fn enlarge<S: Simd>(
+    simd: S,
+    halves: &[Box<Half>],
+    rows: Range<isize>,
+    fulls: &mut [Box<Full>],
+) {
+    for (half, full) in halves.iter().zip(fulls) {
+        for y in rows.clone() {
+            for x in Half::columns() {
+                let (enlarged, indices) = (half.enlarged(simd, x, y), quad(x, y));
+                for part in 0..4 {
+                    full.set(indices[part], enlarged[part]);
+                }
+            }
+        }
+    }
+}
+
+/// Reads a tile of the picture as linear light, with `margin` rows more above and below.
+#[simd]
+pub fn decode<S: Simd>(simd: S, picture: &Frame, tile: Rect, margin: usize, rgb: &mut [Box<Full>]) {
+    let last_row = picture.size.height as isize - 1;
+    for y in rows(tile.size().height, margin) {
+        let row = picture.row((tile.top as isize + y).clamp(0, last_row) as usize);
+        for x in Full::columns() {
+            let light = srgb::read(simd, picture, row, tile.left as isize + x);
+            for channel in 0..3 {
+                rgb[channel].set(Full::at(x, y), light[channel]);
+            }
+        }
+    }
+}
+
+/// Working memory. Its contents mean nothing from one tile to the next.
+pub struct Scratch {
+    pub base: [Box<Full>; 3],
+    pub fine: [Box<Full>; 3],
+    pub coarse: [Box<Full>; 3],
+    pub seen: [Box<Full>; 3],
+    pub between: Box<Full>,
+    pub half: [Box<Half>; 4],
+    pub gain: Box<Half>,
+    pub fading: [Box<Half>; 4],
+}
+
+fn blank<const STRIDE: usize, const LEN: usize, const N: usize>() -> [Box<Patch<STRIDE, LEN>>; N] {
+    std::array::from_fn(|_| Box::new(Patch([0.0; LEN])))
+}
+
+impl Scratch {
+    /// `work` must not start parallel work of its own.
+    pub fn with(work: impl FnOnce(&mut Self)) {
+        thread_local! {
+            static SCRATCH: RefCell<Scratch> = RefCell::new({
+                let ([between], [gain]) = (blank(), blank());
+                let (base, fine, coarse, seen) = (blank(), blank(), blank(), blank());
+                Scratch { base, fine, coarse, seen, between, half: blank(), gain, fading: blank() }
+            });
+        }
+        SCRATCH.with_borrow_mut(work);
+    }
+}

@@ -1,0 +1,120 @@
+//! Whole pyramid levels, kept between stages.
+
+use std::ops::Range;
+
+use askance_model::units::{Rect, Size};
+use fearless_simd::prelude::*;
+
+use crate::lanes::{Floats, LANES, gather, mix4, whole};
+use crate::patch::Patch;
+use crate::tiles::{self, Tile};
+
+/// Several channels of floats. Each row holds one whole row of each channel in turn.
+pub struct Planes {
+    pub size: Size,
+    pub channels: usize,
+    pub values: Vec<f32>,
+}
+
+/// The part of some [`Planes`] that one task fills.
+pub struct PlanesTile<'a, 'b, 'c> {
+    tile: &'a Tile<'b, 'c, f32>,
+    width: usize,
+    channels: usize,
+}
+
+impl Planes {
+    pub fn new(size: Size, channels: usize) -> Self {
+        Self { size, channels, values: vec![0.0; size.area() * channels] }
+    }
+
+    pub fn row(&self, y: usize, channel: usize) -> &[f32] {
+        &self.values[(y * self.channels + channel) * self.size.width..][..self.size.width]
+    }
+
+    /// Fills `rows` of the patches from channel `first` on, repeating the edges.
+    pub fn load<const STRIDE: usize, const LEN: usize>(
+        &self,
+        first: usize,
+        tile: Rect,
+        rows: Range<isize>,
+        patches: &mut [Box<Patch<STRIDE, LEN>>],
+    ) {
+        let margin = Patch::<STRIDE, LEN>::MARGIN;
+        let start = tile.left.saturating_sub(margin);
+        let before = margin - (tile.left - start);
+        let inside = (STRIDE - before).min(self.size.width - start);
+        for y in rows {
+            let source_y = (tile.top as isize + y).clamp(0, self.size.height as isize - 1) as usize;
+            for (channel, patch) in patches.iter_mut().enumerate() {
+                let source = &self.row(source_y, first + channel)[start..start + inside];
+                let row = &mut patch.0[Patch::<STRIDE, LEN>::span(y..y + 1)];
+                row[..before].fill(source[0]);
+                row[before..before + inside].copy_from_slice(source);
+                row[before + inside..].fill(source[inside - 1]);
+            }
+        }
+    }
+
+    pub fn fill_tiles(&mut self, tile: Size, work: impl Fn(Rect, PlanesTile) + Sync) {
+        let (width, channels) = (self.size.width, self.channels);
+        tiles::for_each(&mut self.values, self.size, tile, |tile| {
+            work(tile.rect, PlanesTile { tile, width, channels });
+        });
+    }
+}
+
+impl PlanesTile<'_, '_, '_> {
+    /// Stores the patches from channel `first` on.
+    pub fn store<const STRIDE: usize, const LEN: usize>(
+        &self,
+        first: usize,
+        patches: &[Box<Patch<STRIDE, LEN>>],
+    ) {
+        let (rect, mut rows) = (self.tile.rect, self.tile.rows());
+        let Size { width, height } = rect.size();
+        for y in 0..height {
+            for (channel, patch) in patches.iter().enumerate() {
+                let start = (y * self.channels + first + channel) * self.width + rect.left;
+                let source = &patch.0[Patch::<STRIDE, LEN>::at(0, y as isize)..][..width];
+                rows[start..start + width].copy_from_slice(source);
+            }
+        }
+    }
+}
+
+/// Four channels side by side, for lookups at arbitrary places.
+pub struct Texels {
+    pub size: Size,
+    /// Rows are padded to whole vectors.
+    pub stride: usize,
+    pub values: Vec<[f32; 4]>,
+}
+
+impl Texels {
+    pub fn new(size: Size) -> Self {
+        let stride = size.width.next_multiple_of(LANES);
+        Self { size, stride, values: vec![[0.0; 4]; stride * size.height] }
+    }
+
+    pub fn row(&self, y: usize) -> &[[f32; 4]] {
+        &self.values[y * self.stride..][..self.size.width]
+    }
+
+    /// Interpolates along row `y`. Texel centres are at halves, and the ends repeat.
+    #[inline(always)]
+    pub fn along_row<S: Simd>(&self, x: Floats<S>, y: usize) -> [Floats<S>; 4] {
+        let last = (self.size.width - 1) as f32;
+        let x = (x - 0.5).max(0.0).min(last);
+        let (left, right) = (whole(x), whole((x + 1.0).min(last)));
+        mix4(gather(self.row(y), left), gather(self.row(y), right), x - x.floor())
+    }
+
+    /// The two rows that height `y` lies between, and its share of the way to the second.
+    #[inline(always)]
+    pub fn rows_at(&self, y: f32) -> (usize, usize, f32) {
+        let y = (y - 0.5).clamp(0.0, (self.size.height - 1) as f32);
+        let upper = y as usize;
+        (upper, (upper + 1).min(self.size.height - 1), y - upper as f32)
+    }
+}

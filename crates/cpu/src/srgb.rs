@@ -1,0 +1,130 @@
+//! Between stored sRGB samples and linear light. Both directions are within 2e-6 of the standard.
+
+use askance_model::frame::{Depth, Frame};
+use bytemuck::{bytes_of, pod_read_unaligned};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use crate::lanes::{Floats, LANES, from_planar, polynomial, splat, to_planar, whole};
+
+/// The bytes of one vector of the deepest pixels.
+const MOST_BYTES: usize = LANES * Depth::F32.bytes_per_pixel();
+
+#[inline(always)]
+fn decode<S: Simd>(value: Floats<S>) -> Floats<S> {
+    // x^2.4 is x² times a polynomial in the root of x.
+    const IN_ROOT: [f32; 8] = [
+        0.028490305,
+        1.4241858,
+        -1.2379149,
+        1.9062921,
+        -2.1652691,
+        1.5969144,
+        -0.6781946,
+        0.12549622,
+    ];
+    let x = value.mul_add(1.0 / 1.055, 0.055 / 1.055);
+    value.simd_le(0.04045).select(value * (1.0 / 12.92), x * x * polynomial(x.sqrt(), IN_ROOT))
+}
+
+#[inline(always)]
+fn encode<S: Simd>(light: Floats<S>) -> Floats<S> {
+    const IN_FOURTH_ROOT: [f32; 7] =
+        [-0.059739012, 0.14195827, 1.3545727, -0.82528, 0.62100226, -0.29424763, 0.061734308];
+    let light = light.max(0.0);
+    let curve = polynomial(light.min(1.01).sqrt().sqrt(), IN_FOURTH_ROOT).min(1.0);
+    light.simd_le(0.0031308).select(light * 12.92, curve)
+}
+
+#[inline(always)]
+fn words<S: Simd>(simd: S, bytes: &[u8], vector: usize) -> u32x16<S> {
+    u32x16::load_array(simd, pod_read_unaligned(&bytes[vector * 64..][..64]))
+}
+
+#[inline(always)]
+fn put_words<S: Simd>(bytes: &mut [u8], vector: usize, words: u32x16<S>) {
+    bytes[vector * 64..][..64].copy_from_slice(bytes_of(words.as_array()));
+}
+
+#[inline(always)]
+fn fraction<S: Simd>(words: u32x16<S>, most: u32) -> Floats<S> {
+    (words & most).cast_signed().to_float::<Floats<S>>() * (1.0 / most as f32)
+}
+
+#[inline(always)]
+fn quantised<S: Simd>(value: Floats<S>, most: f32) -> u32x16<S> {
+    whole(value.mul_add(most, 0.5))
+}
+
+// Samples are unpacked from 32-bit words by shifting.
+const _: () = assert!(cfg!(target_endian = "little"));
+
+/// The linear light of the 16 pixels from column `x` of a picture's `row`, repeating its ends.
+#[inline(always)]
+pub fn read<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<S>; 3] {
+    let (pixel, width) = (picture.depth.bytes_per_pixel(), picture.size.width as isize);
+    let padded;
+    let bytes = if x >= 0 && x + LANES as isize <= width {
+        &row[x as usize * pixel..]
+    } else {
+        padded = over_edge(row, x, pixel);
+        &padded[..]
+    };
+    let [red, green, blue] = match picture.depth {
+        Depth::U8 => {
+            let rgba = words(simd, bytes, 0);
+            [fraction(rgba, 0xff), fraction(rgba >> 8, 0xff), fraction(rgba >> 16, 0xff)]
+        }
+        Depth::U16 => {
+            let (rg, ba) = words(simd, bytes, 0).deinterleave(words(simd, bytes, 1));
+            [fraction(rg, 0xffff), fraction(rg >> 16, 0xffff), fraction(ba, 0xffff)]
+        }
+        Depth::F32 => {
+            let mut packed = [splat(simd, 0.0); 4];
+            for vector in 0..4 {
+                packed[vector] = Floats::from_bits(words(simd, bytes, vector));
+            }
+            let [red, green, blue, _] = to_planar(packed);
+            [red, green, blue]
+        }
+    };
+    [decode(red), decode(green), decode(blue)]
+}
+
+fn over_edge(row: &[u8], x: isize, pixel: usize) -> [u8; MOST_BYTES] {
+    let mut padded = [0; MOST_BYTES];
+    let (row, _) = row.as_chunks::<4>();
+    let words = pixel / 4;
+    let last = (row.len() / words) as isize - 1;
+    for (lane, slot) in padded.as_chunks_mut().0.chunks_mut(words).take(LANES).enumerate() {
+        let column = (x + lane as isize).clamp(0, last) as usize;
+        for word in 0..words {
+            slot[word] = row[column * words + word];
+        }
+    }
+    padded
+}
+
+/// Writes 16 opaque pixels to the start of `bytes`.
+#[inline(always)]
+pub fn write<S: Simd>(light: [Floats<S>; 3], depth: Depth, bytes: &mut [u8]) {
+    let [red, green, blue] = [encode(light[0]), encode(light[1]), encode(light[2])];
+    match depth {
+        Depth::U8 => {
+            let rg = quantised(red, 255.0) | quantised(green, 255.0) << 8;
+            put_words(bytes, 0, rg | quantised(blue, 255.0) << 16 | 0xff00_0000);
+        }
+        Depth::U16 => {
+            let rg = quantised(red, 65535.0) | quantised(green, 65535.0) << 16;
+            let (low, high) = rg.interleave(quantised(blue, 65535.0) | 0xffff_0000);
+            put_words(bytes, 0, low);
+            put_words(bytes, 1, high);
+        }
+        Depth::F32 => {
+            let packed = from_planar([red, green, blue, splat(red.simd, 1.0)]);
+            for vector in 0..4 {
+                put_words(bytes, vector, packed[vector].to_bits());
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Opening a device, and turning its failures into errors.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use askance_model::frame::Depth;
+use pollster::block_on;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error(
+        "no GPU was found; install its Vulkan, Metal or DirectX 12 driver, or use the CPU back end"
+    )]
+    NoAdapter,
+    #[error(
+        "the GPU cannot filter 32-bit floats, which 16-bit and float pictures need; use the CPU back end"
+    )]
+    NoDeepFiltering,
+    #[error("the GPU was lost ({0}); try again, or use the CPU back end")]
+    Lost(String),
+    #[error("the GPU failed ({0}); use the CPU back end")]
+    Failed(String),
+}
+
+impl GpuError {
+    pub(crate) fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// A device, with the pipelines compiled for it so far.
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub(crate) sampler: wgpu::Sampler,
+    /// By shader source.
+    pub(crate) pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    lost: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, which may be a driver that runs on the CPU only if `software`.
+    pub fn open(software: bool) -> Result<Self, GpuError> {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = block_on(instance.request_adapter(&options))
+            .ok()
+            .filter(|adapter| software || adapter.get_info().device_type != wgpu::DeviceType::Cpu)
+            .ok_or(GpuError::NoAdapter)?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features()
+                & (wgpu::Features::FLOAT32_FILTERABLE | wgpu::Features::TIMESTAMP_QUERY),
+            ..Default::default()
+        };
+        let (device, queue) =
+            block_on(adapter.request_device(&descriptor)).map_err(GpuError::failed)?;
+        let gpu = Self::shared(device, queue);
+        let lost = gpu.lost.clone();
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            lost.get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+        });
+        Ok(gpu)
+    }
+
+    /// Works on the caller's device, whose callbacks are left alone.
+    pub fn shared(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        Self { device, queue, sampler, pipelines: Mutex::default(), lost: Arc::default() }
+    }
+
+    /// The adapter and its API, such as "NVIDIA H100 (Vulkan)".
+    pub fn name(&self) -> String {
+        let info = self.device.adapter_info();
+        format!("{} ({:?})", info.name, info.backend)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn supports(&self, depth: Depth) -> bool {
+        depth == Depth::U8 || self.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE)
+    }
+
+    /// The longest side of a picture that one [`Engine`](crate::Engine) takes.
+    pub fn max_side(&self) -> usize {
+        self.device.limits().max_texture_dimension_2d as usize
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn wait(&self) -> Result<(), GpuError> {
+        self.checked(|| {
+            self.device
+                .poll(wgpu::PollType::wait_indefinitely())
+                .map(drop)
+                .map_err(GpuError::failed)
+        })
+    }
+
+    /// Runs `work`, returning as an error what wgpu would otherwise panic with or ignore.
+    pub(crate) fn checked<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, GpuError>,
+    ) -> Result<T, GpuError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes =
+            [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let result = work();
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| block_on(scope.pop())).collect();
+        match (self.lost.get(), errors.first()) {
+            (Some(cause), _) => Err(GpuError::Lost(cause.clone())),
+            (None, Some(error)) => Err(GpuError::failed(error)),
+            (None, None) => result,
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Running a plan's passes.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use askance_model::frame::{Depth, Frame};
+use askance_model::geometry::Eye;
+use askance_model::plan::{Method, Plan};
+use askance_model::units::{Rect, Size};
+
+use crate::device::{Gpu, GpuError};
+use crate::graph::{Area, Graph, Pass, SLOT_BYTES, SLOTS, corners};
+use crate::transfer::{Download, upload};
+use crate::{bands, mip, sectors};
+
+/// The shaders' `View`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+struct View {
+    position: [f32; 3],
+    degrees_per_pixel: f32,
+    sight: [f32; 3],
+    fovea: f32,
+    fine_window: [i32; 4],
+    gaze: [f32; 2],
+}
+
+/// A plan with all the textures that it needs for pictures of one size and depth.
+pub struct Engine {
+    gpu: Arc<Gpu>,
+    plan: Plan,
+    size: Size,
+    depth: Depth,
+    source: wgpu::TextureView,
+    output: wgpu::TextureView,
+    uniforms: wgpu::Buffer,
+    passes: Vec<Pass>,
+    first_of_render: usize,
+    /// Each pass's pixels under the current gaze.
+    areas: Vec<Rect>,
+    download: Option<Download>,
+}
+
+impl Engine {
+    /// Neither side of `size` may exceed [`Gpu::max_side`].
+    pub fn new(gpu: Arc<Gpu>, plan: Plan, size: Size, depth: Depth) -> Result<Self, GpuError> {
+        if !gpu.supports(depth) {
+            return Err(GpuError::NoDeepFiltering);
+        }
+        let Graph { source, output, uniforms, passes, first_of_render, .. } =
+            gpu.checked(|| {
+                let mut graph = Graph::new(&gpu, size, depth);
+                match &plan.method {
+                    Method::Mip(plan) => mip::build(&mut graph, plan),
+                    Method::Sectors(plan) => sectors::build(&mut graph, plan),
+                    Method::Bands(plan) => bands::build(&mut graph, plan),
+                }
+                Ok(graph)
+            })?;
+        let whole = |pass: &Pass| {
+            if let Area::Whole(size) = pass.area { Rect::of(size) } else { Rect::default() }
+        };
+        let areas = passes.iter().map(whole).collect();
+        Ok(Self {
+            gpu,
+            plan,
+            size,
+            depth,
+            source,
+            output,
+            uniforms,
+            passes,
+            first_of_render,
+            areas,
+            download: None,
+        })
+    }
+
+    /// The texture that [`Self::prepare`] reads: sRGB values in `Rgba8Unorm` or `Rgba32Float`.
+    pub fn source(&self) -> &wgpu::TextureView {
+        &self.source
+    }
+
+    /// The texture that [`Self::render`] writes, in the format of the source.
+    pub fn output(&self) -> &wgpu::TextureView {
+        &self.output
+    }
+
+    /// Copies the engine's size of `picture`, from `origin` on, to the source.
+    pub fn upload(&self, picture: Frame, origin: [usize; 2]) -> Result<(), GpuError> {
+        self.gpu.checked(|| {
+            upload(&self.gpu, picture, origin, self.source.texture());
+            Ok(())
+        })
+    }
+
+    /// Submits the work that does not depend on the gaze.
+    pub fn prepare(&self) -> Result<(), GpuError> {
+        self.submit(0..self.first_of_render)
+    }
+
+    /// Submits the work for one gaze, and does not wait for it.
+    pub fn render(&mut self, eye: Eye) -> Result<(), GpuError> {
+        self.aim(eye)?;
+        self.submit(self.first_of_render..self.passes.len())
+    }
+
+    /// Waits for the output and copies `part` of it to `rows`, which are `row_bytes` apart.
+    pub fn download(
+        &mut self,
+        part: Rect,
+        rows: &mut [u8],
+        row_bytes: usize,
+    ) -> Result<(), GpuError> {
+        let (gpu, output) = (&self.gpu, self.output.texture());
+        gpu.checked(|| {
+            let download = self.download.get_or_insert_with(|| Download::new(gpu, output));
+            download.read(gpu, output, self.depth, part, rows, row_bytes)
+        })
+    }
+
+    fn aim(&mut self, eye: Eye) -> Result<(), GpuError> {
+        let fine_window = match &self.plan.method {
+            Method::Bands(plan) => plan.fine_window(&eye, self.size),
+            _ => Rect::default(),
+        };
+        let single =
+            |vector: Option<[f64; 3]>| vector.unwrap_or_default().map(|value| value as f32);
+        let view = View {
+            position: single(eye.position),
+            degrees_per_pixel: (1.0 / eye.ppd.0) as f32,
+            sight: single(eye.line_of_sight()),
+            fovea: self.plan.fovea.0 as f32,
+            fine_window: corners(fine_window),
+            gaze: eye.gaze.map(|value| value as f32),
+        };
+        let mut slots = [[0; SLOT_BYTES]; SLOTS];
+        slots[0][..size_of::<View>()].copy_from_slice(bytemuck::bytes_of(&view));
+        let mut used = 1;
+        for (pass, area) in self.passes.iter().zip(&mut self.areas) {
+            let (window, level, margin) = match pass.area {
+                Area::Whole(_) => continue,
+                Area::Near { reach, level, margin } => {
+                    (eye.window(reach, self.size), level, margin)
+                }
+                Area::Fine { level, margin } => (fine_window, level, margin),
+            };
+            *area = window.grown(margin << level, self.size).at_level(level);
+            if let Some(slot) = pass.slot {
+                slots[slot][..16].copy_from_slice(bytemuck::bytes_of(&corners(*area)));
+                used = slot + 1;
+            }
+        }
+        self.gpu.checked(|| {
+            self.gpu.queue.write_buffer(&self.uniforms, 0, slots[..used].as_flattened());
+            Ok(())
+        })
+    }
+
+    fn submit(&self, passes: Range<usize>) -> Result<(), GpuError> {
+        self.gpu.checked(|| {
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            let mut compute = encoder.begin_compute_pass(&Default::default());
+            for (pass, area) in self.passes[passes.clone()].iter().zip(&self.areas[passes]) {
+                let Size { width, height } = area.size();
+                compute.set_pipeline(&pass.pipeline);
+                compute.set_bind_group(0, &pass.bindings, &[]);
+                let (across, down) =
+                    (width.div_ceil(pass.block.width), height.div_ceil(pass.block.height));
+                compute.dispatch_workgroups(across as u32, down as u32, 1);
+            }
+            drop(compute);
+            self.gpu.queue.submit([encoder.finish()]);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! Building the list of passes that a plan needs, with their textures and bindings.
+
+use askance_model::frame::Depth;
+use askance_model::table::Table;
+use askance_model::units::{Degrees, Rect, Size};
+use bytemuck::NoUninit;
+use wgpu::util::DeviceExt;
+use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
+
+use crate::device::Gpu;
+use crate::shader::{Binding, pipeline, shader};
+
+/// Uniforms are bound at multiples of this. Slot 0 holds the view, and each pass that does not
+/// cover its whole texture has one for its area.
+pub const SLOT_BYTES: usize = 256;
+pub const SLOTS: usize = 64;
+
+/// The pixels that one workgroup of most shaders makes.
+pub const BLOCK: Size = Size { width: 16, height: 16 };
+
+/// The pixels that a pass makes.
+#[derive(Clone, Copy, Debug)]
+pub enum Area {
+    Whole(Size),
+    /// Those of `level` within `reach` of the gaze, and `margin` more.
+    Near {
+        reach: Degrees,
+        level: usize,
+        margin: usize,
+    },
+    /// Those of `level` in the window that is finished at level 0, and `margin` more.
+    Fine {
+        level: usize,
+        margin: usize,
+    },
+}
+
+pub struct Pass {
+    pub pipeline: wgpu::ComputePipeline,
+    pub bindings: wgpu::BindGroup,
+    pub block: Size,
+    pub area: Area,
+    /// Where its area is written for each gaze.
+    pub slot: Option<usize>,
+}
+
+/// What a pass does, apart from its resources.
+pub struct Stage<'a> {
+    pub name: &'static str,
+    pub shader: &'static str,
+    pub block: Size,
+    pub area: Area,
+    /// The bytes of the shader's `Stage` struct, if it has one.
+    pub parameters: &'a [u8],
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(name: &'static str, shader: &'static str, area: Area) -> Self {
+        Self { name, shader, block: BLOCK, area, parameters: &[] }
+    }
+
+    pub fn with(self, parameters: &'a impl NoUninit) -> Self {
+        Self { parameters: bytemuck::bytes_of(parameters), ..self }
+    }
+}
+
+pub struct Graph<'a> {
+    pub gpu: &'a Gpu,
+    pub size: Size,
+    /// The picture as given, and the same in linear light.
+    pub source: TextureView,
+    pub light: TextureView,
+    pub output: TextureView,
+    pub uniforms: wgpu::Buffer,
+    pub passes: Vec<Pass>,
+    /// The passes from here on depend on the gaze.
+    pub first_of_render: usize,
+    working: TextureFormat,
+    slots_used: usize,
+}
+
+impl<'a> Graph<'a> {
+    /// Deep pictures are held as floats throughout; 8-bit ones are decoded by the sampler and
+    /// worked on as half floats.
+    pub fn new(gpu: &'a Gpu, size: Size, depth: Depth) -> Self {
+        let (stored, working, views) = match depth {
+            Depth::U8 => (
+                TextureFormat::Rgba8Unorm,
+                TextureFormat::Rgba16Float,
+                &[TextureFormat::Rgba8UnormSrgb][..],
+            ),
+            _ => (TextureFormat::Rgba32Float, TextureFormat::Rgba32Float, &[][..]),
+        };
+        let readable = TextureUsages::TEXTURE_BINDING;
+        let source = texture(gpu, size, 1, stored, readable | TextureUsages::COPY_DST, views);
+        let written = readable | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let linear =
+            wgpu::TextureViewDescriptor { format: views.first().copied(), ..Default::default() };
+        let mut graph = Self {
+            gpu,
+            size,
+            source: source.create_view(&Default::default()),
+            light: source.create_view(&linear),
+            output: texture(gpu, size, 1, stored, written, &[]).create_view(&Default::default()),
+            uniforms: buffer(
+                gpu,
+                &[0_u8; SLOTS * SLOT_BYTES],
+                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            ),
+            passes: Vec::new(),
+            first_of_render: 0,
+            working,
+            slots_used: 1,
+        };
+        if depth != Depth::U8 {
+            let (source, light) = (graph.source.clone(), graph.level(0));
+            let stage = Stage::new("decode", shader!("srgb", "decode"), Area::Whole(size));
+            graph.add(stage, &[Binding::Read("source", &source), Binding::Write("light", &light)]);
+            graph.light = light;
+        }
+        graph
+    }
+
+    pub fn chain(&self, size: Size, levels: usize) -> wgpu::Texture {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
+        texture(self.gpu, size, levels, self.working, usage, &[])
+    }
+
+    /// A new working texture the size of a pyramid level.
+    pub fn level(&self, level: usize) -> TextureView {
+        self.chain(self.size.at_level(level), 1).create_view(&Default::default())
+    }
+
+    pub fn whole(&self, level: usize) -> Area {
+        Area::Whole(self.size.at_level(level))
+    }
+
+    pub fn array(&self, values: &[impl NoUninit]) -> wgpu::Buffer {
+        buffer(self.gpu, values, BufferUsages::STORAGE)
+    }
+
+    /// Tables one after another, for `look_up`.
+    pub fn tables<'t>(&self, tables: impl IntoIterator<Item = &'t Table>) -> wgpu::Buffer {
+        self.array(&tables.into_iter().flat_map(|table| &table.rows).copied().collect::<Vec<_>>())
+    }
+
+    /// Ends the passes that prepare a picture.
+    pub fn begin_render(&mut self) {
+        self.first_of_render = self.passes.len();
+    }
+
+    pub fn add(&mut self, stage: Stage, resources: &[Binding]) {
+        let fixed;
+        let (slot, area) = if let Area::Whole(size) = stage.area {
+            fixed = buffer(self.gpu, &corners(Rect::of(size)), BufferUsages::UNIFORM);
+            (None, Binding::Uniform("area", "Area", &fixed, 0))
+        } else {
+            self.slots_used += 1;
+            let slot = self.slots_used - 1;
+            (
+                Some(slot),
+                Binding::Uniform("area", "Area", &self.uniforms, (slot * SLOT_BYTES) as u64),
+            )
+        };
+        let parameters = (!stage.parameters.is_empty())
+            .then(|| buffer(self.gpu, stage.parameters, BufferUsages::UNIFORM));
+        let mut bindings = vec![
+            Binding::Uniform("view", "View", &self.uniforms, 0),
+            area,
+            Binding::Sampler("bilinear", &self.gpu.sampler),
+        ];
+        bindings
+            .extend(parameters.iter().map(|buffer| Binding::Uniform("stage", "Stage", buffer, 0)));
+        bindings.extend(resources);
+
+        let half_floats = self.working == TextureFormat::Rgba16Float;
+        let pipeline = pipeline(self.gpu, stage.name, stage.shader, half_floats, &bindings);
+        let entries: Vec<_> = (0..)
+            .zip(bindings)
+            .map(|(binding, resource)| wgpu::BindGroupEntry {
+                binding,
+                resource: resource.resource(),
+            })
+            .collect();
+        let bindings = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(stage.name),
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &entries,
+        });
+        self.passes.push(Pass { pipeline, bindings, block: stage.block, area: stage.area, slot });
+    }
+
+    /// Adds a last pass, whose shader includes `finish`.
+    pub fn add_finishing(&mut self, stage: Stage, resources: &[Binding]) {
+        let (source, light, output) =
+            (self.source.clone(), self.light.clone(), self.output.clone());
+        let common = [
+            Binding::Read("source", &source),
+            Binding::Read("light", &light),
+            Binding::Write("output", &output),
+        ];
+        self.add(stage, &[&common, resources].concat());
+    }
+}
+
+/// A rectangle as the shaders' `Area`.
+pub fn corners(rect: Rect) -> [i32; 4] {
+    [rect.left, rect.top, rect.right, rect.bottom].map(|edge| edge as i32)
+}
+
+fn buffer(gpu: &Gpu, values: &[impl NoUninit], usage: BufferUsages) -> wgpu::Buffer {
+    let contents = bytemuck::cast_slice(values);
+    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents,
+        usage,
+    })
+}
+
+fn texture(
+    gpu: &Gpu,
+    size: Size,
+    levels: usize,
+    format: TextureFormat,
+    usage: TextureUsages,
+    view_formats: &[TextureFormat],
+) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d {
+            width: size.width as u32,
+            height: size.height as u32,
+            depth_or_array_layers: 1,
+        },
+        mip_level_count: levels as u32,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats,
+    })
+}

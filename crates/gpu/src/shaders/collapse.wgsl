@@ -1,0 +1,19 @@
+// Adds a level's layers, weighted by `gains`, to `next_seen`.
+
+fn collapse(pixel: vec2i) -> vec3f {
+    var sum = enlarged(next_seen, pixel).rgb;
+    var left = enlarged(gains, pixel);
+    if all(left == vec4f(0.0)) {
+        return sum;
+    }
+    var coarse = enlarged(next_base, pixel).rgb;
+    for (var layer = 3; layer >= 0; layer--) {
+        if layer < stage.count && any(left != vec4f(0.0)) {
+            let fine = gaussian(layer, pixel);
+            sum += left[layer] * (fine - coarse);
+            left[layer] = 0.0;
+            coarse = fine;
+        }
+    }
+    return sum;
+}

@@ -1,0 +1,21 @@
+// The layers of one level. Layer i is Gaussian i minus the next, or for the last, minus
+// `next_base` enlarged.
+
+struct Stage {
+    // From this eccentricity on, each layer and all finer ones have no weight.
+    reach: vec4f,
+    count: i32,
+    level: i32,
+    // Pixels of this level in one of the top level; 0 when colour does not fade.
+    surround_scale: f32,
+    is_highest: u32,
+}
+
+fn gaussian(layer: i32, pixel: vec2i) -> vec3f {
+    switch layer {
+        case 0: { return textureLoad(gaussian_0, pixel, 0).rgb; }
+        case 1: { return textureLoad(gaussian_1, pixel, 0).rgb; }
+        case 2: { return textureLoad(gaussian_2, pixel, 0).rgb; }
+        default: { return textureLoad(gaussian_3, pixel, 0).rgb; }
+    }
+}

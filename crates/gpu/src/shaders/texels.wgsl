@@ -1,0 +1,35 @@
+// Reading and writing textures. Part of every shader.
+
+// The pixels from `start` up to `end`.
+struct Area {
+    start: vec2i,
+    end: vec2i,
+}
+
+fn centre(pixel: vec2i) -> vec2f {
+    return vec2f(pixel) + 0.5;
+}
+
+// Repeats the edges.
+fn texel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
+    return textureLoad(image, clamp(pixel, vec2i(0), vec2i(textureDimensions(image)) - 1), 0);
+}
+
+// `place` is in the image's own pixels.
+fn interpolated(image: texture_2d<f32>, place: vec2f) -> vec4f {
+    return textureSampleLevel(image, bilinear, place / vec2f(textureDimensions(image)), 0.0);
+}
+
+// A pixel of the level below the image's.
+fn enlarged(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
+    return interpolated(image, 0.5 * centre(pixel));
+}
+
+// Rounds to the working format. Some GPUs cut half floats towards zero when they store them,
+// which would darken each level a little more than the last.
+fn rounded(value: vec4f) -> vec4f {
+    if HALF_FLOATS {
+        return bitcast<vec4f>((bitcast<vec4u>(value) + 0x1000u) & vec4u(0xffffe000u));
+    }
+    return value;
+}

@@ -1,0 +1,144 @@
+//! Reading a picture: upright, in sRGB, with 8 or 16 bits a sample.
+
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::Path;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use tiff::tags::Tag;
+
+use crate::{MediaError, Scale, colour};
+
+/// How pictures are recognised in a folder. A named file is recognised by its content.
+pub const PICTURE_EXTENSIONS: &[&str] =
+    &["png", "jpg", "jpeg", "jfif", "webp", "tif", "tiff", "gif", "bmp"];
+
+/// The largest picture to decode.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub pixels: usize,
+    pub side: usize,
+}
+
+pub struct Loaded {
+    /// RGB or RGBA, not premultiplied, with `u8` or `u16` samples. An animation's first frame.
+    pub image: DynamicImage,
+    /// Device pixels per CSS pixel, if the file or its name says.
+    pub scale: Option<Scale>,
+    /// Something in the file that could not be honoured.
+    pub warning: Option<String>,
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> MediaError {
+    MediaError::new(path, format!("cannot be read: {error}; check the name and its permissions"))
+}
+
+fn damaged(path: &Path, cause: impl std::fmt::Display) -> MediaError {
+    let cause = cause.to_string();
+    MediaError::new(
+        path,
+        format!("is cut short or damaged ({}); copy or export it again", cause.trim()),
+    )
+}
+
+fn undecodable(path: &Path, error: ImageError) -> MediaError {
+    match error {
+        ImageError::Unsupported(cause) => {
+            MediaError::new(path, format!("cannot be decoded ({cause}); save it as PNG"))
+        }
+        ImageError::Limits(cause) => {
+            MediaError::new(path, format!("is too large to decode ({cause}); crop or shrink it"))
+        }
+        other => damaged(path, other),
+    }
+}
+
+fn open(path: &Path) -> Result<(ImageFormat, impl ImageDecoder), MediaError> {
+    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+    let mut reader = ImageReader::new(BufReader::new(file))
+        .with_guessed_format()
+        .map_err(|error| unreadable(path, &error))?;
+    let format = reader.format().filter(ImageFormat::reading_enabled).ok_or_else(|| {
+        MediaError::new(
+            path,
+            "is not a PNG, JPEG, WebP, TIFF, GIF or BMP picture; save it as one of those",
+        )
+    })?;
+    let mut limits = image::Limits::default();
+    // Room for the largest picture allowed, as floats. The header's size is checked separately.
+    limits.max_alloc = Some(4 << 30);
+    reader.limits(limits);
+    Ok((format, reader.into_decoder().map_err(|error| undecodable(path, error))?))
+}
+
+/// The size in the header, before any turning.
+pub fn dimensions(path: &Path) -> Result<(u32, u32), MediaError> {
+    Ok(open(path)?.1.dimensions())
+}
+
+pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
+    let (format, mut decoder) = open(path)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) as usize > limits.side
+        || u64::from(width) * u64::from(height) > limits.pixels as u64
+    {
+        let (megapixels, side) = (limits.pixels / 1_000_000, limits.side);
+        let problem = format!(
+            "is {width}x{height}, past the limit of {megapixels} megapixels or {side} pixels a side; crop or shrink it"
+        );
+        return Err(MediaError::new(path, problem));
+    }
+    if format == ImageFormat::Jpeg
+        && !jpeg_is_whole(&std::fs::read(path).map_err(|error| unreadable(path, &error))?)
+    {
+        return Err(damaged(path, "the JPEG has no end marker"));
+    }
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let profile = decoder.icc_profile().map_err(|error| undecodable(path, error))?;
+    let decoded = DynamicImage::from_decoder(decoder).map_err(|error| undecodable(path, error))?;
+
+    let kind = decoded.color();
+    let mut image: DynamicImage =
+        match (kind.bytes_per_pixel() > kind.channel_count(), kind.has_alpha()) {
+            (false, false) => decoded.into_rgb8().into(),
+            (false, true) => decoded.into_rgba8().into(),
+            (true, false) => decoded.into_rgb16().into(),
+            (true, true) => decoded.into_rgba16().into(),
+        };
+    if format == ImageFormat::Tiff && tiff_is_premultiplied(path) {
+        colour::unpremultiply(&mut image);
+    }
+    let warning = profile
+        .and_then(|profile| colour::to_srgb(&mut image, &profile).err())
+        .map(|cause| format!("its colour profile was ignored ({cause}), so sRGB is assumed"));
+    image.apply_orientation(orientation);
+    Ok(Loaded { image, scale: Scale::of(path), warning })
+}
+
+/// The decoder paints a missing end grey and reports nothing. Segments are skipped by their
+/// length, since a thumbnail inside one has an end marker of its own.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    loop {
+        let skipped = match *rest {
+            [0xff, START_OF_SCAN, ..] => return rest.windows(2).any(|pair| pair == [0xff, 0xd9]),
+            [0xff, 0xc0..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            [_, ..] => 1,
+            [] => return false,
+        };
+        rest = rest.get(skipped..).unwrap_or_default();
+    }
+}
+
+/// The `image` crate does not pass this tag on.
+fn tiff_is_premultiplied(path: &Path) -> bool {
+    const ASSOCIATED_ALPHA: u16 = 1;
+    let extra_samples = || {
+        let mut decoder =
+            tiff::decoder::Decoder::new(BufReader::new(File::open(path).ok()?)).ok()?;
+        decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).ok()?
+    };
+    extra_samples().is_some_and(|kinds| kinds.first() == Some(&ASSOCIATED_ALPHA))
+}

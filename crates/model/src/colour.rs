@@ -1,0 +1,46 @@
+//! Light and colour: the sRGB transfer curve, opponent channels, and how colour fades.
+
+/// Rows give the achromatic, red-green and yellow-violet channels of linear sRGB. The last two
+/// sum to zero, so greys have no colour.
+pub const TO_OPPONENT: [[f32; 3]; 3] = [
+    [0.2218, 0.6935, 0.0847],
+    [0.1211, -0.0856, -0.1211 + 0.0856],
+    [-0.2045, -0.5969, 0.2045 + 0.5969],
+];
+
+/// Veiling glare as a share of white, added to luminance wherever it divides.
+pub const GLARE: f32 = 0.02;
+
+/// Band contrast below which a place counts as having no coloured detail to lose.
+pub const COLOURLESS: f32 = 1e-4;
+
+/// The surround's range always reaches past grey, by this share of its strongest colour, so that
+/// fading never tints what was grey.
+pub const SURROUND_OVERSHOOT: f32 = 0.5;
+
+/// The linear sRGB that one unit of each opponent channel adds.
+pub fn from_opponent() -> [[f32; 3]; 3] {
+    let cross = |u: [f32; 3], v: [f32; 3]| {
+        [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
+    };
+    std::array::from_fn(|channel| {
+        let direction = cross(TO_OPPONENT[(channel + 1) % 3], TO_OPPONENT[(channel + 2) % 3]);
+        let response = to_opponent(direction)[channel];
+        direction.map(|primary| primary / response)
+    })
+}
+
+pub fn to_opponent(rgb: [f32; 3]) -> [f32; 3] {
+    TO_OPPONENT.map(|row| row[0] * rgb[0] + row[1] * rgb[1] + row[2] * rgb[2])
+}
+
+/// From an sRGB value in 0..1 to linear light (IEC 61966-2-1).
+pub fn decode_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+/// From linear light to an sRGB value in 0..1.
+pub fn encode_srgb(light: f32) -> f32 {
+    let light = light.clamp(0.0, 1.0);
+    if light <= 0.0031308 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}

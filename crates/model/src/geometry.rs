@@ -1,0 +1,106 @@
+//! From a place in the picture to its eccentricity.
+//!
+//! Positions are continuous: pixel (0, 0) covers 0..1, so its centre is (0.5, 0.5).
+
+use std::f64::consts::FRAC_PI_2;
+
+use crate::settings::{SettingError, Viewing, check};
+use crate::units::{Degrees, PixelsPerDegree, Rect, Size};
+
+/// The farthest a gaze may lie from the picture's origin along either axis, in pixels.
+pub const MAX_GAZE: f64 = 1e6;
+
+/// An eye looking at one point of a picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Eye {
+    pub gaze: [f64; 2],
+    pub ppd: PixelsPerDegree,
+    /// The eye's place in pixels: over the picture's centre, and its distance. None when angles
+    /// are simply proportional to lengths.
+    pub position: Option<[f64; 3]>,
+}
+
+impl Eye {
+    pub fn new(viewing: Viewing, picture: Size, gaze: [f64; 2]) -> Result<Self, SettingError> {
+        check("the gaze's x in pixels", gaze[0], -MAX_GAZE..=MAX_GAZE)?;
+        check("the gaze's y in pixels", gaze[1], -MAX_GAZE..=MAX_GAZE)?;
+        let ppd = viewing.ppd();
+        let position = matches!(viewing, Viewing::Screen { .. })
+            .then(|| [picture.width as f64 / 2.0, picture.height as f64 / 2.0, ppd.to_degrees()]);
+        Ok(Self { gaze, ppd: PixelsPerDegree(ppd), position })
+    }
+
+    /// The same eye, in the coordinates of the part of the picture that starts at `origin`.
+    pub fn relative_to(self, origin: [usize; 2]) -> Self {
+        let [left, top] = origin.map(|value| value as f64);
+        Self {
+            gaze: [self.gaze[0] - left, self.gaze[1] - top],
+            position: self.position.map(|[x, y, distance]| [x - left, y - top, distance]),
+            ..self
+        }
+    }
+
+    /// The unit vector from the eye to `point`.
+    fn ray(position: [f64; 3], point: [f64; 2]) -> [f64; 3] {
+        let ray = [point[0] - position[0], point[1] - position[1], position[2]];
+        let length = dot(ray, ray).sqrt();
+        ray.map(|component| component / length)
+    }
+
+    /// The unit vector from the eye to the gaze point, for a screen.
+    pub fn line_of_sight(&self) -> Option<[f64; 3]> {
+        self.position.map(|position| Self::ray(position, self.gaze))
+    }
+
+    pub fn eccentricity(&self, point: [f64; 2]) -> Degrees {
+        let Some(position) = self.position else {
+            return Degrees((point[0] - self.gaze[0]).hypot(point[1] - self.gaze[1]) / self.ppd.0);
+        };
+        let cosine = dot(Self::ray(position, point), Self::ray(position, self.gaze));
+        Degrees(cosine.clamp(-1.0, 1.0).acos().to_degrees())
+    }
+
+    /// A lower bound on the eccentricity of every point of `rect`.
+    pub fn nearest(&self, rect: Rect) -> Degrees {
+        let [left, top, right, bottom] =
+            [rect.left, rect.top, rect.right, rect.bottom].map(|edge| edge as f64);
+        if self.position.is_none() {
+            return self
+                .eccentricity([self.gaze[0].clamp(left, right), self.gaze[1].clamp(top, bottom)]);
+        }
+        // Nowhere on a flat screen does a pixel span more than it does at the centre.
+        let centre = self.eccentricity([(left + right) / 2.0, (top + bottom) / 2.0]);
+        Degrees((centre.0 - (right - left).hypot(bottom - top) / 2.0 / self.ppd.0).max(0.0))
+    }
+
+    /// The pixels of a picture of `size` that may lie within `reach` of the gaze.
+    pub fn window(&self, reach: Degrees, size: Size) -> Rect {
+        let span = |axis: usize, side: usize| {
+            let (from, to) = self.span(axis, reach);
+            let cut = |edge: f64| edge.clamp(0.0, side as f64) as usize;
+            (cut(from.floor()), cut(to.ceil()))
+        };
+        let ((left, right), (top, bottom)) = (span(0, size.width), span(1, size.height));
+        Rect { left, top, right, bottom }
+    }
+
+    fn span(&self, axis: usize, reach: Degrees) -> (f64, f64) {
+        let (Some(position), Some(sight)) = (self.position, self.line_of_sight()) else {
+            let radius = reach.at(self.ppd).0;
+            return (self.gaze[axis] - radius, self.gaze[axis] + radius);
+        };
+        // The cone round the line of sight, seen along the other axis.
+        let sine = reach.0.min(90.0).to_radians().sin() / sight[axis].hypot(sight[2]);
+        if sine >= 1.0 {
+            return (f64::NEG_INFINITY, f64::INFINITY);
+        }
+        let azimuth = sight[axis].atan2(sight[2]);
+        let edge =
+            |angle: f64| position[axis] + position[2] * angle.clamp(-FRAC_PI_2, FRAC_PI_2).tan();
+        (edge(azimuth - sine.asin()), edge(azimuth + sine.asin()))
+    }
+}
+
+fn dot(u: [f64; 3], v: [f64; 3]) -> f64 {
+    u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+}

@@ -1,0 +1,31 @@
+//! The science of askance. Nothing here touches a pixel: [`Settings`] are validated and compiled
+//! into a [`Plan`] of filter kernels and tables by eccentricity, which the back ends execute.
+//!
+//! Symbols follow `docs/model.md`: `r` is eccentricity, `a` the constant of cortical
+//! magnification, `f` spatial frequency.
+
+pub mod bands;
+pub mod colour;
+pub mod csf;
+pub mod curves;
+pub mod frame;
+pub mod geometry;
+pub mod kernel;
+pub mod plan;
+pub mod pyramid;
+pub mod sectors;
+pub mod settings;
+pub mod table;
+pub mod units;
+
+pub use plan::Plan;
+pub use settings::Settings;
+
+/// The pixel density at which the model's sizes were set: a laptop at 50 cm.
+pub const REFERENCE_PPD: f64 = 45.0;
+
+/// Hermite step from 0 at `from` to 1 at `to`.
+pub fn smoothstep(from: f64, to: f64, x: f64) -> f64 {
+    let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

@@ -1,0 +1,96 @@
+//! Validated settings, compiled for one picture size into what a back end executes.
+
+mod bands;
+
+pub use bands::{BandsPlan, LayerPlan, LevelPlan, SurroundPlan, WINDOW_BLOCK};
+
+use crate::curves;
+use crate::geometry::MAX_GAZE;
+use crate::sectors::Rings;
+use crate::settings::{Grid, Mode, SettingError, Settings};
+use crate::table::Table;
+use crate::units::{Degrees, PixelsPerDegree, Size};
+
+/// The deepest level of a box-filtered chain.
+const MAX_DEPTH: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The output is the input within this radius, and blends into the method's by twice that.
+    pub fovea: Degrees,
+    pub method: Method,
+}
+
+#[derive(Clone, Debug)]
+pub enum Method {
+    Mip(MipPlan),
+    Sectors(SectorsPlan),
+    Bands(BandsPlan),
+}
+
+/// Lookups in a box-filtered chain.
+#[derive(Clone, Debug)]
+pub struct MipPlan {
+    /// The level, in the first column; at most `depth`.
+    pub levels: Table,
+    /// The chain's last level, at least 1.
+    pub depth: usize,
+    /// Show whole texels, as [`Grid::Rect`], rather than a trilinear lookup.
+    pub tiled: bool,
+}
+
+/// The mean of each cell of a grid of rings and spokes.
+#[derive(Clone, Debug)]
+pub struct SectorsPlan {
+    pub rings: Rings,
+    /// For each ring that any allowed gaze can bring into view: the number of its first cell, and
+    /// its spoke count.
+    pub cells: Vec<[u32; 2]>,
+    pub cell_count: usize,
+}
+
+impl Plan {
+    pub fn new(settings: &Settings, picture: Size) -> Result<Self, SettingError> {
+        settings.validate()?;
+        let (a, ppd) = (Degrees(settings.cmf_a_deg), PixelsPerDegree(settings.viewing.ppd()));
+        let rings = Rings { a, step: settings.sector_step };
+        let method = match (settings.stages.or(settings.mode.stages()), settings.mode) {
+            (Some(stages), _) => Method::Bands(BandsPlan::new(settings, stages)),
+            (None, Mode::Sectors) if settings.grid == Grid::Rect => {
+                Method::Mip(MipPlan::new(picture, true, |r| rings.rect_level(r, ppd)))
+            }
+            (None, Mode::Sectors) => {
+                let farthest = 2.0 * MAX_GAZE + picture.width.max(picture.height) as f64;
+                Method::Sectors(SectorsPlan::new(rings, settings.grid, Degrees(farthest / ppd.0)))
+            }
+            (None, _) => Method::Mip(MipPlan::new(picture, false, |r| {
+                let on_curve = curves::level(settings.curve, r, a, ppd, picture);
+                settings.mip_level.unwrap_or(on_curve)
+            })),
+        };
+        Ok(Self { fovea: Degrees(settings.fovea_deg), method })
+    }
+}
+
+impl MipPlan {
+    fn new(picture: Size, tiled: bool, level: impl Fn(Degrees) -> f64) -> Self {
+        let one_texel = picture.width.max(picture.height).next_power_of_two().ilog2() as usize;
+        let deepest = one_texel.clamp(1, MAX_DEPTH) as f64;
+        let levels = Table::new(|r| [level(r).min(deepest), 0.0, 0.0, 0.0]);
+        let depth = levels.rows.iter().fold(1.0, |most, row| row[0].ceil().max(most)) as usize;
+        Self { levels, depth, tiled }
+    }
+}
+
+impl SectorsPlan {
+    fn new(rings: Rings, grid: Grid, farthest: Degrees) -> Self {
+        let mut cell_count = 0;
+        let number = |ring: usize| {
+            let (first, spokes) = (cell_count, rings.spokes(grid, ring));
+            cell_count += spokes;
+            [first, spokes]
+        };
+        let cells = (0..=rings.ring_at(farthest)).map(number).collect();
+        Self { rings, cells, cell_count: cell_count as usize }
+    }
+}

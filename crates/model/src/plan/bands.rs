@@ -1,0 +1,112 @@
+//! The plan of the modes that split the picture into bands.
+
+use crate::bands::{self, BAND_COUNT};
+use crate::csf::{Channel, Csf};
+use crate::geometry::Eye;
+use crate::kernel::Kernel;
+use crate::pyramid::{self, Layer};
+use crate::settings::{Settings, Stages};
+use crate::table::Table;
+use crate::units::{Degrees, PixelsPerDegree, Rect, Size};
+
+/// [`BandsPlan::fine_window`] is made of whole blocks of this size.
+pub const WINDOW_BLOCK: Size = Size { width: 128, height: 64 };
+
+/// The surround's colour is averaged from this many levels below the top: fine enough that a
+/// bright patch counts by its area, not by its light.
+const SURROUND_LEVELS: usize = 3;
+
+/// The surround's range of colour is sought this many σ of G_12 each way.
+const SURROUND_SIGMAS: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+pub struct BandsPlan {
+    /// See [`pyramid::levels`].
+    pub levels: Vec<LevelPlan>,
+    /// Present when colour fades.
+    pub surround: Option<SurroundPlan>,
+    /// Beyond this the output needs no detail from level 0.
+    fine_reach: Degrees,
+}
+
+#[derive(Clone, Debug)]
+pub struct LevelPlan {
+    /// Finest first.
+    pub layers: Vec<LayerPlan>,
+    /// Makes the next level's base from this one's.
+    pub reduce: Kernel,
+}
+
+#[derive(Clone, Debug)]
+pub struct LayerPlan {
+    /// Makes the layer's finer Gaussian from the level's base. None when it is the base.
+    pub blur: Option<Kernel>,
+    /// The layer's weight, then the share of it that each opponent channel keeps.
+    pub table: Table,
+    /// From here on this layer and all finer ones have no weight.
+    pub reach: Degrees,
+}
+
+/// How to find the range of colours that large areas near each place have. Only colour outside
+/// that range fades, which keeps large fields coloured and leaves no halo.
+#[derive(Clone, Copy, Debug)]
+pub struct SurroundPlan {
+    /// The level whose chromaticity is reduced to the top, at least 1.
+    pub from_level: usize,
+    /// The range is taken this many pixels of the top level each way.
+    pub radius: usize,
+}
+
+impl BandsPlan {
+    pub(super) fn new(settings: &Settings, stages: Stages) -> Self {
+        let ppd = PixelsPerDegree(settings.viewing.ppd());
+        let mut reach = Degrees(0.0);
+        let mut plan_layer = |layer: Layer| {
+            let table = layer_table(&layer, settings, stages);
+            reach = Degrees(reach.0.max(table.reach().0));
+            LayerPlan { blur: layer.blur, table, reach }
+        };
+        let levels: Vec<_> = pyramid::levels(ppd)
+            .into_iter()
+            .map(|level| LevelPlan {
+                layers: level.layers.into_iter().map(&mut plan_layer).collect(),
+                reduce: level.reduce,
+            })
+            .collect();
+        let top = levels.len();
+        let surround_px = SURROUND_SIGMAS * bands::sigma(BAND_COUNT as i32).at(ppd).0;
+        let surround = stages.colour_decay.then(|| SurroundPlan {
+            from_level: top.saturating_sub(SURROUND_LEVELS).max(1),
+            radius: (surround_px / f64::from(1 << top)).round().max(1.0) as usize,
+        });
+        let fine_reach = levels[0].layers.iter().map(|layer| layer.reach.0);
+        let fine_reach = Degrees(fine_reach.fold(2.0 * settings.fovea_deg, f64::max));
+        Self { levels, surround, fine_reach }
+    }
+
+    /// The part of the picture that is finished at level 0. The rest is finished at level 1 and
+    /// enlarged.
+    pub fn fine_window(&self, eye: &Eye, picture: Size) -> Rect {
+        let window = eye.window(self.fine_reach, picture).grown(2, picture);
+        let Size { width, height } = WINDOW_BLOCK;
+        Rect {
+            left: window.left / width * width,
+            top: window.top / height * height,
+            right: window.right.next_multiple_of(width).min(picture.width),
+            bottom: window.bottom.next_multiple_of(height).min(picture.height),
+        }
+    }
+}
+
+fn layer_table(layer: &Layer, settings: &Settings, stages: Stages) -> Table {
+    let a = Degrees(settings.cmf_a_deg);
+    let [_, red_green, yellow_violet] =
+        Channel::ALL.map(|channel| Csf::new(channel, settings.luminance_cd_m2));
+    Table::new(|r| {
+        let cutoff = |band| if stages.cutoff { bands::weight(band, r, a) } else { 1.0 };
+        let weight =
+            layer.shares().map(|(band, share)| share * settings.band_gains[band] * cutoff(band));
+        let decay = |csf| bands::colour_decay(csf, layer.band, r);
+        [weight.sum(), 1.0, decay(&red_green), decay(&yellow_violet)]
+    })
+}

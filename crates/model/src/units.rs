@@ -1,0 +1,93 @@
+//! Units, so that an angle cannot be passed as a frequency or a length.
+
+/// An angle at the eye.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Degrees(pub f64);
+
+/// A length in the picture's own pixels.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Pixels(pub f64);
+
+/// A spatial frequency.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct CyclesPerDegree(pub f64);
+
+/// Picture pixels per degree, at the point of the picture nearest the eye.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct PixelsPerDegree(pub f64);
+
+impl Degrees {
+    pub fn at(self, ppd: PixelsPerDegree) -> Pixels {
+        Pixels(self.0 * ppd.0)
+    }
+}
+
+/// The size of a picture or of a pyramid level, in its own pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Size {
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { width, height }
+    }
+
+    pub fn area(self) -> usize {
+        self.width * self.height
+    }
+
+    /// Sizes round up, so a pixel of `level` always covers exactly 2^level pixels of the picture
+    /// and nothing shifts at odd sizes.
+    pub fn at_level(self, level: usize) -> Self {
+        Self::new(self.width.div_ceil(1 << level), self.height.div_ceil(1 << level))
+    }
+}
+
+/// The pixels `left..right` by `top..bottom`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub left: usize,
+    pub top: usize,
+    pub right: usize,
+    pub bottom: usize,
+}
+
+impl Rect {
+    pub fn of(size: Size) -> Self {
+        Self { left: 0, top: 0, right: size.width, bottom: size.height }
+    }
+
+    pub fn size(self) -> Size {
+        Size::new(self.right - self.left, self.bottom - self.top)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left.max(other.left) < self.right.min(other.right)
+            && self.top.max(other.top) < self.bottom.min(other.bottom)
+    }
+
+    /// The pixels of `level` that cover this rectangle of the picture.
+    pub fn at_level(self, level: usize) -> Self {
+        Self {
+            left: self.left >> level,
+            top: self.top >> level,
+            right: self.right.div_ceil(1 << level),
+            bottom: self.bottom.div_ceil(1 << level),
+        }
+    }
+
+    /// Grown by `margin` on each side and cut to `within`. An empty rectangle stays empty.
+    pub fn grown(self, margin: usize, within: Size) -> Self {
+        if self.size().area() == 0 {
+            return Self::default();
+        }
+        Self {
+            left: self.left.saturating_sub(margin),
+            top: self.top.saturating_sub(margin),
+            right: (self.right + margin).min(within.width),
+            bottom: (self.bottom + margin).min(within.height),
+        }
+    }
+}
