@@ -48,7 +48,11 @@ impl Bands {
                 plan: &self.plan.levels[level],
                 base: Base::Stored(&self.bases[level - 1]),
                 next_base: &self.bases[level],
-                next: coarser.first(),
+                next_seen: coarser.first().unwrap_or(&self.bases[level]),
+                next_fading: self
+                    .surround
+                    .as_ref()
+                    .map(|surround| coarser.first().unwrap_or(&surround.kept)),
             };
             let needed = if level == 1 { fine_window.grown(2, picture) } else { Rect::of(picture) };
             this[0].fill_tiles(TILE, |tile, output| {
@@ -105,7 +109,8 @@ impl Executor for Bands {
             plan: &self.plan.levels[0],
             base: Base::Picture(view.picture),
             next_base: &self.bases[0],
-            next: Some(&self.handed[0]),
+            next_seen: &self.handed[0],
+            next_fading: Some(&self.handed[0]),
         };
         tiles::for_each(output, view.picture.size, TILE, |tile| {
             Scratch::with(|scratch| {

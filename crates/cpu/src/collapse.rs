@@ -24,8 +24,10 @@ pub struct Sources<'a> {
     pub plan: &'a LevelPlan,
     pub base: Base<'a>,
     pub next_base: &'a Planes,
-    /// What the next level handed on. None at the top, where its base is all there is.
-    pub next: Option<&'a Planes>,
+    /// What is seen at the next level, from channel [`SEEN`].
+    pub next_seen: &'a Planes,
+    /// The next level's fading sums, in its last four channels before [`FADED`].
+    pub next_fading: Option<&'a Planes>,
 }
 
 /// Leaves the tile in `scratch.seen`, and the fading sums at half resolution in `scratch.fading`.
@@ -40,12 +42,10 @@ pub fn collapse<S: Simd>(
     let Scratch { base, fine, coarse, seen, between, half, gain, fading } = scratch;
     let half_tile = HalfTile { level: sources.level + 1, rect: tile.at_level(1) };
     let half_height = half_tile.rect.size().height;
-    let next = sources.next.unwrap_or(sources.next_base);
-    next.load(SEEN, half_tile.rect, rows(half_height, 1), &mut half[..3]);
+    sources.next_seen.load(SEEN, half_tile.rect, rows(half_height, 1), &mut half[..3]);
     enlarge(simd, &half[..3], rows(half_height, 0), seen);
-    match sources.next {
-        Some(next) => next.load(FADING, half_tile.rect, rows(half_height, 1), fading),
-        None => fading.iter_mut().for_each(|sums| sums.0.fill(0.0)),
+    if let Some(sums) = sources.next_fading {
+        sums.load(sums.channels.min(FADED) - 4, half_tile.rect, rows(half_height, 1), fading);
     }
 
     let nearest = view.eye.nearest(covered(half_tile));

@@ -1,7 +1,8 @@
 //! Colour decay: the range of colour round each place, and fading what lies outside it.
 
+use askance_model::bands::PEAK_GAIN;
 use askance_model::colour::{
-    COLOURLESS, GLARE, SURROUND_OVERSHOOT, TO_OPPONENT, from_opponent, to_opponent,
+    COLOURLESS, GLARE, SURROUND_OPPOSITE, TO_OPPONENT, from_opponent, to_opponent,
 };
 use askance_model::plan::{LevelPlan, SurroundPlan};
 use askance_model::units::Size;
@@ -22,15 +23,20 @@ pub struct Surround {
     top: usize,
     /// Red-green and yellow-violet over luminance, from `plan.from_level` to the top.
     chromaticity: Vec<Planes>,
-    /// At the top level: the two least chromaticities nearby, then the two greatest.
+    /// At the top level: how far each chromaticity may go below zero, then how far above.
     range: Texels,
+    between: Texels,
+    /// The fading sums that the top level starts with: the colour of G_12, none of which is lost.
+    pub kept: Planes,
 }
 
 impl Surround {
     pub fn new(plan: SurroundPlan, picture: Size, top: usize) -> Self {
         let chromaticity =
             (plan.from_level..=top).map(|level| Planes::new(picture.at_level(level), 2)).collect();
-        Self { plan, top, chromaticity, range: Texels::new(picture.at_level(top)) }
+        let texels = || Texels::new(picture.at_level(top));
+        let kept = Planes::new(picture.at_level(top), 4);
+        Self { plan, top, chromaticity, range: texels(), between: texels(), kept }
     }
 
     /// `bases` start at level 1.
@@ -51,29 +57,61 @@ impl Surround {
             reduce(simd, &level.reduce, Base::Stored(&finer[index]), &mut coarser[0]);
         }
         self.find_range();
+        let means = &self.chromaticity[self.top - self.plan.from_level];
+        for (y, row) in self.kept.values.chunks_mut(4 * means.size.width).enumerate() {
+            for (chroma, totals) in row.chunks_mut(means.size.width).skip(2).enumerate() {
+                for ((total, mean), range) in
+                    totals.iter_mut().zip(means.row(y, chroma)).zip(self.range.row(y))
+                {
+                    *total =
+                        (-mean - range[chroma]).max(mean - range[2 + chroma]).max(0.0) / PEAK_GAIN;
+                }
+            }
+        }
     }
 
     fn find_range(&mut self) {
-        let (means, radius) =
-            (&self.chromaticity[self.top - self.plan.from_level], self.plan.radius);
-        let near = |centre: usize, side: usize| {
-            centre.saturating_sub(radius)..(centre + radius + 1).min(side)
-        };
-        let Size { width, height } = means.size;
-        let rows = self.range.values.par_chunks_mut(self.range.stride);
-        rows.with_min_len(8).enumerate().for_each(|(y, row)| {
-            for chroma in 0..2 {
-                for (x, range) in row[..width].iter_mut().enumerate() {
-                    let values =
-                        near(y, height).flat_map(|y| &means.row(y, chroma)[near(x, width)]);
-                    let (least, most) = values.fold((0.0_f32, 0.0_f32), |(least, most), &value| {
-                        (least.min(value), most.max(value))
-                    });
-                    range[chroma] = least.min(-SURROUND_OVERSHOOT * most);
-                    range[2 + chroma] = most.max(-SURROUND_OVERSHOOT * least);
-                }
-            }
+        self.merge_means(|_, signed| signed.map(|value| value.max(0.0)));
+        self.spread(self.plan.radius, |a, b| if a < b { a } else { b });
+        self.merge_means(|range, signed| {
+            std::array::from_fn(|side| range[side].max(-SURROUND_OPPOSITE * signed[side]))
         });
+        self.spread(2 * self.plan.radius, |a, b| if a > b { a } else { b });
+    }
+
+    /// Updates each texel of the range from the top level's chromaticities, first negated.
+    fn merge_means(&mut self, merged: impl Fn([f32; 4], [f32; 4]) -> [f32; 4]) {
+        let means = &self.chromaticity[self.top - self.plan.from_level];
+        for (y, row) in self.range.values.chunks_mut(self.range.stride).enumerate() {
+            for (range, (&first, &second)) in
+                row.iter_mut().zip(means.row(y, 0).iter().zip(means.row(y, 1)))
+            {
+                *range = merged(*range, [-first, -second, first, second]);
+            }
+        }
+    }
+
+    /// Gives each texel of the range the `winner` of the square round it.
+    fn spread(&mut self, radius: usize, winner: impl Fn(f32, f32) -> f32) {
+        let Size { width, height } = self.range.size;
+        let merge = |into: &mut [[f32; 4]], from: &[[f32; 4]]| {
+            for (into, &from) in into.as_flattened_mut().iter_mut().zip(from.as_flattened()) {
+                *into = winner(*into, from);
+            }
+        };
+        self.between.values.copy_from_slice(&self.range.values);
+        for (y, row) in self.between.values.chunks_mut(self.range.stride).enumerate() {
+            for shift in 1..=radius.min(width - 1) {
+                merge(row, &self.range.row(y)[shift..]);
+                merge(&mut row[shift..], self.range.row(y));
+            }
+        }
+        for (y, row) in self.range.values.chunks_mut(self.between.stride).enumerate() {
+            row[..width].copy_from_slice(self.between.row(y));
+            for near in y.saturating_sub(radius)..(y + radius + 1).min(height) {
+                merge(row, self.between.row(near));
+            }
+        }
     }
 }
 
@@ -102,8 +140,8 @@ pub fn fade<S: Simd>(simd: S, surround: &Surround, tile: HalfTile, scratch: &mut
             for chroma in 0..2 {
                 let lost = fading[chroma].enlarged(simd, x, y);
                 let total = fading[2 + chroma].enlarged(simd, x, y);
-                let least = range[chroma].enlarged(simd, x, y);
-                let most = range[2 + chroma].enlarged(simd, x, y);
+                let below = range[chroma].enlarged(simd, x, y);
+                let above = range[2 + chroma].enlarged(simd, x, y);
                 for part in 0..4 {
                     let index = indices[part];
                     let light = [
@@ -114,7 +152,7 @@ pub fn fade<S: Simd>(simd: S, surround: &Surround, tile: HalfTile, scratch: &mut
                     let luminance = dot(TO_OPPONENT[0], light).max(0.0) + GLARE;
                     let colour = dot(TO_OPPONENT[1 + chroma], light);
                     let excess =
-                        colour - colour.max(least[part] * luminance).min(most[part] * luminance);
+                        colour - colour.max(-below[part] * luminance).min(above[part] * luminance);
                     let faded = excess * lost[part] / (total[part] + COLOURLESS);
                     for channel in 0..3 {
                         let direction = directions[1 + chroma][channel];

@@ -46,15 +46,14 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         bases.push(coarse);
     }
     let top = plan.levels.len();
-    let range = match plan.surround {
+    // With no fading, the top's base only fills the bindings.
+    let [range, mut fading] = match plan.surround {
         Some(surround) => find_range(graph, plan, surround, &bases[surround.from_level]),
-        None => bases[top].clone(),
+        None => [bases[top].clone(), bases[top].clone()],
     };
     graph.begin_render();
 
-    // The top has no fading; its base only fills the binding.
-    let (mut seen, mut fading, mut faded) =
-        (bases[top].clone(), bases[top].clone(), bases[top].clone());
+    let (mut seen, mut faded) = (bases[top].clone(), bases[top].clone());
     for (level, level_plan) in plan.levels.iter().enumerate().rev() {
         let mut gaussians = [0; MAX_LAYERS].map(|_| bases[level].clone());
         let mut reach = [0.0; MAX_LAYERS];
@@ -152,12 +151,13 @@ fn filter(
     result
 }
 
+/// The range of colour round each place, and the fading sums that the top level starts with.
 fn find_range(
     graph: &mut Graph,
     plan: &BandsPlan,
     surround: SurroundPlan,
     base: &TextureView,
-) -> TextureView {
+) -> [TextureView; 2] {
     let mut chromaticity = graph.level(surround.from_level);
     let stage =
         Stage::new("surround", shader!("surround_chromaticity"), graph.whole(surround.from_level));
@@ -172,8 +172,21 @@ fn find_range(
             graph.whole(level + 1),
         );
     }
-    let (range, radius) = (graph.level(top), [surround.radius as i32, 0, 0, 0]);
-    let stage = Stage::new("surround", shader!("surround_range"), graph.whole(top)).with(&radius);
-    graph.add(stage, &[Read("chromaticity", &chromaticity), Write("range", &range)]);
-    range
+    let radius = surround.radius as i32;
+    let range = [[radius, -1, 0, 0], [2 * radius, 1, 0, 0]].iter().fold(
+        chromaticity.clone(),
+        |values, parameters| {
+            let range = graph.level(top);
+            let stage = Stage::new("surround", shader!("surround_range"), graph.whole(top));
+            graph.add(stage.with(parameters), &[Read("values", &values), Write("range", &range)]);
+            range
+        },
+    );
+    let kept = graph.level(top);
+    let stage = Stage::new("surround", shader!("surround_kept"), graph.whole(top));
+    graph.add(
+        stage,
+        &[Read("chromaticity", &chromaticity), Read("range", &range), Write("kept", &kept)],
+    );
+    [range, kept]
 }

@@ -4,7 +4,6 @@ use askance_model::frame::Depth;
 use askance_model::table::Table;
 use askance_model::units::{Degrees, Rect, Size};
 use bytemuck::NoUninit;
-use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 use crate::device::Gpu;
@@ -102,11 +101,7 @@ impl<'a> Graph<'a> {
             source: source.create_view(&Default::default()),
             light: source.create_view(&linear),
             output: texture(gpu, size, 1, stored, written, &[]).create_view(&Default::default()),
-            uniforms: buffer(
-                gpu,
-                &[0_u8; SLOTS * SLOT_BYTES],
-                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            ),
+            uniforms: buffer(gpu, &[0_u8; SLOTS * SLOT_BYTES], BufferUsages::UNIFORM),
             passes: Vec::new(),
             first_of_render: 0,
             working,
@@ -208,13 +203,16 @@ pub fn corners(rect: Rect) -> [i32; 4] {
     [rect.left, rect.top, rect.right, rect.bottom].map(|edge| edge as i32)
 }
 
+/// wgpu's `create_buffer_init` would panic on a lost device.
 fn buffer(gpu: &Gpu, values: &[impl NoUninit], usage: BufferUsages) -> wgpu::Buffer {
-    let contents = bytemuck::cast_slice(values);
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
-        contents,
-        usage,
-    })
+        size: size_of_val(values) as u64,
+        usage: usage | BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
+    gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(values));
+    buffer
 }
 
 fn texture(

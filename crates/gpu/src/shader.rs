@@ -98,8 +98,9 @@ fn constants(half_floats: bool) -> String {
     for (name, value) in [
         ("ROW_SCALE", table::ROW_SCALE),
         ("GLARE", colour::GLARE),
+        ("SURROUND_OPPOSITE", colour::SURROUND_OPPOSITE),
+        ("PEAK_GAIN", bands::PEAK_GAIN),
         ("COLOURLESS", colour::COLOURLESS),
-        ("SURROUND_OVERSHOOT", colour::SURROUND_OVERSHOOT),
         ("AMPLITUDE_PER_RMS", bands::AMPLITUDE_PER_RMS),
         ("SPOKE_PHASE", sectors::SPOKE_PHASE as f32),
     ] {

@@ -10,7 +10,7 @@ pub const BAND_COUNT: usize = 12;
 const FOVEAL_CUTOFF: CyclesPerDegree = CyclesPerDegree(REFERENCE_PPD / 2.0);
 
 /// A half-octave band's gain at its own centre.
-const PEAK_GAIN: f32 = 0.25;
+pub const PEAK_GAIN: f32 = 0.25;
 
 /// Turns the root of a band's mean square into the amplitude of the grating that would cause it.
 pub const AMPLITUDE_PER_RMS: f32 = std::f32::consts::SQRT_2 / PEAK_GAIN;

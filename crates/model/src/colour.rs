@@ -14,9 +14,9 @@ pub const GLARE: f32 = 0.02;
 /// Band contrast below which a place counts as having no coloured detail to lose.
 pub const COLOURLESS: f32 = 1e-4;
 
-/// The surround's range always reaches past grey, by this share of its strongest colour, so that
-/// fading never tints what was grey.
-pub const SURROUND_OVERSHOOT: f32 = 0.5;
+/// Near a coloured patch, the opposite colour is left alone up to this share of the patch's own.
+/// Fading it would tint the background towards the patch: a halo.
+pub const SURROUND_OPPOSITE: f32 = 0.5;
 
 /// The linear sRGB that one unit of each opponent channel adds.
 pub fn from_opponent() -> [[f32; 3]; 3] {

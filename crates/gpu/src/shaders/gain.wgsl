@@ -32,10 +32,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     let nearest = eccentricity(vec2f(corner + SIDE / 2) * scale) - half_diagonal;
 
     var layer_gains = vec4f(0.0);
-    var sums = vec4f(0.0);
-    if stage.is_highest == 0 {
-        sums = enlarged(next_fading, cell);
-    }
+    // At the top, the sums to start from are already at the cells' resolution.
+    var sums = interpolated(next_fading, centre(cell) * select(0.5, 1.0, stage.is_highest != 0));
     let last = vec2i(textureDimensions(gaussian_0)) - 1;
     var coarse: array<vec3f, 4>;
     for (var layer = stage.count - 1; layer >= 0 && nearest < stage.reach[layer]; layer--) {

@@ -6,7 +6,7 @@ fn fade(pixel: vec2i, rgb: vec3f) -> vec3f {
     }
     let opponent = rgb * TO_OPPONENT;
     let limits = interpolated(range, centre(pixel) / stage.surround_scale) * (max(opponent.x, 0.0) + GLARE);
-    let excess = opponent.yz - clamp(opponent.yz, limits.xy, limits.zw);
+    let excess = opponent.yz - clamp(opponent.yz, -limits.xy, limits.zw);
     let sums = enlarged(fading, pixel);
     return rgb - FROM_OPPONENT * vec3f(0.0, excess * sums.xy / (sums.zw + COLOURLESS));
 }

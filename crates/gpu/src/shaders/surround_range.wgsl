@@ -1,7 +1,9 @@
-// Makes `range`: the two least values of `chromaticity` nearby, then the two greatest.
+// Gives each pixel of `range` the least or the greatest of `values` in the square round it.
 
 struct Stage {
     radius: i32,
+    // 1 for the greatest, -1 for the least.
+    sign: i32,
 }
 
 @compute @workgroup_size(16, 16)
@@ -10,15 +12,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(pixel >= area.end) {
         return;
     }
-    var least = vec2f(0.0);
-    var most = vec2f(0.0);
+    let sign = f32(stage.sign);
+    var most = sign * texel(values, pixel);
     for (var y = -stage.radius; y <= stage.radius; y++) {
         for (var x = -stage.radius; x <= stage.radius; x++) {
-            let value = texel(chromaticity, pixel + vec2i(x, y)).xy;
-            least = min(least, value);
-            most = max(most, value);
+            most = max(most, sign * texel(values, pixel + vec2i(x, y)));
         }
     }
-    let widened = vec4f(min(least, -SURROUND_OVERSHOOT * most), max(most, -SURROUND_OVERSHOOT * least));
-    textureStore(range, pixel, rounded(widened));
+    let opposite = select(vec4f(0.0), -SURROUND_OPPOSITE * texel(values, pixel), stage.sign < 0);
+    textureStore(range, pixel, max(sign * most, max(opposite, vec4f(0.0))));
 }

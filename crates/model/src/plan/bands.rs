@@ -16,7 +16,7 @@ pub const WINDOW_BLOCK: Size = Size { width: 128, height: 64 };
 /// bright patch counts by its area, not by its light.
 const SURROUND_LEVELS: usize = 3;
 
-/// The surround's range of colour is sought this many σ of G_12 each way.
+/// An area is large if it extends this many σ of G_12 each way.
 const SURROUND_SIGMAS: f64 = 2.0;
 
 #[derive(Clone, Debug)]
@@ -53,7 +53,8 @@ pub struct LayerPlan {
 pub struct SurroundPlan {
     /// The level whose chromaticity is reduced to the top, at least 1.
     pub from_level: usize,
-    /// The range is taken this many pixels of the top level each way.
+    /// A colour counts if it fills this many pixels of the top level each way. It is then allowed
+    /// twice as far, which takes it back out to its area's blurred edge.
     pub radius: usize,
 }
 

@@ -1,0 +1,77 @@
+//! The back ends, the SIMD levels, and a picture rendered whole or in pieces, all agree.
+
+use askance::{Mode, Renderer, Viewing};
+use askance_cpu::Cpu;
+use image::imageops::{crop_imm, invert};
+use proptest::prelude::*;
+
+use crate::support::*;
+
+#[test]
+fn the_back_ends_agree_on_light_and_dark_pages() {
+    let (light, mut dark) = (page(), page());
+    invert(&mut dark);
+    for (input, viewing) in
+        [(light, Viewing::Ppd(45.0)), (dark, Viewing::screen(60.0, [1440, 900], 45.0))]
+    {
+        for settings in every_method(viewing) {
+            let [cpu, gpu] =
+                [&CPU, &GPU].map(|renderer| render(renderer, &input, &settings, [400.0, 160.0]));
+            assert_agree(&cpu, &gpu);
+        }
+    }
+}
+
+#[test]
+fn every_simd_level_agrees() {
+    let input = crop_imm(&page(), 900, 0, 531, 333).to_image();
+    for settings in every_method(Viewing::screen(40.0, [1440, 900], 40.0)) {
+        let widest = render(&CPU, &input, &settings, [60.0, 160.0]);
+        for cpu in Cpu::all() {
+            assert_agree(
+                &render(&Renderer::on_cpu(cpu), &input, &settings, [60.0, 160.0]),
+                &widest,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_picture_past_the_texture_limit_has_no_seams() {
+    let (small_gpu, page) = (Renderer::on_gpu(own_gpu(1024)), page());
+    let input = image::RgbaImage::from_fn(1100, 1700, |x, y| page[(x, y % 900)]);
+    for which in [Mode::Mip, Mode::Sectors, Mode::Bands] {
+        for viewing in [Viewing::Ppd(30.0), Viewing::screen(60.0, [1440, 900], 45.0)] {
+            let settings = settings(which, |settings| settings.viewing = viewing);
+            let [pieces, whole] = [&small_gpu, &*GPU]
+                .map(|renderer| render(renderer, &input, &settings, [700.0, 800.0]));
+            assert_agree(&pieces, &whole);
+        }
+    }
+}
+
+#[test]
+fn a_long_page_renders_within_the_default_limits() {
+    let page = page();
+    let input = image::RgbaImage::from_fn(96, 30_000, |x, y| page[(x + 60, y % 900)]);
+    let [cpu, gpu] =
+        [&CPU, &GPU].map(|renderer| render(renderer, &input, &mode(Mode::Bands), [50.0, 14_300.0]));
+    assert_agree(&cpu, &gpu);
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn the_back_ends_agree_at_any_size_density_and_gaze(
+        (width, height) in (200..600_u32, 200..400_u32),
+        octaves in 3.0..8.0_f64,
+        gaze in [-300.0..900.0_f64, -300.0..700.0],
+    ) {
+        let input = crop_imm(&page(), 1440 - width, 0, width, height).to_image();
+        for settings in every_method(Viewing::Ppd(octaves.exp2())) {
+            let [cpu, gpu] = [&CPU, &GPU].map(|renderer| render(renderer, &input, &settings, gaze));
+            assert_agree(&cpu, &gpu);
+        }
+    }
+}

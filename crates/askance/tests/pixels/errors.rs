@@ -1,0 +1,59 @@
+//! Bad input and a failing GPU give errors that name the cause.
+
+use std::sync::Arc;
+
+use askance::{Error, Layout, Mode, Picture, Renderer, Settings, Viewing};
+use askance_gpu::Gpu;
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_says<T>(result: Result<T, Error>, words: &str) {
+    let message = result.err().expect("it should have failed").to_string();
+    assert!(message.contains(words), "{message}");
+}
+
+#[test]
+fn bad_pictures_are_refused() {
+    assert_says(Picture::<u8>::new(&[], 0, 5, Layout::Rgb), "0x5");
+    assert_says(Picture::<u8>::new(&[], 20_000, 20_000, Layout::Rgb), "128 megapixels");
+    assert_says(Picture::<u8>::new(&[], usize::MAX, usize::MAX, Layout::Rgb), "a side");
+    assert_says(Picture::new(&[0_u8; 11], 2, 2, Layout::Rgb), "needs 12 samples");
+    assert_says(Picture::new(&[0.0, 0.5, f32::NAN, 1.0], 2, 2, Layout::Grey), "(0, 1) holds NaN");
+    assert_says(Picture::new(&[255.0], 1, 1, Layout::Grey), "from 0 to 1");
+}
+
+#[test]
+fn bad_settings_gazes_and_buffers_are_refused() {
+    let input = noise(8, 8);
+    for renderer in both() {
+        let prepare = |change: fn(&mut Settings)| {
+            renderer.prepare(&picture(&input), &settings(Mode::Bands, change))
+        };
+        assert_says(prepare(|s| s.viewing = Viewing::Ppd(0.0)), "ppd");
+        assert_says(prepare(|s| s.viewing = Viewing::Ppd(f64::NAN)), "is NaN");
+        assert_says(prepare(|s| s.viewing = Viewing::screen(60.0, [0, 900], 50.0)), "resolution");
+        assert_says(prepare(|s| s.fovea_deg = -1.0), "foveal radius");
+        let mut prepared = prepare(|_| {}).unwrap();
+        assert_says(prepared.render([f64::INFINITY, 0.0]), "gaze's x");
+        assert_says(prepared.render_into([0.0; 2], &mut [0; 8 * 8 * 3]), "needs 256");
+        assert_says(prepared.update(&picture(&noise(8, 9))), "8x9");
+    }
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let (gpu, input) = (Arc::new(Gpu::open(true).unwrap()), noise(64, 64));
+    let renderer = Renderer::on_gpu(gpu.clone());
+    let mut prepared = renderer.prepare(&picture(&input), &Settings::default()).unwrap();
+    prepared.render([0.0; 2]).unwrap();
+    gpu.device.destroy();
+    assert_says(prepared.render([9.0; 2]), "use the CPU back end");
+    assert_says(renderer.prepare(&picture(&input), &Settings::default()), "use the CPU back end");
+}
+
+#[test]
+fn a_gpu_that_cannot_filter_floats_says_so() {
+    let deep = Picture::new(&[0_u16; 4], 2, 2, Layout::Grey).unwrap();
+    assert_says(Renderer::on_gpu(own_gpu(1024)).prepare(&deep, &Settings::default()), "16-bit");
+}

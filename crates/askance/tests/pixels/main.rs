@@ -1,0 +1,10 @@
+//! Tests of rendered pixels. Each runs on the CPU and on the GPU, through the public API.
+
+mod agreement;
+mod colour;
+mod errors;
+mod frequency;
+mod geometry;
+mod invariants;
+mod settings;
+mod support;

@@ -1,0 +1,213 @@
+//! Pictures as users have them.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use askance_media::{Limits, Loaded, Metadata, load, save};
+use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage};
+use moxcms::ColorProfile;
+use proptest::prelude::*;
+
+const LIMITS: Limits = Limits { pixels: 128_000_000, side: 262_144 };
+const FORMATS: [ImageFormat; 6] = [
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::WebP,
+    ImageFormat::Tiff,
+    ImageFormat::Gif,
+    ImageFormat::Bmp,
+];
+
+fn read(name: &str, bytes: &[u8]) -> Result<Loaded, String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    load(&folder.path().join(name), LIMITS).map_err(|error| error.to_string())
+}
+
+fn stripes() -> RgbImage {
+    RgbImage::from_fn(96, 64, |x, y| Rgb([(x / 8 * 20) as u8, (y / 8 * 30) as u8, 90]))
+}
+
+fn encoded(format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    stripes().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn png_with(
+    image: DynamicImage,
+    add: impl FnOnce(&mut image::codecs::png::PngEncoder<&mut Vec<u8>>),
+) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    add(&mut encoder);
+    encoder
+        .write_image(image.as_bytes(), image.width(), image.height(), image.color().into())
+        .unwrap();
+    bytes
+}
+
+/// Real files from others, which are not ours to keep in the repository.
+fn samples() -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/samples/images");
+    if !path.exists() {
+        assert!(std::env::var_os("CI").is_none(), "{} is missing", path.display());
+        eprintln!("skipped: {} is missing", path.display());
+    }
+    path.exists().then_some(path)
+}
+
+fn mean_difference(first: &RgbImage, second: &RgbImage) -> f64 {
+    assert_eq!(first.dimensions(), second.dimensions());
+    first.iter().zip(second.iter()).map(|(&a, &b)| f64::from(a.abs_diff(b))).sum::<f64>()
+        / first.len() as f64
+}
+
+#[test]
+fn the_format_is_told_from_the_content() {
+    for format in FORMATS {
+        let loaded = read("misnamed.png", &encoded(format)).unwrap();
+        assert!(mean_difference(&loaded.image.into_rgb8(), &stripes()) < 2.0, "{format:?}");
+    }
+}
+
+#[test]
+fn truncated_files_are_refused_by_name() {
+    for format in FORMATS {
+        let bytes = encoded(format);
+        for length in [0, 20, bytes.len() * 4 / 5] {
+            let message = read("cut.png", &bytes[..length])
+                .err()
+                .unwrap_or_else(|| panic!("{format:?} cut to {length}"));
+            assert!(message.contains("cut.png") && message.contains("; "), "{message}");
+        }
+    }
+}
+
+#[test]
+fn an_oversized_picture_is_refused_from_its_header() {
+    let mut bytes = Vec::new();
+    png::Encoder::new(&mut bytes, 12_000, 11_000)
+        .write_header()
+        .unwrap()
+        .write_chunk(png::chunk::IDAT, &[])
+        .unwrap();
+    assert!(
+        read("huge.png", &bytes)
+            .err()
+            .unwrap()
+            .contains("12000x11000, past the limit of 128 megapixels")
+    );
+}
+
+#[test]
+fn exif_orientation_is_applied() {
+    let quarter_turn = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0".to_vec();
+    let bytes =
+        png_with(stripes().into(), |encoder| encoder.set_exif_metadata(quarter_turn).unwrap());
+    assert_eq!(
+        read("turned.png", &bytes).unwrap().image.into_rgb8(),
+        image::imageops::rotate90(&stripes())
+    );
+}
+
+#[test]
+fn colour_profiles_are_converted() {
+    let converted = |image: DynamicImage, profile: Vec<u8>| {
+        read("profiled.png", &png_with(image, |encoder| encoder.set_icc_profile(profile).unwrap()))
+            .unwrap()
+    };
+    // sRGB's pure red, as Display P3 stores it.
+    let red = DynamicImage::from(RgbImage::from_pixel(1, 1, Rgb([234, 51, 35])));
+    for image in [red.clone(), red.to_rgba16().into()] {
+        let pixel = converted(image, ColorProfile::new_display_p3().encode().unwrap())
+            .image
+            .into_rgb8()[(0, 0)];
+        assert!(pixel[0] >= 254 && pixel[1] <= 4 && pixel[2] <= 4, "{pixel:?}");
+    }
+    let half = image::GrayImage::from_pixel(1, 1, image::Luma([128]));
+    let linear_grey =
+        converted(half.into(), ColorProfile::new_gray_with_gamma(1.0).encode().unwrap());
+    assert_eq!(linear_grey.image.into_rgb8()[(0, 0)], Rgb([188; 3]));
+    assert!(converted(red, vec![7; 200]).warning.unwrap().contains("sRGB is assumed"));
+}
+
+#[test]
+fn scale_comes_from_the_name_or_two_dpi_marks() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, dpi, expected) in [
+        ("a.png", 143.99, Some(2.0)),
+        ("a.png", 216.0, Some(3.0)),
+        ("a.png", 96.0, None),
+        ("a.png", 300.0, None),
+        ("a@2x.png", 72.0, Some(2.0)),
+        ("a@3X.jpg", 72.0, Some(3.0)),
+    ] {
+        let path = folder.path().join(name);
+        save(&path, &stripes().into(), Metadata { scale: Some(dpi / 72.0), record: None }).unwrap();
+        assert_eq!(
+            load(&path, LIMITS).unwrap().scale.map(|scale| scale.factor),
+            expected,
+            "{name} at {dpi}"
+        );
+    }
+}
+
+#[test]
+fn png_and_tiff_keep_sixteen_bits() {
+    let folder = tempfile::tempdir().unwrap();
+    let deep: DynamicImage =
+        image::ImageBuffer::from_fn(5, 3, |x, y| Rgb([1000 + x as u16, 77 * y as u16, 65_001]))
+            .into();
+    for path in ["deep.png", "deep.TIF"].map(|name| folder.path().join(name)) {
+        save(&path, &deep, Metadata::default()).unwrap();
+        assert_eq!(load(&path, LIMITS).unwrap().image, deep);
+    }
+}
+
+#[test]
+fn real_samples_open_as_their_makers_meant() {
+    let Some(samples) = samples() else { return };
+    let open = |name: &str| load(&samples.join(name), LIMITS).unwrap();
+    for folder in ["icc", "jpeg", "photos", "pngsuite", "tiff", "webp"] {
+        let files = samples.join(folder).read_dir().unwrap().map(|file| file.unwrap().path());
+        for file in files.filter(|file| ImageFormat::from_path(file).is_ok()) {
+            assert_eq!(load(&file, LIMITS).unwrap().warning, None);
+        }
+    }
+    let upright = open("exif/Landscape_1.jpg").image.into_rgb8();
+    for turned in [3, 5, 6] {
+        assert!(
+            mean_difference(
+                &open(&format!("exif/Landscape_{turned}.jpg")).image.into_rgb8(),
+                &upright
+            ) < 3.0
+        );
+    }
+    assert_eq!(open("tiff/grey16_be.tif").image, open("tiff/grey16_le.tif").image);
+    assert_eq!(open("screenshots/docs_light_macos_144dpi.png").scale.unwrap().factor, 2.0);
+
+    let stored =
+        image::open(samples.join("tiff/rgba16_premultiplied.tiff")).unwrap().into_rgba32f();
+    for (straight, stored) in
+        open("tiff/rgba16_premultiplied.tiff").image.into_rgba32f().pixels().zip(stored.pixels())
+    {
+        assert!((straight[0] * straight[3] - stored[0]).abs() < 1e-3);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn damage_gives_a_picture_or_a_message(format in 0..FORMATS.len(), damage: [(prop::sample::Index, u8); 3]) {
+        let mut bytes = encoded(FORMATS[format]);
+        for (place, value) in damage {
+            *place.get_mut(&mut bytes) = value;
+        }
+        match read("damaged.png", &bytes) {
+            Ok(loaded) => prop_assert!(loaded.image.width() > 0),
+            Err(message) => prop_assert!(message.contains("damaged.png")),
+        }
+    }
+}
