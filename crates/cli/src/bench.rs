@@ -99,43 +99,42 @@ fn page(size: Size) -> Vec<u8> {
 }
 
 /// The median time of `frame`, with the gaze wandering over the picture.
-fn median_ms(size: Size, mut frame: impl FnMut([f64; 2]) -> Result<()>) -> Result<f64> {
+fn median_ms(size: Size, mut frame: impl FnMut([f64; 2]) -> Result<Option<f64>>) -> Result<f64> {
     let (start, mut times) = (Instant::now(), Vec::new());
     while times.len() < 5 || start.elapsed() < TIME_PER_FIGURE {
         let wander = |speed: f64, side: usize| {
             (0.5 + 0.35 * (speed * times.len() as f64).sin()) * side as f64
         };
         let began = Instant::now();
-        frame([wander(0.7, size.width), wander(1.1, size.height)])?;
-        times.push(began.elapsed());
+        let own = frame([wander(0.7, size.width), wander(1.1, size.height)])?;
+        times.push(own.unwrap_or(began.elapsed().as_secs_f64() * 1000.0));
     }
-    times.sort();
-    Ok(times[times.len() / 2].as_secs_f64() * 1000.0)
+    times.sort_by(f64::total_cmp);
+    Ok(times[times.len() / 2])
 }
 
 fn on_cpu(renderer: &Renderer, rgba: &[u8], size: Size, settings: &Settings) -> Result<[f64; 2]> {
     let picture = Picture::new(rgba, size.width, size.height, Layout::Rgba)?;
     let (mut prepared, mut output) = (renderer.prepare(&picture, settings)?, rgba.to_vec());
-    let new_gaze = median_ms(size, |gaze| Ok(prepared.render_into(gaze, &mut output)?))?;
+    let new_gaze =
+        median_ms(size, |gaze| Ok(prepared.render_into(gaze, &mut output).map(|()| None)?))?;
     let new_picture = median_ms(size, |gaze| {
         prepared.update(&picture)?;
-        Ok(prepared.render_into(gaze, &mut output)?)
+        Ok(prepared.render_into(gaze, &mut output).map(|()| None)?)
     })?;
     Ok([new_gaze, new_picture])
 }
 
-/// From submitting a frame until it is done, with the picture and the output in GPU memory.
+/// By the GPU's clock, with the picture and the output in GPU memory.
 fn on_gpu(gpu: &Arc<Gpu>, rgba: &[u8], size: Size, settings: &Settings) -> Result<[f64; 2]> {
     let mut engine = Engine::new(gpu.clone(), Plan::new(settings, size)?, size, Depth::U8)?;
     engine.upload(Frame { size, depth: Depth::U8, bytes: rgba }, [0, 0])?;
     engine.prepare()?;
     let mut time = |new_picture: bool| {
         median_ms(size, |gaze| {
-            if new_picture {
-                engine.prepare()?;
-            }
-            engine.render(Eye::new(settings.viewing, size, gaze)?)?;
-            Ok(gpu.wait()?)
+            Ok(Some(
+                engine.timed(Eye::new(settings.viewing, size, gaze)?, new_picture, false)?[0].1,
+            ))
         })
     };
     Ok([time(false)?, time(true)?])

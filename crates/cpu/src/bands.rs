@@ -124,7 +124,7 @@ impl Executor for Bands {
                     self.handed[0].load(FADED, half, rows(height, 1), &mut faded[..3]);
                     dispatch!(view.simd, simd => enlarge(simd, &faded[..3], rows(height, 0), seen));
                 }
-                dispatch!(view.simd, simd => finish(simd, view, &scratch.seen, tile));
+                dispatch!(view.simd, simd => finish(simd, view, scratch, tile));
             });
         });
     }

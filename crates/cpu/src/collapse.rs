@@ -39,7 +39,7 @@ pub fn collapse<S: Simd>(
     tile: Rect,
     scratch: &mut Scratch,
 ) {
-    let Scratch { base, fine, coarse, seen, between, half, gain, fading } = scratch;
+    let Scratch { base, fine, coarse, seen, between, half, gain, fading, .. } = scratch;
     let half_tile = HalfTile { level: sources.level + 1, rect: tile.at_level(1) };
     let half_height = half_tile.rect.size().height;
     sources.next_seen.load(SEEN, half_tile.rect, rows(half_height, 1), &mut half[..3]);

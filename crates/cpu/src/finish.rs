@@ -1,6 +1,6 @@
 //! The last stage of every mode: restore the fovea and encode the output.
 
-use askance_model::frame::{Depth, Frame};
+use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::units::Degrees;
 use fearless_simd::Level;
@@ -9,7 +9,7 @@ use fearless_simd_macros::simd;
 
 use crate::eye::{Sight, places};
 use crate::lanes::{LANES, mix, smoothstep};
-use crate::patch::{Full, inner_columns};
+use crate::patch::{Full, Scratch, inner_columns};
 use crate::srgb;
 use crate::tiles::{TILE, Tile};
 
@@ -29,18 +29,18 @@ impl<'a> View<'a> {
 }
 
 #[simd]
-pub fn finish<S: Simd>(simd: S, view: &View, seen: &[Box<Full>; 3], tile: &Tile<u8>) {
+pub fn finish<S: Simd>(simd: S, view: &View, scratch: &mut Scratch, tile: &Tile<u8>) {
     let (picture, rect, fovea) = (&view.picture, tile.rect, view.fovea.0 as f32);
     let pixel = picture.depth.bytes_per_pixel();
     let near_fovea = view.eye.nearest(rect).0 < 2.0 * view.fovea.0;
-    let mut encoded = [0; TILE.width * Depth::F32.bytes_per_pixel()];
+    let (Scratch { seen, encoded, .. }, stride) = (scratch, TILE.width * pixel);
     for y in 0..rect.size().height {
         let source = picture.row(rect.top + y);
         for x in inner_columns(rect.size().width) {
             let index = Full::at(x, y as isize);
             let mut light =
                 [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
-            let bytes = &mut encoded[x as usize * pixel..];
+            let bytes = &mut encoded[y * stride + x as usize * pixel..];
             if !near_fovea {
                 srgb::write(light, picture.depth, bytes);
                 continue;
@@ -59,8 +59,9 @@ pub fn finish<S: Simd>(simd: S, view: &View, seen: &[Box<Full>; 3], tile: &Tile<
                     .copy_from_slice(&source[(column + lane) * pixel..][..pixel]);
             }
         }
-        let length = rect.size().width * pixel;
-        tile.rows()[y * picture.row_bytes() + rect.left * pixel..][..length]
-            .copy_from_slice(&encoded[..length]);
+    }
+    let (length, mut rows) = (rect.size().width * pixel, tile.rows());
+    for (row, encoded) in rows.chunks_mut(picture.row_bytes()).zip(encoded.chunks(stride)) {
+        row[rect.left * pixel..][..length].copy_from_slice(&encoded[..length]);
     }
 }

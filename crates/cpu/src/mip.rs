@@ -34,7 +34,7 @@ impl Executor for Mip {
                 } else {
                     dispatch!(view.simd, simd => trilinear(simd, self, view, tile.rect, scratch));
                 }
-                dispatch!(view.simd, simd => finish(simd, view, &scratch.seen, tile));
+                dispatch!(view.simd, simd => finish(simd, view, scratch, tile));
             });
         });
     }

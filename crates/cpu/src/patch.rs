@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use askance_model::frame::Frame;
+use askance_model::frame::{Depth, Frame};
 use askance_model::units::Rect;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -144,6 +144,8 @@ pub struct Scratch {
     pub half: [Box<Half>; 4],
     pub gain: Box<Half>,
     pub fading: [Box<Half>; 4],
+    /// A tile of output.
+    pub encoded: Vec<u8>,
 }
 
 fn blank<const STRIDE: usize, const LEN: usize, const N: usize>() -> [Box<Patch<STRIDE, LEN>>; N] {
@@ -157,7 +159,9 @@ impl Scratch {
             static SCRATCH: RefCell<Scratch> = RefCell::new({
                 let ([between], [gain]) = (blank(), blank());
                 let (base, fine, coarse, seen) = (blank(), blank(), blank(), blank());
-                Scratch { base, fine, coarse, seen, between, half: blank(), gain, fading: blank() }
+                let (half, fading) = (blank(), blank());
+                let encoded = vec![0; TILE.area() * Depth::F32.bytes_per_pixel()];
+                Scratch { base, fine, coarse, seen, between, half, gain, fading, encoded }
             });
         }
         SCRATCH.with_borrow_mut(work);

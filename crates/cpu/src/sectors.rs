@@ -48,7 +48,7 @@ impl Executor for Sectors {
         tiles::for_each(output, size, TILE, |tile| {
             Scratch::with(|scratch| {
                 dispatch!(view.simd, simd => paint(simd, self, view, tile.rect, scratch));
-                dispatch!(view.simd, simd => finish(simd, view, &scratch.seen, tile));
+                dispatch!(view.simd, simd => finish(simd, view, scratch, tile));
             });
         });
     }

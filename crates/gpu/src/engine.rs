@@ -10,6 +10,7 @@ use askance_model::units::{Rect, Size};
 
 use crate::device::{Gpu, GpuError};
 use crate::graph::{Area, Graph, Pass, SLOT_BYTES, SLOTS, corners};
+use crate::timing::Stopwatch;
 use crate::transfer::{Download, upload};
 use crate::{bands, mip, sectors};
 
@@ -157,21 +158,47 @@ impl Engine {
         })
     }
 
+    /// Renders a gaze, first preparing the source again if `with_prepare`, and gives the
+    /// milliseconds that the GPU's own clock counts: in all, or for each pass. The passes then
+    /// run apart, so their sum is somewhat more than the whole.
+    pub fn timed(
+        &mut self,
+        eye: Eye,
+        with_prepare: bool,
+        by_pass: bool,
+    ) -> Result<Vec<(&'static str, f64)>, GpuError> {
+        self.aim(eye)?;
+        let all = if with_prepare { 0 } else { self.first_of_render }..self.passes.len();
+        let spans: Vec<_> =
+            if by_pass { all.map(|pass| pass..pass + 1).collect() } else { vec![all] };
+        let times = self.gpu.checked(|| {
+            let stopwatch = Stopwatch::new(&self.gpu, spans.len());
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            for (lap, span) in spans.iter().enumerate() {
+                self.encode(span.clone(), encoder.begin_compute_pass(&stopwatch.lap(lap)));
+            }
+            stopwatch.run(&self.gpu, encoder)
+        })?;
+        Ok(spans.iter().map(|span| self.passes[span.start].name).zip(times).collect())
+    }
+
     fn submit(&self, passes: Range<usize>) -> Result<(), GpuError> {
         self.gpu.checked(|| {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            let mut compute = encoder.begin_compute_pass(&Default::default());
-            for (pass, area) in self.passes[passes.clone()].iter().zip(&self.areas[passes]) {
-                let Size { width, height } = area.size();
-                compute.set_pipeline(&pass.pipeline);
-                compute.set_bind_group(0, &pass.bindings, &[]);
-                let (across, down) =
-                    (width.div_ceil(pass.block.width), height.div_ceil(pass.block.height));
-                compute.dispatch_workgroups(across as u32, down as u32, 1);
-            }
-            drop(compute);
+            self.encode(passes, encoder.begin_compute_pass(&Default::default()));
             self.gpu.queue.submit([encoder.finish()]);
             Ok(())
         })
+    }
+
+    fn encode(&self, passes: Range<usize>, mut compute: wgpu::ComputePass) {
+        for (pass, area) in self.passes[passes.clone()].iter().zip(&self.areas[passes]) {
+            let Size { width, height } = area.size();
+            compute.set_pipeline(&pass.pipeline);
+            compute.set_bind_group(0, &pass.bindings, &[]);
+            let (across, down) =
+                (width.div_ceil(pass.block.width), height.div_ceil(pass.block.height));
+            compute.dispatch_workgroups(across as u32, down as u32, 1);
+        }
     }
 }

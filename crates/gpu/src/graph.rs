@@ -35,6 +35,7 @@ pub enum Area {
 }
 
 pub struct Pass {
+    pub name: &'static str,
     pub pipeline: wgpu::ComputePipeline,
     pub bindings: wgpu::BindGroup,
     pub block: Size,
@@ -182,7 +183,14 @@ impl<'a> Graph<'a> {
             layout: &pipeline.get_bind_group_layout(0),
             entries: &entries,
         });
-        self.passes.push(Pass { pipeline, bindings, block: stage.block, area: stage.area, slot });
+        self.passes.push(Pass {
+            name: stage.name,
+            pipeline,
+            bindings,
+            block: stage.block,
+            area: stage.area,
+            slot,
+        });
     }
 
     /// Adds a last pass, whose shader includes `finish`.

@@ -8,6 +8,7 @@ mod graph;
 mod mip;
 mod sectors;
 mod shader;
+mod timing;
 mod transfer;
 
 pub use device::{Gpu, GpuError};

@@ -67,8 +67,8 @@ impl Download {
         let length = part.size().width * depth.bytes_per_pixel();
         for top in (part.top..part.bottom).step_by(self.rows) {
             let strip = Rect { top, bottom: (top + self.rows).min(part.bottom), ..part };
-            self.fetch(gpu, texture, strip)?;
-            let mapped = self.buffer.get_mapped_range(..).map_err(GpuError::failed)?;
+            self.fetch(gpu, texture, strip);
+            let mapped = map(gpu, &self.buffer)?;
             for (y, fetched) in (strip.top..strip.bottom).zip(mapped.chunks(self.row_bytes)) {
                 let row = &mut output[(y - part.top) * row_bytes..][..length];
                 if depth == Depth::U16 {
@@ -88,8 +88,7 @@ impl Download {
         Ok(())
     }
 
-    /// Copies `strip` to the buffer and maps it.
-    fn fetch(&self, gpu: &Gpu, texture: &wgpu::Texture, strip: Rect) -> Result<(), GpuError> {
+    fn fetch(&self, gpu: &Gpu, texture: &wgpu::Texture, strip: Rect) {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let (origin, size) =
             (wgpu::Origin3d { x: strip.left as u32, y: strip.top as u32, z: 0 }, strip.size());
@@ -103,9 +102,14 @@ impl Download {
             },
         );
         gpu.queue.submit([encoder.finish()]);
-        let (sender, receiver) = mpsc::channel();
-        self.buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        gpu.wait()?;
-        receiver.recv().map_err(GpuError::failed)?.map_err(GpuError::failed)
     }
+}
+
+/// Waits for all submitted work, and gives the buffer's bytes.
+pub fn map(gpu: &Gpu, buffer: &wgpu::Buffer) -> Result<wgpu::BufferView, GpuError> {
+    let (sender, receiver) = mpsc::channel();
+    buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+    gpu.wait()?;
+    receiver.recv().map_err(GpuError::failed)?.map_err(GpuError::failed)?;
+    buffer.get_mapped_range(..).map_err(GpuError::failed)
 }

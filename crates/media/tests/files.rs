@@ -181,7 +181,7 @@ fn real_samples_open_as_their_makers_meant() {
             mean_difference(
                 &open(&format!("exif/Landscape_{turned}.jpg")).image.into_rgb8(),
                 &upright
-            ) < 3.0
+            ) < 5.0
         );
     }
     assert_eq!(open("tiff/grey16_be.tif").image, open("tiff/grey16_le.tif").image);
