@@ -42,7 +42,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let backend = arguments.backend.backend;
     let gpu = match backend {
         Backend::Gpu => Some(Gpu::open(true)?),
-        Backend::Auto => Gpu::open(false).inspect_err(|error| remark(error)).ok(),
+        Backend::Auto => Gpu::open(false)
+            .inspect_err(|_| remark("no hardware GPU; --backend gpu times a software one"))
+            .ok(),
         _ => None,
     };
     let gpu = gpu.map(Arc::new);

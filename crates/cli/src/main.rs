@@ -7,6 +7,7 @@ mod inspect;
 mod options;
 mod overlay;
 mod render;
+mod validate;
 mod values;
 
 use std::io::{self, Write};
@@ -30,6 +31,8 @@ enum Command {
     /// Draw the figures and print the tables that explain the method
     #[command(subcommand)]
     Inspect(inspect::Figure),
+    /// Measure the output against human data
+    Validate(validate::Arguments),
     /// Time each mode on this machine
     Bench(bench::Arguments),
     /// Say what this machine offers: GPU, SIMD level, browser and ffmpeg
@@ -52,9 +55,14 @@ fn remark(text: impl std::fmt::Display) {
 }
 
 fn main() -> ExitCode {
+    const INTERRUPTED: i32 = 130;
+    if let Err(error) = ctrlc::set_handler(|| askance_media::exit_after_writes(INTERRUPTED)) {
+        remark(format_args!("warning: an interruption may leave a temporary file: {error}"));
+    }
     let outcome = match Cli::parse().command {
         Command::Render(arguments) => render::run(&arguments),
         Command::Inspect(figure) => inspect::run(&figure),
+        Command::Validate(arguments) => validate::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Doctor => doctor::run(),
         Command::Completions { shell } => {

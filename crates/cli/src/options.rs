@@ -73,6 +73,9 @@ pub struct ModelOptions {
     /// The constant a of cortical magnification, 1/(r + a)
     #[arg(long, value_name = "DEG", default_value_t = Settings::default().cmf_a_deg, value_parser = values::number)]
     cmf_a: f64,
+    /// Chooses the noise of glance and texture; the same seed gives the same output
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     /// The colour behind transparent pixels: white, black or hex
     #[arg(long, value_name = "COLOUR", default_value = "white", value_parser = values::colour)]
     background: [u8; 3],
@@ -89,6 +92,14 @@ pub struct Setup {
 }
 
 impl ModelOptions {
+    pub fn unused_in(&self, mode: Mode) -> Option<&'static str> {
+        if self.curve != Curve::default() && mode != Mode::Mip {
+            return Some("--curve has no effect without --mode mip");
+        }
+        (self.grid != Grid::default() && mode != Mode::Sectors)
+            .then_some("--grid has no effect without --mode sectors")
+    }
+
     /// `found` is the scale that the picture's file gives.
     pub fn setup(&self, mode: Mode, found: Option<Scale>) -> Result<Setup> {
         let given = &self.viewing;
@@ -115,6 +126,7 @@ impl ModelOptions {
         settings.grid = self.grid;
         settings.fovea_deg = self.fovea;
         settings.cmf_a_deg = self.cmf_a;
+        settings.seed = self.seed;
         settings.background = self.background;
         settings.validate()?;
         let assumed = format!("{} ppd ({origin})", (viewing.ppd() * 10.0).round() / 10.0);

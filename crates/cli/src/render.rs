@@ -58,6 +58,9 @@ struct Batch<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.model.setup(arguments.mode, None)?;
+    if let Some(unused) = arguments.model.unused_in(arguments.mode) {
+        remark(format_args!("warning: {unused}"));
+    }
     let (jobs, bad_folders) = jobs::plan(&arguments.inputs, arguments.output.as_deref())?;
     for error in &bad_folders {
         remark(format_args!("error: {error:#}"));

@@ -8,11 +8,14 @@ use fearless_simd::{Level, dispatch};
 use crate::Executor;
 use crate::blur::{Base, reduce};
 use crate::collapse::{FADED, FADING, SEEN, Sources, collapse};
+use crate::crowding::Crowding;
 use crate::finish::{View, finish};
+use crate::freedom::Freedom;
 use crate::gain::HalfTile;
 use crate::patch::{Scratch, enlarge, rows};
 use crate::planes::Planes;
 use crate::surround::{Surround, fade};
+use crate::synthesis::{Synthesis, store_detail, synthesise};
 use crate::tiles::{self, TILE};
 
 pub struct Bands {
@@ -22,6 +25,9 @@ pub struct Bands {
     /// What each level hands on, from level 1 to the one below the top.
     handed: Vec<Planes>,
     surround: Option<Surround>,
+    freedom: Option<Freedom>,
+    crowding: Option<Crowding>,
+    synthesis: Option<Synthesis>,
 }
 
 impl Bands {
@@ -34,6 +40,12 @@ impl Bands {
                 .map(|level| Planes::new(size.at_level(level), channels(level)))
                 .collect(),
             surround: plan.surround.map(|plan| Surround::new(plan, size, top)),
+            freedom: plan.features.map(|features| Freedom::new(features, size)),
+            crowding: plan.crowding.clone().map(|crowding| Crowding::new(crowding, size, top)),
+            synthesis: plan
+                .synthesis
+                .clone()
+                .map(|synthesis| Synthesis::new(synthesis, plan.seed, size)),
             plan,
         }
     }
@@ -41,20 +53,22 @@ impl Bands {
     /// Collapses the levels down to level 1, which also gets its colour faded.
     fn collapse_coarse(&mut self, view: &View, fine_window: Rect) {
         let picture = view.picture.size;
+        let bases = self.crowding.as_ref().map_or(&self.bases[..], |crowding| &crowding.bases[1..]);
         for level in (1..self.plan.levels.len()).rev() {
             let (this, coarser) = self.handed[level - 1..].split_at_mut(1);
             let sources = Sources {
                 level,
-                plan: &self.plan.levels[level],
-                base: Base::Stored(&self.bases[level - 1]),
-                next_base: &self.bases[level],
-                next_seen: coarser.first().unwrap_or(&self.bases[level]),
+                plan: &self.plan,
+                base: Base::Stored(&bases[level - 1]),
+                next_base: &bases[level],
+                next_seen: coarser.first().unwrap_or(&bases[level]),
                 next_fading: self
                     .surround
                     .as_ref()
                     .map(|surround| coarser.first().unwrap_or(&surround.kept)),
             };
-            let needed = if level == 1 { fine_window.grown(2, picture) } else { Rect::of(picture) };
+            let finishes = level == 1 && self.synthesis.is_none();
+            let needed = if finishes { fine_window.grown(2, picture) } else { Rect::of(picture) };
             this[0].fill_tiles(TILE, |tile, output| {
                 Scratch::with(|scratch| {
                     dispatch!(view.simd, simd => collapse(simd, view, sources, tile, scratch));
@@ -66,7 +80,7 @@ impl Bands {
                             output.store(first, &scratch.fine[..2]);
                         }
                     }
-                    if level == 1 {
+                    if finishes {
                         fade_tile(view, self.surround.as_ref(), level, tile, scratch);
                         output.store(FADED, &scratch.seen);
                     }
@@ -99,30 +113,73 @@ impl Executor for Bands {
         if let Some(surround) = &mut self.surround {
             surround.fill(simd, &self.plan.levels, &self.bases);
         }
+        if let Some(freedom) = &mut self.freedom {
+            freedom.fill(simd, picture);
+            if let Some(synthesis) = &mut self.synthesis {
+                synthesis.prepare(simd, freedom);
+            }
+        }
+        if let Some(crowding) = &mut self.crowding {
+            crowding.prepare(simd, picture, &self.bases);
+        }
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
         let fine_window = self.plan.fine_window(&view.eye, view.picture.size);
+        if let (Some(crowding), Some(freedom)) = (&mut self.crowding, &self.freedom) {
+            crowding.render(view, &self.plan, &freedom.stack, &self.bases[0]);
+        }
         self.collapse_coarse(view, fine_window);
+        let displaced = self.crowding.as_ref().map(|crowding| &crowding.bases);
         let sources = Sources {
             level: 0,
-            plan: &self.plan.levels[0],
-            base: Base::Picture(view.picture),
-            next_base: &self.bases[0],
+            plan: &self.plan,
+            base: displaced.map_or(Base::Picture(view.picture), |bases| Base::Stored(&bases[0])),
+            next_base: displaced.map_or(&self.bases[0], |bases| &bases[1]),
             next_seen: &self.handed[0],
             next_fading: Some(&self.handed[0]),
         };
+        // Synthesis comes before colour fades, so it starts from what is seen unfaded.
+        let unfaded = self.synthesis.is_some();
+        let see = |tile: Rect, scratch: &mut Scratch| {
+            if tile.overlaps(fine_window) {
+                dispatch!(view.simd, simd => collapse(simd, view, sources, tile, scratch));
+                fade_tile(view, self.surround.as_ref().filter(|_| !unfaded), 0, tile, scratch);
+            } else {
+                let (half, Scratch { half: coarse, seen, .. }) = (tile.at_level(1), scratch);
+                let height = half.size().height;
+                self.handed[0].load(
+                    if unfaded { SEEN } else { FADED },
+                    half,
+                    rows(height, 1),
+                    &mut coarse[..3],
+                );
+                dispatch!(view.simd, simd => enlarge(simd, &coarse[..3], rows(height, 0), seen));
+            }
+        };
+        if let Some(synthesis) = &mut self.synthesis {
+            let (texels, size) = synthesis.detail.level_mut(0);
+            tiles::for_each(texels, size, TILE, |tile| {
+                Scratch::with(|scratch| {
+                    see(tile.rect, scratch);
+                    dispatch!(view.simd, simd => store_detail(simd, view, tile, scratch));
+                });
+            });
+        }
         tiles::for_each(output, view.picture.size, TILE, |tile| {
             Scratch::with(|scratch| {
-                if tile.rect.overlaps(fine_window) {
-                    dispatch!(view.simd, simd => collapse(simd, view, sources, tile.rect, scratch));
+                if let (Some(synthesis), Some(freedom)) = (&self.synthesis, &self.freedom) {
+                    dispatch!(view.simd, simd => synthesise(simd, synthesis, view, &freedom.stack, tile.rect, scratch));
+                    let half = tile.rect.at_level(1);
+                    self.handed[0].load(
+                        FADING,
+                        half,
+                        rows(half.size().height, 1),
+                        &mut scratch.fading,
+                    );
                     fade_tile(view, self.surround.as_ref(), 0, tile.rect, scratch);
                 } else {
-                    let (half, Scratch { half: faded, seen, .. }) =
-                        (tile.rect.at_level(1), &mut *scratch);
-                    let height = half.size().height;
-                    self.handed[0].load(FADED, half, rows(height, 1), &mut faded[..3]);
-                    dispatch!(view.simd, simd => enlarge(simd, &faded[..3], rows(height, 0), seen));
+                    see(tile.rect, scratch);
                 }
                 dispatch!(view.simd, simd => finish(simd, view, scratch, tile));
             });

@@ -96,8 +96,7 @@ fn reduce_tile<S: Simd>(
     base: &mut [Box<Full>],
     reduced: &mut [Box<Half>],
 ) {
-    let (left, top, right, bottom) = (2 * half.left, 2 * half.top, 2 * half.right, 2 * half.bottom);
-    fine.load(simd, Rect { left, top, right, bottom }, kernel.lead(), base);
+    fine.load(simd, half.doubled(), kernel.lead(), base);
     for (base, reduced) in base.iter().zip(reduced) {
         for y in patch::rows(half.size().height, 0) {
             let first = 2 * y - kernel.lead() as isize;

@@ -1,6 +1,6 @@
 //! Adding a level's weighted layers to what is seen of the coarser levels.
 
-use askance_model::plan::LevelPlan;
+use askance_model::plan::BandsPlan;
 use askance_model::units::Rect;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -21,7 +21,7 @@ pub const FADED: usize = 7;
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub level: usize,
-    pub plan: &'a LevelPlan,
+    pub plan: &'a BandsPlan,
     pub base: Base<'a>,
     pub next_base: &'a Planes,
     /// What is seen at the next level, from channel [`SEEN`].
@@ -49,7 +49,7 @@ pub fn collapse<S: Simd>(
     }
 
     let nearest = view.eye.nearest(covered(half_tile));
-    let layers = &sources.plan.layers;
+    let layers = &sources.plan.levels[sources.level].layers;
     let layers = &layers[layers.partition_point(|layer| layer.reach <= nearest)..];
     let Some(widest) = layers.last() else { return };
     let lead = widest.blur.as_ref().map_or(0, |kernel| kernel.lead());
@@ -66,7 +66,7 @@ pub fn collapse<S: Simd>(
             }
         }
         split(simd, if layer.blur.is_some() { fine } else { base }, coarse, half_height, half);
-        weigh(simd, layer, &view.sight, half_tile, half, gain, fading);
+        weigh(simd, (layer, sources.plan.thresholds), &view.sight, half_tile, half, gain, fading);
         add(simd, half_tile.rect, gain, coarse, seen);
         std::mem::swap(fine, coarse);
     }

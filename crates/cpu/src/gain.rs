@@ -3,6 +3,7 @@
 use askance_model::bands::AMPLITUDE_PER_RMS;
 use askance_model::colour::{GLARE, TO_OPPONENT};
 use askance_model::plan::LayerPlan;
+use askance_model::thresholds::FULL_CONTRAST;
 use askance_model::units::Rect;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -53,7 +54,7 @@ pub fn split<S: Simd>(
 
 /// The 3x3 binomial mean.
 #[inline(always)]
-fn pooled<S: Simd>(simd: S, energy: &Half, x: isize, y: isize) -> Floats<S> {
+pub fn pooled<S: Simd>(simd: S, energy: &Half, x: isize, y: isize) -> Floats<S> {
     let near = &energy.0[Half::at(x - 1, y - 1)..][..2 * Half::STRIDE + LANES + 2];
     let mut sums = [splat(simd, 0.0); 3];
     for row in 0..3 {
@@ -76,7 +77,7 @@ pub struct HalfTile {
 #[simd]
 pub fn weigh<S: Simd>(
     simd: S,
-    layer: &LayerPlan,
+    (layer, thresholds): (&LayerPlan, bool),
     sight: &Sight,
     tile: HalfTile,
     energy: &[Box<Half>; 4],
@@ -89,16 +90,33 @@ pub fn weigh<S: Simd>(
             let row = look_up(&layer.table, r);
             let luminance = pooled(simd, &energy[3], x, y).max(0.0) + GLARE;
             let per_rms = splat(simd, AMPLITUDE_PER_RMS) / luminance;
-            let (index, carrier) = (Half::at(x, y), row[0] * row[1]);
+            let (mut contrast, mut kept) = ([per_rms; 3], [per_rms; 3]);
+            for channel in 0..3 {
+                contrast[channel] *= pooled(simd, &energy[channel], x, y).sqrt();
+                kept[channel] = row[0]
+                    * if thresholds {
+                        above(contrast[channel], row[1 + channel])
+                    } else {
+                        row[1 + channel]
+                    };
+            }
+            let (index, carrier) = (Half::at(x, y), kept[0].max(kept[1]).max(kept[2]));
             gain.set(index, carrier);
             for chroma in 0..2 {
-                let contrast = pooled(simd, &energy[1 + chroma], x, y).sqrt() * per_rms;
-                let kept = row[0] * row[2 + chroma];
-                let lost = contrast.mul_add(carrier - kept, fading[chroma].get(simd, index));
+                let contrast = contrast[1 + chroma];
+                let lost =
+                    contrast.mul_add(carrier - kept[1 + chroma], fading[chroma].get(simd, index));
                 let total = contrast.mul_add(carrier, fading[2 + chroma].get(simd, index));
                 fading[chroma].set(index, lost);
                 fading[2 + chroma].set(index, total);
             }
         }
     }
+}
+
+/// The gain of [`askance_model::thresholds`].
+#[inline(always)]
+fn above<S: Simd>(contrast: Floats<S>, rise: Floats<S>) -> Floats<S> {
+    let share = rise / contrast.max(1e-6).min(FULL_CONTRAST);
+    (-share).mul_add(share, 1.0).max(0.0).sqrt()
 }

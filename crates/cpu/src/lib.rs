@@ -5,17 +5,26 @@ mod bands;
 mod blur;
 mod chain;
 mod collapse;
+mod crowding;
+mod displace;
 mod eye;
+mod features;
 mod finish;
+mod freedom;
 mod gain;
+mod gate;
 mod lanes;
 mod mip;
+mod noise;
 mod patch;
 mod planes;
 mod sectors;
 mod srgb;
+mod stack;
 mod surround;
+mod synthesis;
 mod tiles;
+mod warp;
 
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
@@ -79,7 +88,7 @@ impl Engine {
         let method: Box<dyn Executor> = match plan.method.clone() {
             Method::Mip(plan) => Box::new(mip::Mip::new(plan, size)),
             Method::Sectors(plan) => Box::new(sectors::Sectors::new(plan)),
-            Method::Bands(plan) => Box::new(bands::Bands::new(plan, size)),
+            Method::Bands(plan) => Box::new(bands::Bands::new(*plan, size)),
         };
         Self { level: cpu.level, plan, method }
     }

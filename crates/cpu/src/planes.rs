@@ -5,7 +5,7 @@ use std::ops::Range;
 use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Floats, LANES, gather, mix4, whole};
+use crate::lanes::{Floats, LANES, gather, load, mix4, whole};
 use crate::patch::Patch;
 use crate::tiles::{self, Tile};
 
@@ -30,6 +30,18 @@ impl Planes {
 
     pub fn row(&self, y: usize, channel: usize) -> &[f32] {
         &self.values[(y * self.channels + channel) * self.size.width..][..self.size.width]
+    }
+
+    /// The 16 values from column `x` on; zero past the row's end.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, channel: usize, x: usize, y: usize) -> Floats<S> {
+        let values = &self.row(y, channel)[x..];
+        if values.len() >= LANES {
+            return load(simd, values, 0);
+        }
+        let mut padded = [0.0; LANES];
+        padded[..values.len()].copy_from_slice(values);
+        load(simd, &padded, 0)
     }
 
     /// Fills `rows` of the patches from channel `first` on, repeating the edges.

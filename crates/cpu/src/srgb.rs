@@ -62,6 +62,13 @@ const _: () = assert!(cfg!(target_endian = "little"));
 /// The linear light of the 16 pixels from column `x` of a picture's `row`, repeating its ends.
 #[inline(always)]
 pub fn read<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<S>; 3] {
+    let [red, green, blue] = read_stored(simd, picture, row, x);
+    [decode(red), decode(green), decode(blue)]
+}
+
+/// The same pixels' sRGB values, from 0 to 1.
+#[inline(always)]
+pub fn read_stored<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<S>; 3] {
     let (pixel, width) = (picture.depth.bytes_per_pixel(), picture.size.width as isize);
     let padded;
     let bytes = if x >= 0 && x + LANES as isize <= width {
@@ -70,7 +77,7 @@ pub fn read<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<
         padded = over_edge(row, x, pixel);
         &padded[..]
     };
-    let [red, green, blue] = match picture.depth {
+    match picture.depth {
         Depth::U8 => {
             let rgba = words(simd, bytes, 0);
             [fraction(rgba, 0xff), fraction(rgba >> 8, 0xff), fraction(rgba >> 16, 0xff)]
@@ -87,8 +94,7 @@ pub fn read<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<
             let [red, green, blue, _] = to_planar(packed);
             [red, green, blue]
         }
-    };
-    [decode(red), decode(green), decode(blue)]
+    }
 }
 
 fn over_edge(row: &[u8], x: isize, pixel: usize) -> [u8; MOST_BYTES] {

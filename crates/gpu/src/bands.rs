@@ -1,30 +1,20 @@
 //! The passes of the modes that use bands.
 
-use askance_model::kernel::{Kernel, MAX_TAPS};
-use askance_model::plan::{BandsPlan, SurroundPlan};
+use askance_model::plan::BandsPlan;
 use askance_model::pyramid::MAX_LAYERS;
 use askance_model::units::Size;
 use bytemuck::NoUninit;
-use wgpu::TextureView;
 
+use crate::blur::filter;
 use crate::graph::{Area, Graph, Stage};
 use crate::shader::Binding::{Read, ReadArray, Write};
 use crate::shader::shader;
+use crate::surround::find_range;
+use crate::synthesis::Synthesis;
+use crate::{crowding, freedom};
 
 /// A layer is read this many pixels past its last weight: for the gain's pooling and enlarging.
 const LAYER_MARGIN: usize = 8;
-
-/// `Stage` in blur.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, NoUninit)]
-struct Filter {
-    /// Each tap's weight; and for each pair of taps, its weight and its offset.
-    taps: [[f32; 4]; MAX_TAPS],
-    count: i32,
-    stride: i32,
-    lead: i32,
-    padding: i32,
-}
 
 /// `Stage` in layers.wgsl.
 #[repr(C)]
@@ -36,6 +26,8 @@ struct Layers {
     /// Pixels of this level in one of the top level; 0 when colour does not fade.
     surround_scale: f32,
     is_highest: u32,
+    thresholds: u32,
+    padding: [u32; 3],
 }
 
 pub fn build(graph: &mut Graph, plan: &BandsPlan) {
@@ -51,7 +43,16 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         Some(surround) => find_range(graph, plan, surround, &bases[surround.from_level]),
         None => [bases[top].clone(), bases[top].clone()],
     };
+    let freedom = plan.features.map(|features| freedom::build(graph, features));
+    let synthesis = plan
+        .synthesis
+        .as_ref()
+        .zip(freedom.as_ref())
+        .map(|(plan, freedom)| Synthesis::prepare(graph, plan, freedom));
     graph.begin_render();
+    if let (Some(crowding), Some(freedom)) = (&plan.crowding, &freedom) {
+        bases = crowding::build(graph, plan, crowding, &freedom.chain, &bases);
+    }
 
     let (mut seen, mut faded) = (bases[top].clone(), bases[top].clone());
     for (level, level_plan) in plan.levels.iter().enumerate().rev() {
@@ -70,6 +71,8 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
             level: level as i32,
             surround_scale: if plan.surround.is_some() { (1 << (top - level)) as f32 } else { 0.0 },
             is_highest: (level + 1 == top).into(),
+            thresholds: plan.thresholds.into(),
+            padding: [0; 3],
         };
         let layers = [
             Read("gaussian_0", &gaussians[0]),
@@ -103,14 +106,24 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         let inputs = [&layers[..], &weighed].concat();
         let whole = graph.whole(level);
         let stage = |name, shader| Stage::new(name, shader, whole).with(&parameters);
-        if level == 0 {
+        if let (0, Some(synthesis)) = (level, &synthesis) {
+            let (light, detail) = (graph.light.clone(), graph.level(0));
+            let shader = shader!("layers", "collapse", "synthesis_detail");
+            graph.add(
+                stage("collapse", shader),
+                &[&inputs[..], &[Read("light", &light), Write("detail", &detail)]].concat(),
+            );
+            let inputs =
+                [Read("detail", &detail), Read("range", &range), Read("fading", &next_fading)];
+            synthesis.finish(graph, parameters.surround_scale, &inputs);
+        } else if level == 0 {
             let shader =
                 shader!("srgb", "finish", "layers", "collapse", "surround", "collapse_finest");
             graph.add_finishing(
                 stage("finish", shader),
                 &[&inputs[..], &[Read("faded", &faded)]].concat(),
             );
-        } else if level == 1 {
+        } else if level == 1 && synthesis.is_none() {
             (seen, faded) = (graph.level(1), graph.level(1));
             let shader = shader!("layers", "collapse", "surround", "collapse_half");
             let outputs = [Write("seen", &seen), Write("faded", &faded)];
@@ -121,72 +134,4 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
             graph.add(stage("collapse", shader), &[&inputs[..], &[Write("seen", &seen)]].concat());
         }
     }
-}
-
-/// Blurs or reduces `source` into a new texture of `level`.
-fn filter(
-    graph: &mut Graph,
-    kernel: &Kernel,
-    source: &TextureView,
-    level: usize,
-    area: Area,
-) -> TextureView {
-    let mut taps = [[0.0; 4]; MAX_TAPS];
-    for (tap, &weight) in taps.iter_mut().zip(&kernel.taps) {
-        tap[0] = weight;
-    }
-    for (index, pair) in kernel.taps.chunks(2).enumerate() {
-        let weight: f32 = pair.iter().sum();
-        taps[index][1] = weight;
-        taps[index][2] = (2 * index) as f32 + (weight - pair[0]) / weight;
-    }
-    let (stride, lead) = (kernel.stride(), kernel.lead() as i32);
-    let parameters =
-        Filter { taps, count: kernel.taps.len() as i32, stride: stride as i32, lead, padding: 0 };
-    let name = if stride == 1 { "blur" } else { "reduce" };
-    let stage =
-        Stage { block: Size::new(16, 32 / stride), ..Stage::new(name, shader!("blur"), area) };
-    let result = graph.level(level);
-    graph.add(stage.with(&parameters), &[Read("source", source), Write("result", &result)]);
-    result
-}
-
-/// The range of colour round each place, and the fading sums that the top level starts with.
-fn find_range(
-    graph: &mut Graph,
-    plan: &BandsPlan,
-    surround: SurroundPlan,
-    base: &TextureView,
-) -> [TextureView; 2] {
-    let mut chromaticity = graph.level(surround.from_level);
-    let stage =
-        Stage::new("surround", shader!("surround_chromaticity"), graph.whole(surround.from_level));
-    graph.add(stage, &[Read("base", base), Write("chromaticity", &chromaticity)]);
-    let top = plan.levels.len();
-    for level in surround.from_level..top {
-        chromaticity = filter(
-            graph,
-            &plan.levels[level].reduce,
-            &chromaticity,
-            level + 1,
-            graph.whole(level + 1),
-        );
-    }
-    let radius = surround.radius as i32;
-    let range = [[radius, -1, 0, 0], [2 * radius, 1, 0, 0]].iter().fold(
-        chromaticity.clone(),
-        |values, parameters| {
-            let range = graph.level(top);
-            let stage = Stage::new("surround", shader!("surround_range"), graph.whole(top));
-            graph.add(stage.with(parameters), &[Read("values", &values), Write("range", &range)]);
-            range
-        },
-    );
-    let kept = graph.level(top);
-    let stage = Stage::new("surround", shader!("surround_kept"), graph.whole(top));
-    graph.add(
-        stage,
-        &[Read("chromaticity", &chromaticity), Read("range", &range), Write("kept", &kept)],
-    );
-    [range, kept]
 }

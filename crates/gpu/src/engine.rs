@@ -24,6 +24,9 @@ struct View {
     fovea: f32,
     fine_window: [i32; 4],
     gaze: [f32; 2],
+    origin: [f32; 2],
+    size: [f32; 2],
+    seed: u32,
 }
 
 /// A plan with all the textures that it needs for pictures of one size and depth.
@@ -121,9 +124,9 @@ impl Engine {
     }
 
     fn aim(&mut self, eye: Eye) -> Result<(), GpuError> {
-        let fine_window = match &self.plan.method {
-            Method::Bands(plan) => plan.fine_window(&eye, self.size),
-            _ => Rect::default(),
+        let (fine_window, seed) = match &self.plan.method {
+            Method::Bands(plan) => (plan.fine_window(&eye, self.size), plan.seed),
+            _ => (Rect::default(), 0),
         };
         let single =
             |vector: Option<[f64; 3]>| vector.unwrap_or_default().map(|value| value as f32);
@@ -134,6 +137,9 @@ impl Engine {
             fovea: self.plan.fovea.0 as f32,
             fine_window: corners(fine_window),
             gaze: eye.gaze.map(|value| value as f32),
+            origin: eye.origin.map(|value| value as f32),
+            size: [self.size.width as f32, self.size.height as f32],
+            seed,
         };
         let mut slots = [[0; SLOT_BYTES]; SLOTS];
         slots[0][..size_of::<View>()].copy_from_slice(bytemuck::bytes_of(&view));

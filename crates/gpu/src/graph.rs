@@ -64,6 +64,13 @@ impl<'a> Stage<'a> {
     }
 }
 
+/// Its writers pad each level with its edges, so that it is exactly half of the last; otherwise the
+/// sampler would shift them.
+pub struct Chain {
+    pub all: TextureView,
+    pub levels: Vec<(TextureView, Area)>,
+}
+
 pub struct Graph<'a> {
     pub gpu: &'a Gpu,
     pub size: Size,
@@ -117,14 +124,38 @@ impl<'a> Graph<'a> {
         graph
     }
 
-    pub fn chain(&self, size: Size, levels: usize) -> wgpu::Texture {
+    fn working_texture(&self, size: Size, levels: usize) -> wgpu::Texture {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
         texture(self.gpu, size, levels, self.working, usage, &[])
     }
 
+    pub fn texture(&self, size: Size) -> TextureView {
+        self.working_texture(size, 1).create_view(&Default::default())
+    }
+
     /// A new working texture the size of a pyramid level.
     pub fn level(&self, level: usize) -> TextureView {
-        self.chain(self.size.at_level(level), 1).create_view(&Default::default())
+        self.texture(self.size.at_level(level))
+    }
+
+    /// Pyramid levels `first` to `last`, as the MIP levels of one texture.
+    pub fn chain(&self, first: usize, last: usize) -> Chain {
+        let top = self.size.at_level(last);
+        let padded =
+            |level: usize| Size::new(top.width << (last - level), top.height << (last - level));
+        let texture = self.working_texture(padded(first), last - first + 1);
+        let level = |level: usize| {
+            let only = wgpu::TextureViewDescriptor {
+                base_mip_level: (level - first) as u32,
+                mip_level_count: Some(1),
+                ..Default::default()
+            };
+            (texture.create_view(&only), Area::Whole(padded(level)))
+        };
+        Chain {
+            all: texture.create_view(&Default::default()),
+            levels: (first..=last).map(level).collect(),
+        }
     }
 
     pub fn whole(&self, level: usize) -> Area {

@@ -2,12 +2,18 @@
 //! WebGPU's default limits. Each shader has a file of the same name in `askance-cpu`.
 
 mod bands;
+mod blur;
+mod constants;
+mod crowding;
 mod device;
 mod engine;
+mod freedom;
 mod graph;
 mod mip;
 mod sectors;
 mod shader;
+mod surround;
+mod synthesis;
 mod timing;
 mod transfer;
 

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 use std::sync::PoisonError;
 
-use askance_model::{bands, colour, sectors, table};
-
+use crate::constants;
 use crate::device::Gpu;
 
 /// The text of files in `shaders/`, the one with `main` last.
@@ -83,32 +82,6 @@ impl<'a> Binding<'a> {
     }
 }
 
-fn constants(half_floats: bool) -> String {
-    let matrix = |columns: [[f32; 3]; 3]| {
-        let values: Vec<_> =
-            columns.as_flattened().iter().map(|value| format!("{value:?}")).collect();
-        format!("mat3x3f({})", values.join(", "))
-    };
-    let mut text = format!(
-        "const HALF_FLOATS = {half_floats};\nconst TO_OPPONENT = {};\nconst FROM_OPPONENT = {};\nconst TABLE_ROWS = {}u;\n",
-        matrix(colour::TO_OPPONENT),
-        matrix(colour::from_opponent()),
-        table::TABLE_ROWS,
-    );
-    for (name, value) in [
-        ("ROW_SCALE", table::ROW_SCALE),
-        ("GLARE", colour::GLARE),
-        ("SURROUND_OPPOSITE", colour::SURROUND_OPPOSITE),
-        ("PEAK_GAIN", bands::PEAK_GAIN),
-        ("COLOURLESS", colour::COLOURLESS),
-        ("AMPLITUDE_PER_RMS", bands::AMPLITUDE_PER_RMS),
-        ("SPOKE_PHASE", sectors::SPOKE_PHASE as f32),
-    ] {
-        let _ = writeln!(text, "const {name}: f32 = {value:?};");
-    }
-    text
-}
-
 /// Compiles `body` once for each device and list of bindings.
 pub fn pipeline(
     gpu: &Gpu,
@@ -117,7 +90,7 @@ pub fn pipeline(
     half_floats: bool,
     bindings: &[Binding],
 ) -> wgpu::ComputePipeline {
-    let mut source = constants(half_floats);
+    let mut source = format!("const HALF_FLOATS = {half_floats};\n{}", constants::declarations());
     for (index, binding) in bindings.iter().enumerate() {
         let _ = writeln!(source, "@group(0) @binding({index}) {};", binding.declaration());
     }

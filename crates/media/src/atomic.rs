@@ -2,8 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::RwLock;
 
 use crate::MediaError;
+
+/// Held for reading while a temporary file exists.
+static WRITING: RwLock<()> = RwLock::new(());
+
+/// Ends the process once the files being written are whole.
+pub fn exit_after_writes(code: i32) -> ! {
+    let _no_more = WRITING.write();
+    std::process::exit(code)
+}
 
 /// Makes missing folders. On failure, whatever was at `path` is untouched and nothing is left.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), MediaError> {
@@ -30,6 +40,7 @@ fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder =
         target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
+    let _writing = WRITING.read();
     let mut builder = tempfile::Builder::new();
     // As for any new file, the user's umask narrows this.
     #[cfg(unix)]

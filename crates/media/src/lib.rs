@@ -8,7 +8,7 @@ mod scale;
 
 use std::path::{Path, PathBuf};
 
-pub use atomic::write_atomically;
+pub use atomic::{exit_after_writes, write_atomically};
 pub use load::{Limits, Loaded, PICTURE_EXTENSIONS, dimensions, load};
 pub use save::{Metadata, output_format, save};
 pub use scale::Scale;

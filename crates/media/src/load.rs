@@ -10,9 +10,10 @@ use tiff::tags::Tag;
 
 use crate::{MediaError, Scale, colour};
 
-/// How pictures are recognised in a folder. A named file is recognised by its content.
+/// How pictures are recognised in a folder, with those that cannot be read, so that they are
+/// reported. A named file is recognised by its content.
 pub const PICTURE_EXTENSIONS: &[&str] =
-    &["png", "jpg", "jpeg", "jfif", "webp", "tif", "tiff", "gif", "bmp"];
+    &["png", "jpg", "jpeg", "jfif", "webp", "tif", "tiff", "gif", "bmp", "heic", "heif", "avif"];
 
 /// The largest picture to decode.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +96,10 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
         return Err(damaged(path, "the JPEG has no end marker"));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let profile = decoder.icc_profile().map_err(|error| undecodable(path, error))?;
+    let (premultiplied, profile) = match format {
+        ImageFormat::Tiff => tiff_tags(path).unwrap_or_default(),
+        _ => (false, decoder.icc_profile().map_err(|error| undecodable(path, error))?),
+    };
     let decoded = DynamicImage::from_decoder(decoder).map_err(|error| undecodable(path, error))?;
 
     let kind = decoded.color();
@@ -106,7 +110,7 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
             (true, false) => decoded.into_rgb16().into(),
             (true, true) => decoded.into_rgba16().into(),
         };
-    if format == ImageFormat::Tiff && tiff_is_premultiplied(path) {
+    if premultiplied {
         colour::unpremultiply(&mut image);
     }
     let warning = profile
@@ -132,13 +136,15 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
     }
 }
 
-/// The `image` crate does not pass this tag on.
-fn tiff_is_premultiplied(path: &Path) -> bool {
+/// Whether alpha is premultiplied, and the colour profile. The `image` crate does not pass the
+/// first on, and loses the second when it is large beside the picture.
+fn tiff_tags(path: &Path) -> Option<(bool, Option<Vec<u8>>)> {
     const ASSOCIATED_ALPHA: u16 = 1;
-    let extra_samples = || {
-        let mut decoder =
-            tiff::decoder::Decoder::new(BufReader::new(File::open(path).ok()?)).ok()?;
-        decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).ok()?
-    };
-    extra_samples().is_some_and(|kinds| kinds.first() == Some(&ASSOCIATED_ALPHA))
+    let mut decoder = tiff::decoder::Decoder::new(BufReader::new(File::open(path).ok()?)).ok()?;
+    let extra_samples =
+        decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).ok()?.unwrap_or_default();
+    Some((
+        extra_samples.first() == Some(&ASSOCIATED_ALPHA),
+        decoder.get_tag_u8_vec(Tag::IccProfile).ok(),
+    ))
 }

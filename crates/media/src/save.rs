@@ -23,7 +23,7 @@ pub struct Metadata<'a> {
 
 pub fn output_format(path: &Path) -> Result<ImageFormat, MediaError> {
     ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled).ok_or_else(|| {
-        MediaError::new(path, "names no format that can be written; end it with .png, .jpg, .webp, .tif, .gif or .bmp, or with / for a folder")
+        MediaError::new(path, "names no format that can be written; end it with .png, .jpg, .webp, .tif, .gif or .bmp")
     })
 }
 

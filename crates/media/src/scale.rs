@@ -21,9 +21,12 @@ impl Scale {
     /// From `@2x` or `@3x` in the name, or a PNG's mark of 144 or 216 dpi. Other marks mean nothing.
     pub fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
-        if let Some(factor) =
-            SCALES.into_iter().find(|factor| name.contains(&format!("@{factor}x")))
-        {
+        let marked = |factor: &u8| {
+            name.split(&format!("@{factor}x"))
+                .skip(1)
+                .any(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
+        if let Some(factor) = SCALES.into_iter().find(marked) {
             return Some(Self { factor: factor.into(), source: "from the name" });
         }
         let reader = png::Decoder::new(BufReader::new(File::open(path).ok()?)).read_info().ok()?;

@@ -125,6 +125,11 @@ fn colour_profiles_are_converted() {
             .into_rgb8()[(0, 0)];
         assert!(pixel[0] >= 254 && pixel[1] <= 4 && pixel[2] <= 4, "{pixel:?}");
     }
+    let mut tiff = Cursor::new(Vec::new());
+    let mut encoder = image::codecs::tiff::TiffEncoder::new(&mut tiff);
+    encoder.set_icc_profile(ColorProfile::new_display_p3().encode().unwrap()).unwrap();
+    encoder.write_image(red.as_bytes(), 1, 1, red.color().into()).unwrap();
+    assert!(read("small.tif", tiff.get_ref()).unwrap().image.into_rgb8()[(0, 0)][0] >= 254);
     let half = image::GrayImage::from_pixel(1, 1, image::Luma([128]));
     let linear_grey =
         converted(half.into(), ColorProfile::new_gray_with_gamma(1.0).encode().unwrap());
@@ -142,6 +147,7 @@ fn scale_comes_from_the_name_or_two_dpi_marks() {
         ("a.png", 300.0, None),
         ("a@2x.png", 72.0, Some(2.0)),
         ("a@3X.jpg", 72.0, Some(3.0)),
+        ("me@2xyz.png", 72.0, None),
     ] {
         let path = folder.path().join(name);
         save(&path, &stripes().into(), Metadata { scale: Some(dpi / 72.0), record: None }).unwrap();

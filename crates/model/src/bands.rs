@@ -30,8 +30,8 @@ pub fn cutoff(r: Degrees, a: Degrees) -> CyclesPerDegree {
 }
 
 /// Falls from 1 to 0 over the octave in which the cutoff passes the band's centre.
-pub fn weight(band: usize, r: Degrees, a: Degrees) -> f64 {
-    1.0 - smoothstep(-0.5, 0.5, (centre(band).0 / cutoff(r, a).0).log2())
+pub fn weight(band: usize, cutoff: CyclesPerDegree) -> f64 {
+    1.0 - smoothstep(-0.5, 0.5, (centre(band).0 / cutoff.0).log2())
 }
 
 /// The share of a band's colour that is left. The root allows for contrast above threshold.

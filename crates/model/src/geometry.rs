@@ -18,6 +18,8 @@ pub struct Eye {
     /// The eye's place in pixels: over the picture's centre, and its distance. None when angles
     /// are simply proportional to lengths.
     pub position: Option<[f64; 3]>,
+    /// Where these coordinates start in the whole picture, to which noise is fixed.
+    pub origin: [usize; 2],
 }
 
 impl Eye {
@@ -27,7 +29,7 @@ impl Eye {
         let ppd = viewing.ppd();
         let position = matches!(viewing, Viewing::Screen { .. })
             .then(|| [picture.width as f64 / 2.0, picture.height as f64 / 2.0, ppd.to_degrees()]);
-        Ok(Self { gaze, ppd: PixelsPerDegree(ppd), position })
+        Ok(Self { gaze, ppd: PixelsPerDegree(ppd), position, origin: [0; 2] })
     }
 
     /// The same eye, in the coordinates of the part of the picture that starts at `origin`.
@@ -36,6 +38,7 @@ impl Eye {
         Self {
             gaze: [self.gaze[0] - left, self.gaze[1] - top],
             position: self.position.map(|[x, y, distance]| [x - left, y - top, distance]),
+            origin,
             ..self
         }
     }

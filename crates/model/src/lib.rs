@@ -6,8 +6,10 @@
 
 pub mod bands;
 pub mod colour;
+pub mod crowding;
 pub mod csf;
 pub mod curves;
+pub mod features;
 pub mod frame;
 pub mod geometry;
 pub mod kernel;
@@ -15,7 +17,9 @@ pub mod plan;
 pub mod pyramid;
 pub mod sectors;
 pub mod settings;
+pub mod synthesis;
 pub mod table;
+pub mod thresholds;
 pub mod units;
 
 pub use plan::Plan;

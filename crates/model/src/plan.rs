@@ -1,8 +1,10 @@
 //! Validated settings, compiled for one picture size into what a back end executes.
 
 mod bands;
+mod crowding;
 
-pub use bands::{BandsPlan, LayerPlan, LevelPlan, SurroundPlan, WINDOW_BLOCK};
+pub use bands::{BandsPlan, LayerPlan, LevelPlan, SurroundPlan, WARP_MARGIN, WINDOW_BLOCK};
+pub use crowding::{CrowdingPlan, FeaturesPlan, SynthesisPlan};
 
 use crate::curves;
 use crate::geometry::MAX_GAZE;
@@ -25,7 +27,7 @@ pub struct Plan {
 pub enum Method {
     Mip(MipPlan),
     Sectors(SectorsPlan),
-    Bands(BandsPlan),
+    Bands(Box<BandsPlan>),
 }
 
 /// Lookups in a box-filtered chain.
@@ -55,7 +57,7 @@ impl Plan {
         let (a, ppd) = (Degrees(settings.cmf_a_deg), PixelsPerDegree(settings.viewing.ppd()));
         let rings = Rings { a, step: settings.sector_step };
         let method = match (settings.stages.or(settings.mode.stages()), settings.mode) {
-            (Some(stages), _) => Method::Bands(BandsPlan::new(settings, stages)),
+            (Some(stages), _) => Method::Bands(Box::new(BandsPlan::new(settings, stages))),
             (None, Mode::Sectors) if settings.grid == Grid::Rect => {
                 Method::Mip(MipPlan::new(picture, true, |r| rings.rect_level(r, ppd)))
             }

@@ -84,8 +84,14 @@ choice! {
         /// Each pooling cell shows its mean colour.
         Sectors = "sectors",
         /// Twelve half-octave bands with M-scaled cutoffs and colour decay.
-        #[default]
         Bands = "bands",
+        /// The same bands, faded by castleCSF's contrast thresholds.
+        Contrast = "contrast",
+        /// `bands`, with the detail that it removes replaced by synthesised texture.
+        Texture = "texture",
+        /// What can be made out in one fixation: `contrast` and crowding.
+        #[default]
+        Glance = "glance",
     }
 }
 
@@ -125,14 +131,29 @@ pub struct Stages {
     pub cutoff: bool,
     /// Fade colour as castleCSF's chromatic sensitivity falls.
     pub colour_decay: bool,
+    /// Fade each band by how near its local contrast is to castleCSF's threshold. This then also
+    /// decides how much colour is lost.
+    pub thresholds: bool,
+    /// Displace clutter that has neighbours within its crowding zone.
+    pub crowding: bool,
+    /// Let the footprint of displaced lookups follow the Jacobian of the displacement.
+    pub jacobian: bool,
+    /// Replace the detail that the bands remove with texture. Cannot go with `crowding`.
+    pub synthesis: bool,
 }
 
 impl Mode {
     /// The stages that this mode stands for; none for the modes that use no bands.
     pub fn stages(self) -> Option<Stages> {
+        let coloured = Stages { colour_decay: true, ..Stages::default() };
         match self {
             Self::Mip | Self::Sectors => None,
-            Self::Bands => Some(Stages { cutoff: true, colour_decay: true }),
+            Self::Bands => Some(Stages { cutoff: true, ..coloured }),
+            Self::Contrast => Some(Stages { thresholds: true, ..coloured }),
+            Self::Texture => Some(Stages { cutoff: true, synthesis: true, ..coloured }),
+            Self::Glance => {
+                Some(Stages { thresholds: true, crowding: true, jacobian: true, ..coloured })
+            }
         }
     }
 }
@@ -199,6 +220,8 @@ pub struct Settings {
     pub sector_step: f64,
     /// The luminance to which the eye is adapted, for castleCSF. 0.1 to 10000, default 100.
     pub luminance_cd_m2: f64,
+    /// Chooses the noise of crowding and of texture synthesis. Default 0.
+    pub seed: u64,
     /// The sRGB colour behind transparent pixels. Default white.
     pub background: [u8; 3],
     /// Stages to run in place of the mode's own.
@@ -221,6 +244,7 @@ impl Default for Settings {
             cmf_a_deg: 2.78,
             sector_step: 0.05,
             luminance_cd_m2: 100.0,
+            seed: 0,
             background: [255; 3],
             stages: None,
             band_gains: [1.0; BAND_COUNT],
@@ -244,6 +268,11 @@ impl Settings {
         check("the magnification constant a in degrees", self.cmf_a_deg, 0.1..=100.0)?;
         check("the sector step", self.sector_step, 0.01..=0.5)?;
         check("the luminance in cd/m²", self.luminance_cd_m2, 0.1..=10_000.0)?;
+        if self.stages.is_some_and(|stages| stages.crowding && stages.synthesis) {
+            let allowed =
+                "off with crowding, since it would put back what crowding displaced".into();
+            return Err(SettingError { name: "synthesis", value: "on".into(), allowed });
+        }
         for gain in self.band_gains {
             check("a band gain", gain, 0.0..=1.0)?;
         }

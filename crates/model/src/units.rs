@@ -68,6 +68,16 @@ impl Rect {
             && self.top.max(other.top) < self.bottom.min(other.bottom)
     }
 
+    /// The pixels of the level before that this rectangle covers.
+    pub fn doubled(self) -> Self {
+        Self {
+            left: 2 * self.left,
+            top: 2 * self.top,
+            right: 2 * self.right,
+            bottom: 2 * self.bottom,
+        }
+    }
+
     /// The pixels of `level` that cover this rectangle of the picture.
     pub fn at_level(self, level: usize) -> Self {
         Self {

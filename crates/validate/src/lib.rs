@@ -1,4 +1,17 @@
 //! Makes stimuli, passes them through the shipped renderer, and measures what comes out.
 
+mod checks;
 pub mod grating;
+mod html;
+mod letters;
 pub mod light;
+mod page;
+mod reader;
+mod report;
+mod spectrum;
+mod staircase;
+mod trial;
+
+pub use checks::{Effort, GROUPS, run};
+pub use html::html;
+pub use report::{Check, Figure, Report};

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use askance_media::PICTURE_EXTENSIONS;
 
 const DEFAULT_ENDING: &str = ".askance.png";
@@ -50,7 +50,8 @@ pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Job>, Vec<
         |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
     match (inputs, output) {
         ([input], Some(output)) if !input.is_dir() && !names_folder(output) => {
-            askance_media::output_format(output)?;
+            askance_media::output_format(output)
+                .map_err(|error| anyhow!("{error}, or with / for a folder"))?;
             return Ok((
                 vec![Job { input: input.clone(), output: output.to_owned(), renamed: false }],
                 Vec::new(),
@@ -106,9 +107,8 @@ fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     ensure!(
         !pictures.is_empty(),
-        "{}: holds no pictures ({}); subfolders are not searched, so name them too",
-        folder.display(),
-        PICTURE_EXTENSIONS.join(", ")
+        "{}: holds no pictures; subfolders are not searched, so name them too",
+        folder.display()
     );
     pictures.sort();
     Ok(pictures)

@@ -60,6 +60,13 @@ fn a_marked_scale_holds_unless_told_otherwise() {
 }
 
 #[test]
+fn an_option_of_another_mode_gives_a_warning() {
+    assert!(
+        Folder::new().run("render page.png --grid polar").err.contains("without --mode sectors")
+    );
+}
+
+#[test]
 fn the_gpu_is_used_when_asked_for() {
     assert!(Folder::new().run("render page.png --backend gpu").err.contains("on GPU"));
 }

@@ -1,4 +1,4 @@
-// Makes `seen` at level 2 or above.
+// Makes `seen` at a level that is not finished.
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -7,7 +7,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     if all(pixel >= view.fine_window.start) && all(pixel < view.fine_window.end) {
-        finish(pixel, eccentricity(centre(pixel)), fade(pixel, collapse(pixel)));
+        finish(pixel, eccentricity(centre(pixel)), fade(pixel, collapse(pixel), enlarged(fading, pixel)));
     } else {
         textureStore(output, pixel, vec4f(encode(enlarged(faded, pixel).rgb), 1.0));
     }

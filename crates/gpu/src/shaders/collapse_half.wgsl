@@ -10,5 +10,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if all(2 * pixel + 2 >= view.fine_window.start) && all(2 * pixel - 2 < view.fine_window.end) {
         textureStore(seen, pixel, rounded(vec4f(sum, 1.0)));
     }
-    textureStore(faded, pixel, rounded(vec4f(fade(pixel, sum), 1.0)));
+    textureStore(faded, pixel, rounded(vec4f(fade(pixel, sum, enlarged(fading, pixel)), 1.0)));
 }

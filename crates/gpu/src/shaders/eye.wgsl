@@ -9,6 +9,10 @@ struct View {
     fovea: f32,
     fine_window: Area,
     gaze: vec2f,
+    // Where this piece starts in the whole picture, and its size.
+    origin: vec2f,
+    size: vec2f,
+    seed: u32,
 }
 
 // Within 1e-6 radians. WGSL lets the built-in be a thousand times worse.

@@ -53,8 +53,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
             let mean = pooled(at);
             let contrast = sqrt(mean.xyz) * AMPLITUDE_PER_RMS / (max(mean.w, 0.0) + GLARE);
             let row = look_up(layer, r);
-            let kept = row.x * row.yzw;
-            let carrier = kept.x;
+            var kept = row.x * row.yzw;
+            if stage.thresholds != 0 {
+                let share = row.yzw / clamp(contrast, vec3f(1e-6), vec3f(FULL_CONTRAST));
+                kept = row.x * sqrt(max(1.0 - share * share, vec3f(0.0)));
+            }
+            let carrier = max(kept.x, max(kept.y, kept.z));
             layer_gains[layer] = carrier;
             sums += vec4f(contrast.yz * (carrier - kept.yz), contrast.yz * carrier);
         }

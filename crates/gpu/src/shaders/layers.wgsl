@@ -9,6 +9,8 @@ struct Stage {
     // Pixels of this level in one of the top level; 0 when colour does not fade.
     surround_scale: f32,
     is_highest: u32,
+    // Whether the tables hold each channel's rise in threshold, or the share that it keeps.
+    thresholds: u32,
 }
 
 fn gaussian(layer: i32, pixel: vec2i) -> vec3f {

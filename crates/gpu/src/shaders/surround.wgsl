@@ -1,12 +1,11 @@
-// Colour decay: fades the colour that lies outside `range` by the share in `fading`.
+// Colour decay: fades the colour that lies outside `range` by the share that the fading `sums` give.
 
-fn fade(pixel: vec2i, rgb: vec3f) -> vec3f {
+fn fade(pixel: vec2i, rgb: vec3f, sums: vec4f) -> vec3f {
     if stage.surround_scale == 0.0 {
         return rgb;
     }
     let opponent = rgb * TO_OPPONENT;
     let limits = interpolated(range, centre(pixel) / stage.surround_scale) * (max(opponent.x, 0.0) + GLARE);
     let excess = opponent.yz - clamp(opponent.yz, -limits.xy, limits.zw);
-    let sums = enlarged(fading, pixel);
     return rgb - FROM_OPPONENT * vec3f(0.0, excess * sums.xy / (sums.zw + COLOURLESS));
 }

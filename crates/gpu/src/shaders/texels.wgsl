@@ -33,3 +33,15 @@ fn rounded(value: vec4f) -> vec4f {
     }
     return value;
 }
+
+// The 3x3 binomial mean.
+fn binomial(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
+    let corner = vec2f(pixel);
+    let upper = interpolated(image, corner) + interpolated(image, corner + vec2f(1.0, 0.0));
+    return 0.25 * (upper + interpolated(image, corner + vec2f(0.0, 1.0)) + interpolated(image, corner + 1.0));
+}
+
+// From 0 at the first of `ends` smoothly to 1 at the second.
+fn rise(ends: vec2f, value: f32) -> f32 {
+    return smoothstep(ends.x, ends.y, value);
+}

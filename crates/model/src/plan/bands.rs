@@ -1,5 +1,6 @@
 //! The plan of the modes that split the picture into bands.
 
+use super::crowding::{CrowdingPlan, FeaturesPlan, Scales, SynthesisPlan};
 use crate::bands::{self, BAND_COUNT};
 use crate::csf::{Channel, Csf};
 use crate::geometry::Eye;
@@ -7,10 +8,14 @@ use crate::kernel::Kernel;
 use crate::pyramid::{self, Layer};
 use crate::settings::{Settings, Stages};
 use crate::table::Table;
-use crate::units::{Degrees, PixelsPerDegree, Rect, Size};
+use crate::thresholds::{self, FULL_CONTRAST};
+use crate::units::{CyclesPerDegree, Degrees, PixelsPerDegree, Rect, Size};
 
 /// [`BandsPlan::fine_window`] is made of whole blocks of this size.
 pub const WINDOW_BLOCK: Size = Size { width: 128, height: 64 };
+
+/// The displaced picture is read this many pixels beyond [`BandsPlan::fine_reach`].
+pub const WARP_MARGIN: usize = 16;
 
 /// The surround's colour is averaged from this many levels below the top: fine enough that a
 /// bright patch counts by its area, not by its light.
@@ -25,8 +30,15 @@ pub struct BandsPlan {
     pub levels: Vec<LevelPlan>,
     /// Present when colour fades.
     pub surround: Option<SurroundPlan>,
+    /// Whether the layers' tables hold thresholds.
+    pub thresholds: bool,
+    pub crowding: Option<CrowdingPlan>,
+    pub synthesis: Option<SynthesisPlan>,
+    /// Present for either of those two.
+    pub features: Option<FeaturesPlan>,
+    pub seed: u32,
     /// Beyond this the output needs no detail from level 0.
-    fine_reach: Degrees,
+    pub fine_reach: Degrees,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +53,8 @@ pub struct LevelPlan {
 pub struct LayerPlan {
     /// Makes the layer's finer Gaussian from the level's base. None when it is the base.
     pub blur: Option<Kernel>,
-    /// The layer's weight, then the share of it that each opponent channel keeps.
+    /// The layer's weight; then for each opponent channel the share of that which it keeps, or
+    /// with thresholds, its [`thresholds::rise`].
     pub table: Table,
     /// From here on this layer and all finer ones have no weight.
     pub reach: Degrees,
@@ -82,7 +95,20 @@ impl BandsPlan {
         });
         let fine_reach = levels[0].layers.iter().map(|layer| layer.reach.0);
         let fine_reach = Degrees(fine_reach.fold(2.0 * settings.fovea_deg, f64::max));
-        Self { levels, surround, fine_reach }
+        let scales = Scales::new(settings);
+        Self {
+            levels,
+            surround,
+            thresholds: stages.thresholds,
+            crowding: stages
+                .crowding
+                .then(|| scales.crowding(Degrees(settings.fovea_deg), stages.jacobian)),
+            synthesis: stages.synthesis.then(|| scales.synthesis()),
+            features: (stages.crowding || stages.synthesis).then(|| scales.features()),
+            // The high half of a product depends on every bit of the seed.
+            seed: (settings.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32,
+            fine_reach,
+        }
     }
 
     /// The part of the picture that is finished at level 0. The rest is finished at level 1 and
@@ -101,13 +127,27 @@ impl BandsPlan {
 
 fn layer_table(layer: &Layer, settings: &Settings, stages: Stages) -> Table {
     let a = Degrees(settings.cmf_a_deg);
-    let [_, red_green, yellow_violet] =
+    let [achromatic, red_green, yellow_violet] =
         Channel::ALL.map(|channel| Csf::new(channel, settings.luminance_cd_m2));
     Table::new(|r| {
-        let cutoff = |band| if stages.cutoff { bands::weight(band, r, a) } else { 1.0 };
+        let highest = CyclesPerDegree(
+            bands::cutoff(r, a).0
+                * if stages.synthesis { crate::synthesis::CUTOFF_SHARE } else { 1.0 },
+        );
+        let cutoff = |band| if stages.cutoff { bands::weight(band, highest) } else { 1.0 };
         let weight =
             layer.shares().map(|(band, share)| share * settings.band_gains[band] * cutoff(band));
-        let decay = |csf| bands::colour_decay(csf, layer.band, r);
-        [weight.sum(), 1.0, decay(&red_green), decay(&yellow_violet)]
+        if !stages.thresholds {
+            let decay = |csf| bands::colour_decay(csf, layer.band, r);
+            return [weight.sum(), 1.0, decay(&red_green), decay(&yellow_violet)];
+        }
+        // Bands that the pixels cannot tell apart take the mean of their rises.
+        let rise = |csf| {
+            let capped = |band| thresholds::rise(csf, band, r).min(FULL_CONTRAST.into());
+            layer.shares().map(|(band, share)| share * capped(band)).sum::<f64>()
+        };
+        // Colour shows no finer detail than light does, so the layer fades out for all channels.
+        let left = 1.0 - crate::smoothstep(0.8, 1.0, rise(&achromatic) / f64::from(FULL_CONTRAST));
+        [weight.sum::<f64>() * left, rise(&achromatic), rise(&red_green), rise(&yellow_violet)]
     })
 }

@@ -1,0 +1,85 @@
+//! `askance validate`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use askance::Renderer;
+use askance_media::{Metadata, save, write_atomically};
+use askance_validate::{Effort, GROUPS, Report};
+use clap::builder::PossibleValuesParser;
+
+use crate::options::BackendOption;
+use crate::{print, remark};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print JSON in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Write index.html with its plots, report.json and report.md here
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Fewer conditions and trials: seconds, not minutes
+    #[arg(long)]
+    quick: bool,
+    /// Run only these groups of checks
+    #[arg(long, value_name = "GROUP", value_delimiter = ',', value_parser = PossibleValuesParser::new(GROUPS.iter().map(|group| group.0)))]
+    only: Vec<String>,
+    #[command(flatten)]
+    backend: BackendOption,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(folder) = &arguments.output {
+        let made = std::fs::create_dir_all(folder);
+        made.map_err(|error| {
+            anyhow::anyhow!(
+                "{}: cannot be made a folder: {error}; choose another",
+                folder.display()
+            )
+        })?;
+    }
+    // Stimuli are many and small, which the CPU does sooner.
+    let renderer = Renderer::for_job(arguments.backend.backend, 0)?;
+    let effort = if arguments.quick { Effort::Quick } else { Effort::Full };
+    let report = askance_validate::run(&renderer, effort, |group| {
+        let wanted = arguments.only.is_empty() || arguments.only.iter().any(|name| name == group);
+        if wanted {
+            remark(format_args!("measuring {group} on {}", renderer.description()));
+        }
+        wanted
+    })?;
+    let record = serde_json::json!({
+        "format": 1,
+        "version": env!("CARGO_PKG_VERSION"),
+        "device": report.device,
+        "passed": report.passed(),
+        "checks": report.checks,
+    });
+    let json = format!("{record:#}");
+    print(if arguments.json { json.clone() } else { report.table() })?;
+    if let Some(folder) = &arguments.output {
+        write(folder, &report, json)?;
+    }
+    ensure!(report.passed(), "some checks are not as they should be");
+    Ok(())
+}
+
+fn write(folder: &Path, report: &Report, json: String) -> Result<()> {
+    for figure in &report.figures {
+        save(
+            &folder.join(figure.name).with_extension("png"),
+            &figure.chart.draw(),
+            Metadata::default(),
+        )?;
+    }
+    for (name, text) in [
+        ("report.json", json),
+        ("report.md", report.table()),
+        ("index.html", askance_validate::html(report)),
+    ] {
+        write_atomically(&folder.join(name), format!("{}\n", text.trim_end()).as_bytes())?;
+    }
+    remark(format_args!("wrote {}", folder.join("index.html").display()));
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! Pyramid levels for lookups whose place and level differ from pixel to pixel.
+
+use askance_model::units::Size;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, u32x16};
+
+use crate::eye::Places;
+use crate::lanes::{Floats, LANES, exp2_whole, gather, mix, mix4, splat, to_planar, whole};
+
+/// Four values from 0 to 1, in 16 bits each. Two neighbours then come in one load.
+pub type Texel = [u16; 4];
+
+pub struct Stack {
+    first: usize,
+    /// For each level: its last column and row; then as bits, its first texel and its stride.
+    layout: Vec<[f32; 4]>,
+    sizes: Vec<Size>,
+    /// Rows are padded to whole vectors, and one more texel ends the last level.
+    texels: Vec<Texel>,
+}
+
+impl Stack {
+    /// Levels `first` to `last` of a picture.
+    pub fn new(picture: Size, first: usize, last: usize) -> Self {
+        let sizes: Vec<_> = (first..=last).map(|level| picture.at_level(level)).collect();
+        let mut count = 0;
+        let place = |size: &Size| {
+            let (start, stride) = (count, size.width.next_multiple_of(LANES));
+            count += stride * size.height;
+            let [start, stride] = [start, stride].map(|value| f32::from_bits(value as u32));
+            [(size.width - 1) as f32, (size.height - 1) as f32, start, stride]
+        };
+        let layout = sizes.iter().map(place).collect();
+        Self { first, layout, sizes, texels: vec![[0; 4]; count + 1] }
+    }
+
+    /// A level's padded rows, and its size.
+    pub fn level_mut(&mut self, level: usize) -> (&mut [Texel], Size) {
+        let size = self.sizes[level - self.first];
+        let [.., start, stride] =
+            self.layout[level - self.first].map(|bits| bits.to_bits() as usize);
+        (&mut self.texels[start..][..stride * size.height], size)
+    }
+
+    /// Each lane's texel and the next, as two words each.
+    #[inline(always)]
+    fn pairs<S: Simd>(&self, indices: u32x16<S>) -> [u32x16<S>; 4] {
+        let (simd, indices) = (indices.simd, indices.to_array());
+        let mut packed = [splat(simd, 0.0); 4];
+        for group in 0..4 {
+            let mut four = [f32x4::splat(simd, 0.0); 4];
+            for item in 0..4 {
+                let pair = &self.texels[indices[4 * group + item] as usize..][..2];
+                four[item] = f32x4::load_array(simd, bytemuck::cast([pair[0], pair[1]]));
+            }
+            packed[group] = four[0].combine(four[1]).combine(four[2].combine(four[3]));
+        }
+        let words = to_planar(packed);
+        [words[0].to_bits(), words[1].to_bits(), words[2].to_bits(), words[3].to_bits()]
+    }
+
+    #[inline(always)]
+    fn along_row<S: Simd>(&self, indices: u32x16<S>, share: Floats<S>) -> [Floats<S>; 4] {
+        let words = self.pairs(indices);
+        mix4(unpacked(words[0], words[1]), unpacked(words[2], words[3]), share)
+    }
+
+    /// The texel at whole coordinates of a whole `level`, repeating the edges.
+    #[inline(always)]
+    pub fn texel<S: Simd>(&self, level: Floats<S>, pixel: Places<S>) -> [Floats<S>; 4] {
+        let [last_x, last_y, start, stride] = self.layout_of(level);
+        let (x, y) = (whole(pixel[0].max(0.0).min(last_x)), whole(pixel[1].max(0.0).min(last_y)));
+        let words = self.pairs(start.to_bits() + y * stride.to_bits() + x);
+        scaled(unpacked(words[0], words[1]))
+    }
+
+    #[inline(always)]
+    fn layout_of<S: Simd>(&self, level: Floats<S>) -> [Floats<S>; 4] {
+        if level.simd_eq(level[0]).all_true() {
+            let (simd, layout) = (level.simd, self.layout[level[0] as usize - self.first]);
+            return [
+                splat(simd, layout[0]),
+                splat(simd, layout[1]),
+                splat(simd, layout[2]),
+                splat(simd, layout[3]),
+            ];
+        }
+        gather(&self.layout, whole(level - self.first as f32))
+    }
+
+    /// `place` is in pixels of the picture, and `level` whole.
+    #[inline(always)]
+    pub fn bilinear<S: Simd>(&self, level: Floats<S>, place: Places<S>) -> [Floats<S>; 4] {
+        let ([last_x, last_y, start, stride], scale) = (self.layout_of(level), exp2_whole(-level));
+        let x = place[0].mul_add(scale, -0.5).max(0.0).min(last_x);
+        let y = place[1].mul_add(scale, -0.5).max(0.0).min(last_y);
+        let (column, across) = (start.to_bits() + whole(x), x - x.floor());
+        let upper = self.along_row(column + whole(y) * stride.to_bits(), across);
+        let lower =
+            self.along_row(column + whole((y + 1.0).min(last_y)) * stride.to_bits(), across);
+        scaled(mix4(upper, lower, y - y.floor()))
+    }
+
+    #[inline(always)]
+    pub fn trilinear<S: Simd>(&self, level: Floats<S>, place: Places<S>) -> [Floats<S>; 4] {
+        let last = (self.first + self.sizes.len() - 1) as f32;
+        let level = level.max(self.first as f32).min(last);
+        let mut value = self.bilinear(level.floor(), place);
+        if level.simd_gt(level.floor()).any_true() {
+            let coarser = self.bilinear(level.ceil(), place);
+            for channel in 0..4 {
+                value[channel] = mix(value[channel], coarser[channel], level - level.floor());
+            }
+        }
+        value
+    }
+}
+
+#[inline(always)]
+fn unpacked<S: Simd>(low: u32x16<S>, high: u32x16<S>) -> [Floats<S>; 4] {
+    let halves = [low & 0xffff, low >> 16, high & 0xffff, high >> 16];
+    let mut values = [splat(low.simd, 0.0); 4];
+    for channel in 0..4 {
+        values[channel] = halves[channel].cast_signed().to_float();
+    }
+    values
+}
+
+#[inline(always)]
+fn scaled<S: Simd>(mut values: [Floats<S>; 4]) -> [Floats<S>; 4] {
+    for value in &mut values {
+        *value *= 1.0 / 65535.0;
+    }
+    values
+}
+
+/// Writes 16 texels to the start of `texels`.
+#[inline(always)]
+pub fn pack<S: Simd>(values: [Floats<S>; 4], texels: &mut [Texel]) {
+    let mut halves = [whole(values[0]); 4];
+    for channel in 0..4 {
+        halves[channel] = whole(values[channel].max(0.0).min(1.0).mul_add(65535.0, 0.5));
+    }
+    let (low, high) = (halves[0] | halves[1] << 16).interleave(halves[2] | halves[3] << 16);
+    texels[..LANES].copy_from_slice(bytemuck::cast_slice(&[low.to_array(), high.to_array()]));
+}

@@ -1,0 +1,203 @@
+//! Texture synthesis. See [`askance_model::synthesis`].
+
+use askance_model::colour::TO_OPPONENT;
+use askance_model::features::FIRST_LEVEL;
+use askance_model::plan::SynthesisPlan;
+use askance_model::synthesis::*;
+use askance_model::units::{Rect, Size};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use fearless_simd_macros::simd;
+
+use crate::eye::{Places, look_up, places};
+use crate::features::TENSOR;
+use crate::finish::View;
+use crate::freedom::{Freedom, restrain};
+use crate::gain::pooled;
+use crate::lanes::{Floats, LANES, dot, exp2_whole, smoothstep, splat};
+use crate::noise::{hash, signed, stream};
+use crate::patch::{Full, Scratch, inner_columns, rows};
+use crate::srgb;
+use crate::stack::{Stack, Texel, pack};
+use crate::tiles::{self, HALF_TILE, Tile};
+
+pub struct Synthesis {
+    plan: SynthesisPlan,
+    seed: u32,
+    /// At the features' first level: the amount of detail.
+    amount: Stack,
+    /// For each pixel: half of one plus the light that the bands removed, and the lightness left.
+    pub detail: Stack,
+}
+
+impl Synthesis {
+    pub fn new(plan: SynthesisPlan, seed: u32, size: Size) -> Self {
+        Self {
+            plan,
+            seed,
+            amount: Stack::new(size, FIRST_LEVEL, FIRST_LEVEL),
+            detail: Stack::new(size, 0, 0),
+        }
+    }
+
+    pub fn prepare(&mut self, level: Level, freedom: &Freedom) {
+        let (texels, size) = self.amount.level_mut(FIRST_LEVEL);
+        tiles::for_each(texels, size, HALF_TILE, |tile| {
+            Scratch::with(|scratch| {
+                freedom.features[0].load(
+                    TENSOR,
+                    tile.rect,
+                    rows(tile.rect.size().height, 1),
+                    &mut scratch.half[..3],
+                );
+                dispatch!(level, simd => measure_amount(simd, size, tile, scratch));
+            });
+        });
+    }
+}
+
+#[simd]
+fn measure_amount<S: Simd>(simd: S, size: Size, tile: &Tile<Texel>, scratch: &Scratch) {
+    let ([xx, _, yy, _], mut output) = (&scratch.half, tile.rows());
+    for y in rows(tile.rect.size().height, 0) {
+        for x in inner_columns(tile.rect.size().width) {
+            let amount = (pooled(simd, xx, x, y) + pooled(simd, yy, x, y)).sqrt();
+            let start =
+                y as usize * size.width.next_multiple_of(LANES) + tile.rect.left + x as usize;
+            pack([amount; 4], &mut output[start..]);
+        }
+    }
+}
+
+/// Stores the picture less `scratch.seen` in a tile of [`Synthesis::detail`].
+#[simd]
+pub fn store_detail<S: Simd>(simd: S, view: &View, tile: &Tile<Texel>, scratch: &Scratch) {
+    let (rect, picture, seen, mut output) = (tile.rect, &view.picture, &scratch.seen, tile.rows());
+    for y in rows(rect.size().height, 0) {
+        for x in inner_columns(rect.size().width) {
+            let index = Full::at(x, y);
+            let whole = srgb::read(
+                simd,
+                picture,
+                picture.row(rect.top + y as usize),
+                rect.left as isize + x,
+            );
+            let kept =
+                [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
+            let mut texel = [dot(TO_OPPONENT[0], kept).max(0.0).sqrt(); 4];
+            for channel in 0..3 {
+                texel[channel] = (whole[channel] - kept[channel]).mul_add(0.5, 0.5);
+            }
+            let start =
+                y as usize * picture.size.width.next_multiple_of(LANES) + rect.left + x as usize;
+            pack(texel, &mut output[start..]);
+        }
+    }
+}
+
+/// Fills `scratch.seen` with the picture, its own detail exchanged for that of other places.
+#[simd]
+pub fn synthesise<S: Simd>(
+    simd: S,
+    synthesis: &Synthesis,
+    view: &View,
+    freedom: &Stack,
+    tile: Rect,
+    scratch: &mut Scratch,
+) {
+    let (zero, picture) = (splat(simd, 0.0), &view.picture);
+    for y in rows(tile.size().height, 0) {
+        for x in inner_columns(tile.size().width) {
+            let place = places(simd, 0, tile, x, y);
+            let mut light = srgb::read(
+                simd,
+                picture,
+                picture.row(tile.top + y as usize),
+                tile.left as isize + x,
+            );
+            let [amount, ..] = synthesis.amount.bilinear(zero + FIRST_LEVEL as f32, place);
+            let busy = smoothstep(BLANK[0], BLANK[1], amount);
+            if busy.simd_gt(0.0).any_true() {
+                let own = synthesis.detail.texel(zero, place);
+                let level = look_up(&synthesis.plan.table, view.sight.eccentricity(place))[0];
+                let per_tolerance = (amount.max(BLANK[0]) * TOLERANCE).recip();
+                let (mut weights, mut squares) =
+                    (zero + OWN_WEIGHT, zero + OWN_WEIGHT * OWN_WEIGHT);
+                let own_detail = [
+                    own[0].mul_add(2.0, -1.0),
+                    own[1].mul_add(2.0, -1.0),
+                    own[2].mul_add(2.0, -1.0),
+                ];
+                // Of each detail's difference from the pixel's own: the sum, and green's sum of squares.
+                let (mut sum, mut scatter) = ([zero; 3], zero);
+                for sheet in 0..SHEETS {
+                    let Offset { pixels, window } =
+                        offset(synthesis.seed, freedom, sheet, level, place);
+                    let other =
+                        synthesis.detail.texel(zero, [place[0] + pixels[0], place[1] + pixels[1]]);
+                    let unlike = (other[3] - own[3]) * per_tolerance;
+                    let root = busy * window / unlike.mul_add(unlike, 1.0);
+                    let weight = root * root * root;
+                    (weights, squares) = (weights + weight, weight.mul_add(weight, squares));
+                    let lighter = (own[3] + 1e-3) / (other[3] + 1e-3);
+                    let scale = (lighter * lighter.sqrt()).min(MOST_BOOST);
+                    for channel in 0..3 {
+                        let change =
+                            other[channel].mul_add(2.0, -1.0).mul_sub(scale, own_detail[channel]);
+                        sum[channel] = change.mul_add(weight, sum[channel]);
+                        if channel == 1 {
+                            scatter = (change * change).mul_add(weight, scatter);
+                        }
+                    }
+                }
+                let (share, change) = (weights.recip(), sum[1] / weights);
+                let (mean, variance) =
+                    (own_detail[1] + change, scatter.mul_sub(share, change * change).max(0.0));
+                let agreeing = (variance * DISAGREEMENT / mean.mul_add(mean, 1e-10) + 1.0).sqrt();
+                let boost = (weights / squares.sqrt()).min(agreeing);
+                for channel in 0..3 {
+                    light[channel] += sum[channel]
+                        .mul_add(share, own_detail[channel])
+                        .mul_sub(boost, own_detail[channel]);
+                }
+            }
+            for channel in 0..3 {
+                scratch.seen[channel].set(Full::at(x, y), light[channel]);
+            }
+        }
+    }
+}
+
+struct Offset<S: Simd> {
+    pixels: Places<S>,
+    /// Falls to zero at the tile's edges, and where the sheet changes level.
+    window: Floats<S>,
+}
+
+/// Sheets change level in turn, so three always cover for the fourth.
+#[inline(always)]
+fn offset<S: Simd>(
+    seed: u32,
+    freedom: &Stack,
+    sheet: usize,
+    level: Floats<S>,
+    place: Places<S>,
+) -> Offset<S> {
+    let staggered = level + (sheet as f32 + 0.5) / SHEETS as f32;
+    let (level, phase) = (staggered.floor(), staggered - staggered.floor());
+    let mut window = (phase.min(-phase + 1.0) * (2 * SHEETS) as f32).min(1.0);
+    let mut middle = place;
+    for axis in 0..2 {
+        let (cells, parity) =
+            (place[axis].mul_add(exp2_whole(-level), -0.5), (sheet >> axis & 1) as f32);
+        middle[axis] = ((cells - parity) * 0.5 + 0.5).floor().mul_add(2.0, parity);
+        window *= -(cells - middle[axis]).abs() + 1.0;
+    }
+    let bits = hash(middle[0], middle[1], stream(seed, level));
+    let random = [signed(bits), signed(bits << 12)];
+    let longer = random[0].abs().max(random[1].abs()).max(1e-6);
+    let length = longer.mul_add(OFFSET[1] - OFFSET[0], OFFSET[0]) / longer * exp2_whole(level);
+    let matrix = freedom.texel(level, middle);
+    let [x, y] = restrain(matrix, [random[0] * length, random[1] * length]);
+    Offset { pixels: [(x + 0.5).floor(), (y + 0.5).floor()], window }
+}

@@ -1,0 +1,91 @@
+//! Looking the picture up at displaced places, with a footprint that follows the displacement.
+
+use askance_model::units::Rect;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::eye::{Places, places};
+use crate::lanes::{Floats, log2, splat};
+use crate::patch::{Full, Scratch, inner_columns, rows};
+use crate::stack::Stack;
+
+/// Lookups along the footprint's long axis.
+const TAPS: f32 = 3.0;
+
+pub struct Warp<'a> {
+    /// The picture and its Gaussians.
+    pub light: &'a Stack,
+    pub level: usize,
+    pub jacobian: bool,
+}
+
+/// Replaces the displaced pixels of `scratch.base`. `scratch.fine` holds the displacement, with a
+/// margin of one pixel.
+#[simd]
+pub fn warp<S: Simd>(simd: S, warp: &Warp, tile: Rect, scratch: &mut Scratch) {
+    let Scratch { base, fine: [shift_x, shift_y, _], .. } = scratch;
+    let pixel = (1 << warp.level) as f32;
+    for y in rows(tile.size().height, 0) {
+        for x in inner_columns(tile.size().width) {
+            let index = Full::at(x, y);
+            let shift = [shift_x.get(simd, index), shift_y.get(simd, index)];
+            let moved = shift[0].abs().max(shift[1].abs()).simd_gt(LEAST_SHIFT);
+            if !moved.any_true() {
+                continue;
+            }
+            let place = places(simd, warp.level, tile, x, y);
+            let place = [place[0] + shift[0], place[1] + shift[1]];
+            let light = if warp.jacobian {
+                let mut columns = [[splat(simd, 0.0); 2]; 2];
+                for (axis, step) in [1, Full::STRIDE].into_iter().enumerate() {
+                    for (part, shift) in [&shift_x, &shift_y].into_iter().enumerate() {
+                        columns[axis][part] =
+                            (shift.get(simd, index + step) - shift.get(simd, index - step)) * 0.5;
+                    }
+                    columns[axis][axis] += pixel;
+                }
+                filtered(warp.light, pixel, place, columns)
+            } else {
+                warp.light.bilinear(splat(simd, warp.level as f32), place)
+            };
+            for channel in 0..3 {
+                let kept = base[channel].get(simd, index);
+                base[channel].set(index, moved.select(light[channel], kept));
+            }
+        }
+    }
+}
+
+/// In pixels. Smaller displacements are left out.
+const LEAST_SHIFT: f32 = 0.01;
+
+/// The mean over the ellipse that one pixel covers, given the Jacobian's `columns` in pixels of the
+/// picture. The level fits the short axis, and the taps span the long one.
+#[inline(always)]
+fn filtered<S: Simd>(
+    light: &Stack,
+    pixel: f32,
+    place: Places<S>,
+    [u, v]: [Places<S>; 2],
+) -> [Floats<S>; 4] {
+    let (xx, xy, yy) =
+        (u[0] * u[0] + v[0] * v[0], u[0] * u[1] + v[0] * v[1], u[1] * u[1] + v[1] * v[1]);
+    let (mean, lean) = ((xx + yy) * 0.5, (xx - yy) * 0.5);
+    let spread = lean.mul_add(lean, xy * xy).sqrt();
+    let (long, short) = ((mean + spread).sqrt(), (mean - spread).max(0.0).sqrt());
+    // A fold is sharp along one axis only, and must not sharpen the other.
+    let cell = short.max(long * (1.0 / TAPS)).max(long.min(pixel)).max(1.0);
+    let cosine = lean / spread.max(1e-9);
+    let step = (long - cell).max(0.0) * (1.0 / (TAPS - 1.0));
+    let step_x = cosine.mul_add(0.5, 0.5).max(0.0).sqrt() * step;
+    let step_y = cosine.mul_add(-0.5, 0.5).max(0.0).sqrt().copysign(xy) * step;
+    let (level, mut sum) = (log2(cell), [splat(cell.simd, 0.0); 4]);
+    for tap in [-1.0, 0.0, 1.0] {
+        let value =
+            light.trilinear(level, [step_x.mul_add(tap, place[0]), step_y.mul_add(tap, place[1])]);
+        for channel in 0..3 {
+            sum[channel] = value[channel].mul_add(1.0 / TAPS, sum[channel]);
+        }
+    }
+    sum
+}

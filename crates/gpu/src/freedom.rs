@@ -1,0 +1,56 @@
+//! The passes that measure a picture's clutter, and where its content is free to move.
+
+use askance_model::features::FIRST_LEVEL;
+use askance_model::plan::FeaturesPlan;
+use wgpu::TextureView;
+
+use crate::graph::{Graph, Stage};
+use crate::shader::Binding::{Read, Write};
+use crate::shader::shader;
+
+pub struct Freedom {
+    /// Its MIP levels are the picture's from [`FIRST_LEVEL`] on.
+    pub chain: TextureView,
+    /// The structure tensor at [`FIRST_LEVEL`].
+    pub tensor: TextureView,
+}
+
+pub fn build(graph: &mut Graph, plan: FeaturesPlan) -> Freedom {
+    let (chain, source) = (graph.chain(FIRST_LEVEL, plan.depth), graph.source.clone());
+    let (mut tensor, mut cover) = (graph.level(FIRST_LEVEL), graph.level(FIRST_LEVEL));
+    let stage =
+        Stage::new("features", shader!("features", "features_first"), graph.whole(FIRST_LEVEL));
+    graph.add(stage, &[Read("source", &source), Write("tensor", &tensor), Write("cover", &cover)]);
+    let freedom = Freedom { chain: chain.all.clone(), tensor: tensor.clone() };
+
+    // The first level inherits nothing; this only fills the binding.
+    let mut held = cover.clone();
+    for (level, (view, area)) in (FIRST_LEVEL..).zip(chain.levels) {
+        if level > FIRST_LEVEL {
+            let (finer_tensor, finer_cover) = (tensor, cover);
+            (tensor, cover) = (graph.level(level), graph.level(level));
+            let seek_lines = [u32::from(level >= plan.lines_from), 0, 0, 0];
+            let stage =
+                Stage::new("features", shader!("features", "features_halve"), graph.whole(level));
+            let resources = [
+                Read("finer_tensor", &finer_tensor),
+                Read("finer_cover", &finer_cover),
+                Write("tensor", &tensor),
+                Write("cover", &cover),
+            ];
+            graph.add(stage.with(&seek_lines), &resources);
+        }
+        let finer_held = std::mem::replace(&mut held, graph.level(level));
+        let parameters = [level as u32, u32::from(level > plan.always_long), 0, 0];
+        let stage = Stage::new("freedom", shader!("features", "freedom"), area).with(&parameters);
+        let resources = [
+            Read("tensor", &tensor),
+            Read("cover", &cover),
+            Read("finer_held", &finer_held),
+            Write("held", &held),
+            Write("freedom", &view),
+        ];
+        graph.add(stage, &resources);
+    }
+    freedom
+}

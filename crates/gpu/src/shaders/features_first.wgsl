@@ -1,0 +1,43 @@
+// Makes `tensor` and `cover` at level 2, from `source`.
+
+// How far a gradient is an edge, from its squares across and along the edge.
+fn edge(across: f32, along: f32) -> f32 {
+    return saturate((across - STRAIGHTNESS * along) / (FAINTEST_EDGE * FAINTEST_EDGE));
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if any(cell >= area.end) {
+        return;
+    }
+    var above: array<vec3f, 5>;
+    for (var x = 0; x < 5; x++) {
+        above[x] = texel(source, 4 * cell + vec2i(x, 0)).rgb;
+    }
+    var sums = vec4f(0.0);
+    var upright = vec4f(0.0);
+    var level = 0.0;
+    for (var y = 1; y < 5; y++) {
+        var below: array<vec3f, 5>;
+        for (var x = 0; x < 5; x++) {
+            below[x] = texel(source, 4 * cell + vec2i(x, y)).rgb;
+        }
+        var row = 0.0;
+        for (var x = 0; x < 4; x++) {
+            let falling = below[x + 1] - above[x];
+            let rising = above[x + 1] - below[x];
+            let across = falling + rising;
+            let down = falling - rising;
+            let squares = vec3f(dot(across, across), dot(across, down), dot(down, down)) / 12.0;
+            sums += vec4f(squares * SQUARES, dot(above[x], vec3f(1.0 / 3.0)));
+            upright[x] += edge(squares.x, squares.z);
+            row += edge(squares.z, squares.x);
+        }
+        level = max(level, row);
+        above = below;
+    }
+    let longest = vec2f(level, max(max(upright.x, upright.y), max(upright.z, upright.w)));
+    textureStore(tensor, cell, rounded(sums / 16.0));
+    textureStore(cover, cell, rounded(vec4f(longest / 4.0, 0.0, 0.0)));
+}

@@ -1,0 +1,92 @@
+// Clutter, and the directions in which content may move, at one level of `tensor` and `cover`.
+//
+// `held` gets how far long edges forbid moving along x and along y. `freedom` gets the clutter, then
+// xx, xy and yy of the matrix that scales a displacement.
+
+struct Stage {
+    level: u32,
+    // Whether what holds in `finer_held` holds here too.
+    inherits: u32,
+}
+
+// A long edge holds content this many cells beyond the middle of its last run.
+const REACH = RUN_RADIUS + 1;
+const RUN = 2 * RUN_RADIUS + 1;
+
+// How far there is a long edge nearby, and how far one ends nearby.
+fn long_edge(cell: vec2i, along: vec2i) -> vec2f {
+    var longest = 0.0;
+    var through = 0.0;
+    for (var line = -1; line <= 1; line++) {
+        var cells: array<f32, 2 * REACH + RUN>;
+        for (var step = 0; step < 2 * REACH + RUN; step++) {
+            let place = cell + line * along.yx + (step - REACH - RUN_RADIUS) * along;
+            cells[step] = dot(texel(cover, place).xy, vec2f(along));
+        }
+        for (var start = 0; start <= 2 * REACH; start++) {
+            var run = 0.0;
+            for (var step = 0; step < RUN; step++) {
+                run += cells[start + step];
+            }
+            longest = max(longest, run);
+            through = max(through, select(0.0, run, start == REACH));
+        }
+    }
+    let near = rise(EDGE_COVER, longest / RUN);
+    return vec2f(near, near - rise(EDGE_COVER, through / RUN));
+}
+
+// A long edge forbids moving across it, and near its ends along it too, which keeps corners.
+fn hold(cell: vec2i) -> vec2f {
+    var most = max(long_edge(cell, vec2i(0, 1)), long_edge(cell, vec2i(1, 0)).yx);
+    if stage.inherits != 0 {
+        for (var child = 0; child < 16; child++) {
+            most = max(most, texel(finer_held, 2 * cell + vec2i(child & 3, child >> 2) - 1).xy);
+        }
+    }
+    return most;
+}
+
+// The difference between the two cells on either side, along `axis`.
+fn step_along(cell: vec2i, axis: vec2f) -> f32 {
+    var sum = 0.0;
+    for (var side = -1; side <= 1; side++) {
+        let middle = centre(cell) + f32(side) * axis.yx;
+        sum += interpolated(tensor, middle + 1.5 * axis).w - interpolated(tensor, middle - 1.5 * axis).w;
+    }
+    return sum / 3.0;
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = vec2i(id.xy);
+    if any(pixel >= area.end) {
+        return;
+    }
+    // `freedom` is padded with its edges.
+    let cell = min(pixel, vec2i(textureDimensions(tensor)) - 1);
+    let squares = binomial(tensor, cell).xyz / SQUARES;
+    let mean = 0.5 * (squares.x + squares.z);
+    let lean = 0.5 * (squares.x - squares.z);
+    let spread = length(vec2f(lean, squares.y));
+    let clutter = sqrt(max(mean - spread - (mean + spread) * EDGE_RESIDUE, 0.0));
+    let faintest = FAINTEST_EDGE * FAINTEST_EDGE;
+    let contour = 0.5 * rise(CONTOUR_COHERENCE, spread / (mean + 0.01 * faintest));
+    let per_spread = contour / max(spread, 1e-12);
+    let step = vec2f(step_along(cell, vec2f(1.0, 0.0)), step_along(cell, vec2f(0.0, 1.0)));
+    let loose = 1.0 - rise(OUTLINE_STEP, dot(step, step) / (mean * f32(2u << stage.level) + faintest));
+
+    let lines = binomial(cover, cell).zw / SQUARES;
+    let shares = lines / (lines.x + lines.y + 0.01 * faintest);
+    let edges = hold(cell);
+    let free = 1.0 - max(edges, vec2f(rise(UPRIGHT_LINES, shares.y), rise(LEVEL_LINES, shares.x)));
+    let matrix = loose * vec3f(
+        free.x * (1.0 - contour - lean * per_spread),
+        -free.x * free.y * squares.y * per_spread,
+        free.y * (1.0 - contour + lean * per_spread),
+    );
+    textureStore(freedom, pixel, rounded(vec4f(clutter, matrix)));
+    if all(pixel == cell) {
+        textureStore(held, cell, rounded(vec4f(edges, 0.0, 0.0)));
+    }
+}

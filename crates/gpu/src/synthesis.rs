@@ -1,0 +1,46 @@
+//! The passes of texture synthesis.
+
+use askance_model::features::FIRST_LEVEL;
+use askance_model::plan::SynthesisPlan;
+use wgpu::TextureView;
+
+use crate::freedom::Freedom;
+use crate::graph::{Graph, Stage};
+use crate::shader::Binding::{self, Read, ReadArray, Write};
+use crate::shader::shader;
+
+pub struct Synthesis {
+    amount: TextureView,
+    freedom: TextureView,
+    tables: wgpu::Buffer,
+}
+
+impl Synthesis {
+    /// Adds the pass that does not depend on the gaze.
+    pub fn prepare(graph: &mut Graph, plan: &SynthesisPlan, freedom: &Freedom) -> Self {
+        let amount = graph.level(FIRST_LEVEL);
+        let stage = Stage::new(
+            "features",
+            shader!("features", "synthesis_amount"),
+            graph.whole(FIRST_LEVEL),
+        );
+        graph.add(stage, &[Read("tensor", &freedom.tensor), Write("amount", &amount)]);
+        Self { amount, freedom: freedom.chain.clone(), tables: graph.tables([&plan.table]) }
+    }
+
+    /// Adds the last pass. `inputs` are `detail`, `range`, and the `fading` of level 1's layers.
+    pub fn finish(&self, graph: &mut Graph, surround_scale: f32, inputs: &[Binding]) {
+        let shader =
+            shader!("table", "srgb", "finish", "surround", "noise", "freedom_lookup", "synthesis");
+        let own = [
+            Read("amount", &self.amount),
+            Read("freedom", &self.freedom),
+            ReadArray("tables", "vec4f", &self.tables),
+        ];
+        let parameters = [surround_scale, 0.0, 0.0, 0.0];
+        graph.add_finishing(
+            Stage::new("synthesis", shader, graph.whole(0)).with(&parameters),
+            &[inputs, &own].concat(),
+        );
+    }
+}

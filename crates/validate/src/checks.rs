@@ -1,0 +1,70 @@
+//! The checks, in groups.
+
+mod acuity;
+mod colour;
+mod crowding;
+mod gratings;
+mod layout;
+mod reading;
+mod texture;
+
+use askance::{Error, Mode, Renderer, Settings, Viewing};
+use rayon::prelude::*;
+
+use crate::report::Report;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// One typeface and density, and fewer places and trials.
+    Quick,
+    Full,
+}
+
+impl Effort {
+    fn pick<T>(self, quick: T, full: T) -> T {
+        if self == Self::Quick { quick } else { full }
+    }
+}
+
+type Group = fn(&Renderer, Effort, &mut Report) -> Result<(), Error>;
+
+pub const GROUPS: &[(&str, Group)] = &[
+    ("gratings", gratings::run),
+    ("acuity", acuity::run),
+    ("crowding", crowding::run),
+    ("reading", reading::run),
+    ("colour", colour::run),
+    ("texture", texture::run),
+    ("layout", layout::run),
+];
+
+/// Runs the groups for whose name `wanted` is true. It is asked just before each.
+pub fn run(
+    renderer: &Renderer,
+    effort: Effort,
+    mut wanted: impl FnMut(&str) -> bool,
+) -> Result<Report, Error> {
+    let mut report = Report { device: renderer.description(), ..Report::default() };
+    for (name, group) in GROUPS {
+        if wanted(name) {
+            group(renderer, effort, &mut report)?;
+        }
+    }
+    Ok(report)
+}
+
+const NO_LIMIT: f64 = f64::INFINITY;
+
+fn settings(mode: Mode, ppd: f64) -> Settings {
+    let mut settings = Settings::default();
+    (settings.mode, settings.viewing) = (mode, Viewing::Ppd(ppd));
+    settings
+}
+
+/// Measures the cases side by side.
+fn each<T: Sync, M: Send>(
+    cases: &[T],
+    measure: impl Fn(&T) -> Result<M, Error> + Sync + Send,
+) -> Result<Vec<M>, Error> {
+    cases.par_iter().with_max_len(1).map(measure).collect()
+}

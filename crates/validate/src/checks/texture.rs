@@ -1,0 +1,113 @@
+//! Whether synthesis puts back the energy that `bands` removes, without putting back the pixels.
+
+use std::f32::consts::PI;
+
+use askance::{Error, Mode, Renderer};
+use askance_model::bands::{self, BAND_COUNT};
+use askance_model::units::Degrees;
+use fastrand::Rng;
+
+use super::{Effort, NO_LIMIT, each, settings};
+use crate::light::Light;
+use crate::report::{Check, Report};
+use crate::spectrum::{self, Complex};
+
+const PPD: f64 = 45.0;
+const SIDE: usize = 256;
+const ORIENTATIONS: usize = 4;
+
+/// Amplitude by cycles per pixel along x and y.
+type Spectrum = fn([f32; 2]) -> f32;
+
+const NOISES: [Spectrum; 3] = [
+    |_| 1.0,
+    |[x, y]| 1.0 / x.hypot(y).max(0.02),
+    // Streaks, with twice the amplitude one way.
+    |[x, y]| 1.0 / x.hypot(y).max(0.02).sqrt() * (1.5 + 0.5 * (2.0 * y.atan2(x) - 1.0).cos()),
+];
+
+/// Repeats every [`SIDE`] pixels, over twice that.
+fn noise(amplitude: Spectrum, rng: &mut Rng) -> Light {
+    let term = |index| {
+        let (sine, cosine) = (2.0 * PI * rng.f32()).sin_cos();
+        [cosine, sine].map(|part| part * amplitude(spectrum::frequency(index, SIDE)))
+    };
+    let values = spectrum::transform((0..SIDE * SIDE).map(term).collect(), SIDE);
+    let rms =
+        (values.iter().map(|value| value[0] * value[0]).sum::<f32>() / values.len() as f32).sqrt();
+    Light::from_fn(2 * SIDE, 2 * SIDE, |x, y| {
+        [0.3 + 0.06 * values[y % SIDE * SIDE + x % SIDE][0] / rms; 3]
+    })
+}
+
+/// By band and orientation: the input's energy, the output's, and their product.
+type Sums = [[[f64; 3]; ORIENTATIONS]; BAND_COUNT];
+
+fn add_spectra(sums: &mut Sums, input: &[Complex], output: &[Complex]) {
+    for (index, (a, b)) in input.iter().zip(output).enumerate() {
+        let [x, y] = spectrum::frequency(index, SIDE);
+        let band = (2.0 * (bands::centre(0).0 / (f64::from(x.hypot(y)) * PPD)).log2()).round();
+        if (0.0..BAND_COUNT as f64).contains(&band) {
+            let orientation =
+                (y.atan2(x) / PI * ORIENTATIONS as f32).round().rem_euclid(ORIENTATIONS as f32);
+            for (sum, (u, v)) in
+                sums[band as usize][orientation as usize].iter_mut().zip([(a, a), (b, b), (a, b)])
+            {
+                *sum += f64::from(u[0] * v[0] + u[1] * v[1]);
+            }
+        }
+    }
+}
+
+pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(), Error> {
+    let seeds = effort.pick(2, 6);
+    let places = effort.pick(&[20.0][..], &[5.0, 10.0, 20.0, 35.0]);
+    let cases: Vec<_> = places.iter().flat_map(|&r| NOISES.map(|noise| (r, noise))).collect();
+    let measured = each(&cases, |&(r, amplitude)| {
+        let (mut sums, mut texture) = (Sums::default(), settings(Mode::Texture, PPD));
+        for seed in 0..seeds {
+            texture.seed = seed;
+            let input = noise(amplitude, &mut Rng::with_seed(seed));
+            let output = input.seen(renderer, &texture, [SIDE as f64 - r * PPD, SIDE as f64])?;
+            let [input, output] = [input, output].map(|light| {
+                spectrum::of_patch(SIDE, |x, y| light.at(x + SIDE / 2, y + SIDE / 2)[1])
+            });
+            add_spectra(&mut sums, &input, &output);
+        }
+        let removed = (0..BAND_COUNT).take_while(|&band| {
+            bands::weight(band, bands::cutoff(Degrees(r), Degrees(texture.cmf_a_deg))) == 0.0
+        });
+        Ok(sums[..removed.count()].to_vec())
+    })?;
+    let removed = measured.concat();
+    let energies = removed
+        .as_flattened()
+        .iter()
+        .map(|[input, output, _]| 100.0 * (output / input - 1.0))
+        .collect();
+    let correlation = |band: &[[f64; 3]; ORIENTATIONS]| {
+        let [input, output, product] =
+            [0, 1, 2].map(|part| band.iter().map(|sums| sums[part]).sum::<f64>());
+        product / (input * output).sqrt()
+    };
+    let conditions = format!("3 noises x {} eccentricities x {seeds} seeds", places.len());
+    for check in [
+        Check::new(
+            "Energy by removed band and orientation, against the input's",
+            Mode::Texture,
+            energies,
+            "%",
+            -20.0..=20.0,
+        ),
+        Check::new(
+            "Correlation with the input in each removed band",
+            Mode::Texture,
+            removed.iter().map(correlation).collect(),
+            "",
+            -NO_LIMIT..=0.3,
+        ),
+    ] {
+        report.checks.push(check.under(&conditions));
+    }
+    Ok(())
+}
