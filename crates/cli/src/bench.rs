@@ -1,143 +1,221 @@
 //! `askance bench`: how long each mode takes on this machine.
 
+mod cpu;
+mod gpu;
+mod pictures;
+mod tables;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use askance::{Backend, Layout, Mode, Picture, Renderer, Settings};
-use askance_draw::{Align, Canvas, INK, PALETTE, PAPER};
-use askance_gpu::{Engine, Gpu};
-use askance_model::Plan;
+use askance::{Backend, Layout, Mode, Picture, Settings};
+use askance_gpu::Gpu;
 use askance_model::frame::{Depth, Frame};
-use askance_model::geometry::Eye;
 use askance_model::units::Size;
 use serde::Serialize;
 
-use crate::options::BackendOption;
+use crate::options::{backend, choice};
 use crate::{print, remark};
 
-const SIZES: [Size; 2] = [Size { width: 1920, height: 1080 }, Size { width: 3840, height: 2160 }];
-const TIME_PER_FIGURE: Duration = Duration::from_millis(400);
+const FULL_HD: Size = Size { width: 1920, height: 1080 };
+const ULTRA_HD: Size = Size { width: 3840, height: 2160 };
+const TWENTY_MEGAPIXELS: Size = Size { width: 5968, height: 3357 };
+
+/// Frames that are not counted.
+const WARM_UP: usize = 2;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Print JSON
+    /// A photograph, repeated to fill each size [default: a drawn one, of overlapping discs]
+    photograph: Option<PathBuf>,
+    /// Print JSON in place of the tables
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    backend: BackendOption,
+    /// Time only these modes
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = choice(Mode::ALL, Mode::name))]
+    mode: Vec<Mode>,
+    /// Seconds to spend on each figure
+    #[arg(long, value_name = "S", default_value = "0.5", value_parser = crate::values::seconds)]
+    seconds: Duration,
+    /// What to time; auto is the CPU and any hardware GPU
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = backend())]
+    backend: Backend,
 }
 
-/// Median milliseconds a frame.
+#[derive(Clone, Copy, Serialize)]
+struct Timing {
+    median_ms: f64,
+    p99_ms: f64,
+    frames: usize,
+}
+
 #[derive(Serialize)]
 struct Row {
-    device: String,
-    size: String,
+    size: [usize; 2],
+    picture: &'static str,
     mode: Mode,
-    new_gaze_ms: f64,
-    new_picture_ms: f64,
+    /// The floor: one pass that reads and writes each pixel.
+    copy_ms: f64,
+    new_gaze: Timing,
+    new_picture: Timing,
+    host_to_host: Timing,
+    /// Host to host, with three frames under way at once. On a GPU only.
+    stream_per_second: Option<f64>,
+    /// Resident memory for the CPU, where the system tells; the GPU's own for a GPU.
+    peak_mb: Option<f64>,
+    /// Medians for a new picture and gaze, in the order of running.
+    stages_ms: Vec<(&'static str, f64)>,
+}
+
+/// One variation on a new picture and gaze in the last mode timed.
+#[derive(Serialize)]
+struct Variation {
+    what: String,
+    median_ms: f64,
+    ns_per_pixel: f64,
+}
+
+#[derive(Serialize)]
+struct Results {
+    device: String,
+    rows: Vec<Row>,
+    variations: Vec<Variation>,
+}
+
+/// One picture in one mode.
+struct Case<'a> {
+    name: &'static str,
+    size: Size,
+    rgba: &'a [u8],
+    settings: Settings,
+    seconds: Duration,
+}
+
+impl Case<'_> {
+    fn picture(&self) -> Result<Picture<'_, u8>> {
+        Ok(Picture::new(self.rgba, self.size.width, self.size.height, Layout::Rgba)?)
+    }
+
+    fn frame(&self) -> Frame<'_> {
+        Frame { size: self.size, depth: Depth::U8, bytes: self.rgba }
+    }
+
+    /// The gaze wanders over the middle 70% of the picture.
+    fn gaze(&self, frame: usize) -> [f64; 2] {
+        let wander =
+            |speed: f64, side: usize| (0.5 + 0.35 * (speed * frame as f64).sin()) * side as f64;
+        [wander(0.7, self.size.width), wander(1.1, self.size.height)]
+    }
+
+    /// What `frame` gives for each gaze in the time allowed.
+    fn repeat<T>(&self, mut frame: impl FnMut([f64; 2]) -> Result<T>) -> Result<Vec<T>> {
+        let (start, mut results) = (Instant::now(), Vec::new());
+        while results.len() < WARM_UP + 5 || start.elapsed() < self.seconds {
+            results.push(frame(self.gaze(results.len()))?);
+        }
+        Ok(results.split_off(WARM_UP))
+    }
+
+    fn by_wall_clock(&self, mut frame: impl FnMut([f64; 2]) -> Result<()>) -> Result<Timing> {
+        let timed = |gaze| {
+            let start = Instant::now();
+            frame(gaze).map(|()| start.elapsed().as_secs_f64() * 1000.0)
+        };
+        Ok(Timing::of(self.repeat(timed)?))
+    }
+
+    fn variation(&self, what: String, Timing { median_ms, .. }: Timing) -> Variation {
+        Variation { what, median_ms, ns_per_pixel: median_ms * 1e6 / self.size.area() as f64 }
+    }
+}
+
+impl Timing {
+    fn of(mut times_ms: Vec<f64>) -> Self {
+        times_ms.sort_by(f64::total_cmp);
+        let frames = times_ms.len();
+        Self { median_ms: times_ms[frames / 2], p99_ms: times_ms[frames * 99 / 100], frames }
+    }
+}
+
+/// Each stage's median over the frames, adding up the laps that share its name.
+fn stage_medians(frames: &[Vec<(&'static str, f64)>]) -> Vec<(&'static str, f64)> {
+    let mut stages: Vec<(&str, f64)> = Vec::new();
+    for &(name, _) in &frames[0] {
+        if stages.iter().all(|stage| stage.0 != name) {
+            let total = |laps: &Vec<(&str, f64)>| {
+                laps.iter().filter(|lap| lap.0 == name).map(|lap| lap.1).sum()
+            };
+            stages.push((name, Timing::of(frames.iter().map(total).collect()).median_ms));
+        }
+    }
+    stages
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let backend = arguments.backend.backend;
-    let gpu = match backend {
-        Backend::Gpu => Some(Gpu::open(true)?),
-        Backend::Auto => Gpu::open(false)
-            .inspect_err(|_| remark("no hardware GPU; --backend gpu times a software one"))
-            .ok(),
-        _ => None,
-    };
-    let gpu = gpu.map(Arc::new);
-    let mut rows = Vec::new();
-    for size in SIZES {
-        let page = page(size);
-        for &mode in Mode::ALL {
-            let mut settings = Settings::default();
-            settings.mode = mode;
-            let row = |device: String, [new_gaze_ms, new_picture_ms]: [f64; 2]| Row {
-                device,
-                size: format!("{}x{}", size.width, size.height),
-                mode,
-                new_gaze_ms,
-                new_picture_ms,
+    let photograph = pictures::photograph(arguments.photograph.as_deref())?;
+    let mut all = Vec::new();
+    // The CPU goes first, so that a GPU's driver is not counted in its memory.
+    if arguments.backend != Backend::Gpu {
+        all.push(measure(arguments, &photograph, None)?);
+    }
+    match arguments.backend {
+        Backend::Cpu => {}
+        Backend::Gpu => {
+            all.push(measure(arguments, &photograph, Some(Arc::new(Gpu::open(true)?)))?)
+        }
+        _ => match Gpu::open(false) {
+            Ok(gpu) => all.push(measure(arguments, &photograph, Some(Arc::new(gpu)))?),
+            Err(_) => remark("no hardware GPU; --backend gpu times a software one"),
+        },
+    }
+    if arguments.json {
+        let record =
+            serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": all});
+        return print(format_args!("{record:#}"));
+    }
+    all.iter().try_for_each(|results| print(tables::markdown(results)))
+}
+
+fn measure(
+    arguments: &Arguments,
+    photograph: &image::RgbaImage,
+    gpu: Option<Arc<Gpu>>,
+) -> Result<Results> {
+    let modes = if arguments.mode.is_empty() { Mode::ALL } else { &arguments.mode };
+    let device = gpu.as_ref().map_or_else(cpu::name, |gpu| gpu.name());
+    let mut results = Results { device, rows: Vec::new(), variations: Vec::new() };
+    for size in [FULL_HD, ULTRA_HD, TWENTY_MEGAPIXELS] {
+        remark(format_args!("timing {}x{} on {}", size.width, size.height, results.device));
+        for name in ["text", "photograph"] {
+            let rgba = if name == "text" {
+                pictures::page(size)
+            } else {
+                pictures::repeated(photograph, size)
             };
-            if backend != Backend::Gpu {
-                let renderer = Renderer::new(Backend::Cpu)?;
-                rows.push(row(renderer.description(), on_cpu(&renderer, &page, size, &settings)?));
+            let mut case = Case {
+                name,
+                size,
+                rgba: &rgba,
+                settings: Settings::default(),
+                seconds: arguments.seconds,
+            };
+            for &mode in modes {
+                case.settings.mode = mode;
+                if size != TWENTY_MEGAPIXELS {
+                    results.rows.push(
+                        gpu.as_ref().map_or_else(|| cpu::row(&case), |gpu| gpu::row(gpu, &case))?,
+                    );
+                }
             }
-            if let Some(gpu) = &gpu {
-                rows.push(row(gpu.name(), on_gpu(gpu, &page, size, &settings)?));
+            if name == "text" {
+                let variations = gpu
+                    .as_ref()
+                    .map_or_else(|| cpu::variations(&case), |gpu| gpu::variations(gpu, &case));
+                results.variations.extend(variations?);
             }
         }
     }
-    if arguments.json {
-        return print(serde_json::to_string_pretty(&rows)?);
-    }
-    print(
-        "| Device | Size | Mode | New gaze (ms) | New picture and gaze (ms) |\n|---|---|---|--:|--:|",
-    )?;
-    rows.iter().try_for_each(|Row { device, size, mode, new_gaze_ms, new_picture_ms }| {
-        print(format_args!(
-            "| {device} | {size} | {mode} | {new_gaze_ms:.3} | {new_picture_ms:.3} |"
-        ))
-    })
-}
-
-fn page(size: Size) -> Vec<u8> {
-    let mut canvas = Canvas::new(size.width as u32, size.height as u32, PAPER);
-    let sentence =
-        "Most of what we see, we see out of the corner of the eye. ".repeat(size.width / 400 + 1);
-    for line in 0..size.height / 26 {
-        let colour = if line % 5 == 0 { PALETTE[line % PALETTE.len()] } else { INK };
-        canvas.text(
-            &sentence[line * 7 % 50..],
-            [20.0, 26.0 * line as f32],
-            18.0,
-            Align::Left,
-            colour,
-        );
-    }
-    canvas.image.into_bytes()
-}
-
-/// The median time of `frame`, with the gaze wandering over the picture.
-fn median_ms(size: Size, mut frame: impl FnMut([f64; 2]) -> Result<Option<f64>>) -> Result<f64> {
-    let (start, mut times) = (Instant::now(), Vec::new());
-    while times.len() < 5 || start.elapsed() < TIME_PER_FIGURE {
-        let wander = |speed: f64, side: usize| {
-            (0.5 + 0.35 * (speed * times.len() as f64).sin()) * side as f64
-        };
-        let began = Instant::now();
-        let own = frame([wander(0.7, size.width), wander(1.1, size.height)])?;
-        times.push(own.unwrap_or(began.elapsed().as_secs_f64() * 1000.0));
-    }
-    times.sort_by(f64::total_cmp);
-    Ok(times[times.len() / 2])
-}
-
-fn on_cpu(renderer: &Renderer, rgba: &[u8], size: Size, settings: &Settings) -> Result<[f64; 2]> {
-    let picture = Picture::new(rgba, size.width, size.height, Layout::Rgba)?;
-    let (mut prepared, mut output) = (renderer.prepare(&picture, settings)?, rgba.to_vec());
-    let new_gaze =
-        median_ms(size, |gaze| Ok(prepared.render_into(gaze, &mut output).map(|()| None)?))?;
-    let new_picture = median_ms(size, |gaze| {
-        prepared.update(&picture)?;
-        Ok(prepared.render_into(gaze, &mut output).map(|()| None)?)
-    })?;
-    Ok([new_gaze, new_picture])
-}
-
-/// By the GPU's clock, with the picture and the output in GPU memory.
-fn on_gpu(gpu: &Arc<Gpu>, rgba: &[u8], size: Size, settings: &Settings) -> Result<[f64; 2]> {
-    let mut engine = Engine::new(gpu.clone(), Plan::new(settings, size)?, size, Depth::U8)?;
-    engine.upload(Frame { size, depth: Depth::U8, bytes: rgba }, [0, 0])?;
-    engine.prepare()?;
-    let mut time = |new_picture: bool| {
-        median_ms(size, |gaze| {
-            Ok(Some(
-                engine.timed(Eye::new(settings.viewing, size, gaze)?, new_picture, false)?[0].1,
-            ))
-        })
-    };
-    Ok([time(false)?, time(true)?])
+    Ok(results)
 }

@@ -1,6 +1,7 @@
 //! `askance inspect`: figures and tables that explain the method.
 
 mod grids;
+mod jacobian;
 mod pyramid;
 mod response;
 mod tables;
@@ -41,6 +42,15 @@ pub enum Figure {
     /// Draw the three grids side by side: green where cells are near square, red where stretched
     Grids {
         /// The picture to pool
+        input: PathBuf,
+        #[command(flatten)]
+        gaze: GazeOption,
+        #[command(flatten)]
+        drawing: Drawing,
+    },
+    /// Draw crowding's displaced lookups, with and without level selection from the Jacobian
+    Jacobian {
+        /// The picture to displace
         input: PathBuf,
         #[command(flatten)]
         gaze: GazeOption,
@@ -137,6 +147,9 @@ pub fn run(figure: &Figure) -> Result<()> {
         }
         Figure::Grids { input, gaze, drawing } => {
             round_gaze(input, gaze, drawing, "grids", grids::draw)
+        }
+        Figure::Jacobian { input, gaze, drawing } => {
+            round_gaze(input, gaze, drawing, "jacobian", jacobian::draw)
         }
         Figure::Sectors(arguments) => tables::sectors(arguments),
         Figure::Response(drawing) => {

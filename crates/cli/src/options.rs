@@ -19,15 +19,20 @@ where
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
 }
 
-#[derive(Args)]
-pub struct BackendOption {
-    /// Where to compute; auto takes whichever should finish sooner
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = PossibleValuesParser::new(["auto", "gpu", "cpu"])
-        .map(|name| match name.to_lowercase().as_str() {
+pub fn backend() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(["auto", "gpu", "cpu"]).map(|name| {
+        match name.to_lowercase().as_str() {
             "gpu" => Backend::Gpu,
             "cpu" => Backend::Cpu,
             _ => Backend::Auto,
-        }))]
+        }
+    })
+}
+
+#[derive(Args)]
+pub struct BackendOption {
+    /// Where to compute; auto takes whichever should finish sooner
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = backend())]
     pub backend: Backend,
 }
 

@@ -17,6 +17,14 @@ pub fn scale(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "expected a scale from 0.1 to 16".into())
 }
 
+pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
+    let seconds =
+        number(text.trim_end_matches('s')).ok().filter(|seconds| (0.0..=600.0).contains(seconds));
+    seconds
+        .map(std::time::Duration::from_secs_f64)
+        .ok_or_else(|| "expected seconds, from 0 to 600".into())
+}
+
 /// A length with its unit, in centimetres.
 pub fn length_cm(text: &str) -> Result<f64, String> {
     const UNITS: [(&str, f64); 7] = [

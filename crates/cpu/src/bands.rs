@@ -12,6 +12,7 @@ use crate::crowding::Crowding;
 use crate::finish::{View, finish};
 use crate::freedom::Freedom;
 use crate::gain::HalfTile;
+use crate::laps::Laps;
 use crate::patch::{Scratch, enlarge, rows};
 use crate::planes::Planes;
 use crate::surround::{Surround, fade};
@@ -104,23 +105,27 @@ fn fade_tile(
 }
 
 impl Executor for Bands {
-    fn prepare(&mut self, simd: Level, picture: Frame) {
+    fn prepare(&mut self, simd: Level, picture: Frame, laps: &Laps) {
         for (level, plan) in self.plan.levels.iter().enumerate() {
             let (finer, coarser) = self.bases.split_at_mut(level);
             let fine = finer.last().map_or(Base::Picture(picture), Base::Stored);
             reduce(simd, &plan.reduce, fine, &mut coarser[0]);
         }
+        laps.end("reduce");
         if let Some(surround) = &mut self.surround {
             surround.fill(simd, &self.plan.levels, &self.bases);
+            laps.end("surround");
         }
         if let Some(freedom) = &mut self.freedom {
             freedom.fill(simd, picture);
             if let Some(synthesis) = &mut self.synthesis {
                 synthesis.prepare(simd, freedom);
             }
+            laps.end("features");
         }
         if let Some(crowding) = &mut self.crowding {
             crowding.prepare(simd, picture, &self.bases);
+            laps.end("stack");
         }
     }
 
@@ -130,6 +135,7 @@ impl Executor for Bands {
             crowding.render(view, &self.plan, &freedom.stack, &self.bases[0]);
         }
         self.collapse_coarse(view, fine_window);
+        view.laps.end("collapse");
         let displaced = self.crowding.as_ref().map(|crowding| &crowding.bases);
         let sources = Sources {
             level: 0,
@@ -165,6 +171,7 @@ impl Executor for Bands {
                     dispatch!(view.simd, simd => store_detail(simd, view, tile, scratch));
                 });
             });
+            view.laps.end("detail");
         }
         tiles::for_each(output, view.picture.size, TILE, |tile| {
             Scratch::with(|scratch| {

@@ -54,6 +54,7 @@ impl Crowding {
 
     pub fn render(&mut self, view: &View, bands: &BandsPlan, freedom: &Stack, first_base: &Planes) {
         dispatch!(view.simd, simd => gate::fill(simd, &mut self.gate, &self.plan, view, freedom));
+        view.laps.end("gate");
         let displacer = Displacer { plan: &self.plan, seed: bands.seed, gate: &self.gate, freedom };
         self.field.fill_tiles(TILE, |tile, output| {
             Scratch::with(|Scratch { fine, .. }| {
@@ -61,6 +62,7 @@ impl Crowding {
                 output.store(0, &fine[..2]);
             });
         });
+        view.laps.end("displace");
         for (level, base) in
             [Base::Picture(view.picture), Base::Stored(first_base)].into_iter().enumerate()
         {
@@ -75,6 +77,7 @@ impl Crowding {
                 });
             });
         }
+        view.laps.end("warp");
         for (level, plan) in bands.levels.iter().enumerate().skip(1) {
             let (finer, coarser) = self.bases.split_at_mut(level + 1);
             reduce(view.simd, &plan.reduce, Base::Stored(&finer[level]), &mut coarser[0]);

@@ -9,6 +9,7 @@ use fearless_simd_macros::simd;
 
 use crate::eye::{Sight, places};
 use crate::lanes::{LANES, mix, smoothstep};
+use crate::laps::Laps;
 use crate::patch::{Full, Scratch, inner_columns};
 use crate::srgb;
 use crate::tiles::{TILE, Tile};
@@ -20,12 +21,7 @@ pub struct View<'a> {
     pub eye: Eye,
     pub sight: Sight,
     pub fovea: Degrees,
-}
-
-impl<'a> View<'a> {
-    pub fn new(simd: Level, picture: Frame<'a>, eye: Eye, fovea: Degrees) -> Self {
-        Self { simd, picture, eye, sight: Sight::new(&eye), fovea }
-    }
+    pub laps: &'a Laps,
 }
 
 #[simd]

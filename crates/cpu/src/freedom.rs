@@ -141,17 +141,28 @@ fn fill_tile<S: Simd>(
             let clutter = (mean - spread - (mean + spread) * EDGE_RESIDUE).max(0.0).sqrt();
             let coherence = spread / (mean + 0.01 * FAINTEST_EDGE * FAINTEST_EDGE);
             let contour = smoothstep(CONTOUR_COHERENCE[0], CONTOUR_COHERENCE[1], coherence) * 0.5;
-            let step = step_squared(simd, &tensor[3], x, y)
-                / (mean * (2 << level) as f32 + FAINTEST_EDGE * FAINTEST_EDGE);
-            let loose = -smoothstep(OUTLINE_STEP[0], OUTLINE_STEP[1], step) + 1.0;
+            let [across, down] = steps_squared(simd, &tensor[3], x, y);
+            let per_sharp = (mean * (2 << level) as f32 + FAINTEST_EDGE * FAINTEST_EDGE).recip();
+            let [from, to] = OUTLINE_STEP;
+            let outline_x = smoothstep(from, to, down.mul_add(OUTLINE_ALONG, across) * per_sharp);
+            let outline_y = smoothstep(from, to, across.mul_add(OUTLINE_ALONG, down) * per_sharp);
             let per_spread = contour / spread.max(1e-12);
 
             let (level, upright) = (pooled(simd, &holds[2], x, y), pooled(simd, &holds[3], x, y));
             let lines = level + upright + 0.01 * FAINTEST_EDGE * FAINTEST_EDGE;
             let upright = smoothstep(UPRIGHT_LINES[0], UPRIGHT_LINES[1], upright / lines);
             let level = smoothstep(LEVEL_LINES[0], LEVEL_LINES[1], level / lines);
-            let free_x = -upright.max(holds[0].get(simd, Half::at(x, y))) + 1.0;
-            let free_y = -level.max(holds[1].get(simd, Half::at(x, y))) + 1.0;
+            let free_x = -upright
+                .max(level * ALONG_LINES)
+                .max(outline_x)
+                .max(holds[0].get(simd, Half::at(x, y)))
+                + 1.0;
+            let free_y = -level.max(outline_y).max(holds[1].get(simd, Half::at(x, y))) + 1.0;
+            let loose = smoothstep(
+                CLUTTER_SHARE[0],
+                CLUTTER_SHARE[1],
+                clutter / (mean + spread + 1e-12).sqrt(),
+            );
             let matrix_xx = loose * free_x * (-contour - lean * per_spread + 1.0);
             let matrix_yy = loose * free_y * (-contour + lean * per_spread + 1.0);
             let matrix_xy = -loose * free_x * free_y * xy * per_spread;
@@ -173,33 +184,30 @@ fn long_edge<S: Simd>(
     across: usize,
 ) -> [Floats<S>; 2] {
     const RUN: usize = 2 * RUN_RADIUS + 1;
-    let zero = splat(simd, 0.0);
-    let (mut longest, mut through) = (zero, zero);
+    let (zero, [from, to]) = (splat(simd, 0.0), EDGE_COVER.map(|share| share * RUN as f32));
+    let (mut near, mut end) = (zero, zero);
     for line in 0..3 {
         let first = index + line * across - across - (REACH + RUN_RADIUS) * along;
         let mut cells = [zero; 2 * REACH + RUN];
         for (step, cell) in cells.iter_mut().enumerate() {
             *cell = cover.get(simd, first + step * along);
         }
-        for start in 0..=2 * REACH {
-            let mut run = zero;
+        let (mut runs, mut longest) = ([zero; 2 * REACH + 1], zero);
+        for (start, run) in runs.iter_mut().enumerate() {
             for cell in &cells[start..start + RUN] {
-                run += *cell;
+                *run += *cell;
             }
-            longest = longest.max(run);
-            if start == REACH {
-                through = through.max(run);
-            }
+            longest = longest.max(*run);
         }
+        let long = smoothstep(from, to, longest);
+        (near, end) = (near.max(long), end.max(long - smoothstep(from, to, runs[REACH])));
     }
-    let [from, to] = EDGE_COVER;
-    let near = smoothstep(from, to, longest * (1.0 / RUN as f32));
-    [near, near - smoothstep(from, to, through * (1.0 / RUN as f32))]
+    [near, end]
 }
 
-/// The difference between the two cells on either side, along x and along y, squared and added.
+/// The difference between the two cells on either side, along x and along y, squared.
 #[inline(always)]
-fn step_squared<S: Simd>(simd: S, lightness: &Half, x: isize, y: isize) -> Floats<S> {
+fn steps_squared<S: Simd>(simd: S, lightness: &Half, x: isize, y: isize) -> [Floats<S>; 2] {
     let (mut across, mut down) = (splat(simd, 0.0), splat(simd, 0.0));
     for side in -1..=1 {
         for far in 1..=2 {
@@ -209,5 +217,5 @@ fn step_squared<S: Simd>(simd: S, lightness: &Half, x: isize, y: isize) -> Float
                 - lightness.get(simd, Half::at(x + side, y - far));
         }
     }
-    across.mul_add(across, down * down) * (1.0 / 36.0)
+    [across * across * (1.0 / 36.0), down * down * (1.0 / 36.0)]
 }

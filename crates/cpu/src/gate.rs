@@ -22,8 +22,10 @@ pub struct Gate {
     /// The cosine and sine of each spoke.
     directions: [[f32; GATE_SPOKES]; 2],
     clutter: Vec<Ring>,
-    /// Clutter times its neighbours', and clutter squared; both pooled along the ring.
-    products: Vec<[[f32; GATE_SPOKES]; 2]>,
+    /// Clutter times that of the neighbours before it on the ring, after it, and along the radius, and
+    /// times itself; all pooled along the ring. Pooled together, the parts of one letter would add up
+    /// to a neighbour.
+    products: Vec<[[f32; GATE_SPOKES]; 4]>,
     open: Vec<Ring>,
     /// Each cell of `open` with the three that it is interpolated with.
     corners: Vec<[f32; 4]>,
@@ -45,7 +47,7 @@ impl Gate {
             directions: [f32::cos, f32::sin]
                 .map(|part| std::array::from_fn(|spoke| part(angle(spoke)))),
             clutter: vec![[0.0; _]; GATE_RINGS],
-            products: vec![[[0.0; _]; 2]; GATE_RINGS],
+            products: vec![[[0.0; _]; 4]; GATE_RINGS],
             open: vec![[0.0; _]; GATE_RINGS],
             corners: vec![[0.0; 4]; GATE_RINGS * GATE_SPOKES],
         }
@@ -90,25 +92,32 @@ pub fn fill<S: Simd>(simd: S, gate: &mut Gate, plan: &CrowdingPlan, view: &View,
         wrap(ring);
     }
     for (index, pooled) in gate.products.iter_mut().enumerate() {
-        let (ring, aside) = (&gate.clutter[index], plan.rings[index][2]);
-        let (near, share) = (aside as usize, splat(simd, aside.fract()));
-        let mut products: [Ring; 2] = [[0.0; _]; 2];
-        for cell in spokes().map(|spoke| WRAP + spoke) {
-            let before =
-                mix(load(simd, ring, cell - near), load(simd, ring, cell - near - 1), share);
-            let mut neighbour = before.max(mix(
-                load(simd, ring, cell + near),
-                load(simd, ring, cell + near + 1),
-                share,
-            ));
-            for (rings, strength) in RADIAL_NEIGHBOURS {
-                neighbour = neighbour.max(
-                    load(simd, &gate.clutter[ring_at(index, rings as isize)], cell) * strength,
+        let (ring, half_width) = (&gate.clutter[index], plan.rings[index][2]);
+        let mut products: [Ring; 4] = [[0.0; _]; 4];
+        let groups = [
+            (&SIDE_NEIGHBOURS[..], -half_width),
+            (&SIDE_NEIGHBOURS, half_width),
+            (&RADIAL_NEIGHBOURS, half_width),
+            (&[[0.0, 0.0, 1.0]], 0.0),
+        ];
+        for (product, (neighbours, half_width)) in products.iter_mut().zip(groups) {
+            for &[rings, aside, strength] in neighbours {
+                let (other, first) = (
+                    &gate.clutter[ring_at(index, rings as isize)],
+                    WRAP as f32 + aside * half_width,
                 );
+                for spoke in spokes() {
+                    let cell = first as usize + spoke;
+                    let neighbour = mix(
+                        load(simd, other, cell),
+                        load(simd, other, cell + 1),
+                        splat(simd, first.fract()),
+                    );
+                    let found = neighbour * strength * load(simd, ring, WRAP + spoke);
+                    let most = found.max(load(simd, product, WRAP + spoke));
+                    store(product, WRAP + spoke, most);
+                }
             }
-            let own = load(simd, ring, cell);
-            store(&mut products[0], cell, own * neighbour);
-            store(&mut products[1], cell, own * own);
         }
         for (product, pooled) in products.iter_mut().zip(pooled) {
             wrap(product);
@@ -124,14 +133,23 @@ pub fn fill<S: Simd>(simd: S, gate: &mut Gate, plan: &CrowdingPlan, view: &View,
     }
     for (index, ring) in gate.open.iter_mut().enumerate() {
         for spoke in spokes() {
-            let (mut shared, mut own) = (zero, splat(simd, FAINTEST_CLUTTER * FAINTEST_CLUTTER));
+            let mut sums = [zero, zero, zero, zero + FAINTEST_CLUTTER * FAINTEST_CLUTTER];
             for (tap, &weight) in taps.iter().enumerate() {
                 let products =
                     &gate.products[ring_at(index, tap as isize - plan.pooling.lead() as isize)];
-                shared = load(simd, &products[0], spoke).mul_add(weight, shared);
-                own = load(simd, &products[1], spoke).mul_add(weight, own);
+                for (sum, product) in sums.iter_mut().zip(products) {
+                    *sum = load(simd, product, spoke).mul_add(weight, *sum);
+                }
             }
-            store(ring, WRAP + spoke, smoothstep(GATE_RATIO[0], GATE_RATIO[1], shared / own));
+            store(
+                ring,
+                WRAP + spoke,
+                smoothstep(
+                    GATE_RATIO[0],
+                    GATE_RATIO[1],
+                    sums[0].max(sums[1]).max(sums[2]) / sums[3],
+                ),
+            );
         }
         wrap(ring);
     }

@@ -14,6 +14,7 @@ mod freedom;
 mod gain;
 mod gate;
 mod lanes;
+mod laps;
 mod mip;
 mod noise;
 mod patch;
@@ -33,6 +34,7 @@ use askance_model::units::Size;
 use fearless_simd::{Level, Simd};
 
 use crate::finish::View;
+use crate::laps::Laps;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -75,11 +77,12 @@ pub struct Engine {
     level: Level,
     plan: Plan,
     method: Box<dyn Executor>,
+    laps: Laps,
 }
 
 /// One of the [`Method`]s.
 trait Executor: Send {
-    fn prepare(&mut self, level: Level, picture: Frame);
+    fn prepare(&mut self, level: Level, picture: Frame, laps: &Laps);
     fn render(&mut self, view: &View, output: &mut [u8]);
 }
 
@@ -90,18 +93,33 @@ impl Engine {
             Method::Sectors(plan) => Box::new(sectors::Sectors::new(plan)),
             Method::Bands(plan) => Box::new(bands::Bands::new(*plan, size)),
         };
-        Self { level: cpu.level, plan, method }
+        Self { level: cpu.level, plan, method, laps: Laps::new() }
     }
 
     /// Does the work that does not depend on the gaze.
     pub fn prepare(&mut self, picture: Frame) {
+        self.laps.restart();
         // Entering the pool once spares each stage a hand-over from this thread.
-        rayon::scope(|_| self.method.prepare(self.level, picture));
+        rayon::scope(|_| self.method.prepare(self.level, picture, &self.laps));
     }
 
     /// `picture` must be the one last prepared, and `output` as long as its bytes.
     pub fn render(&mut self, picture: Frame, eye: Eye, output: &mut [u8]) {
-        let view = View::new(self.level, picture, eye, self.plan.fovea);
+        self.laps.restart();
+        let view = View {
+            simd: self.level,
+            picture,
+            eye,
+            sight: eye::Sight::new(&eye),
+            fovea: self.plan.fovea,
+            laps: &self.laps,
+        };
         rayon::scope(|_| self.method.render(&view, output));
+        self.laps.end("finish");
+    }
+
+    /// The milliseconds of each stage of the last step.
+    pub fn laps(&self) -> Vec<(&'static str, f64)> {
+        self.laps.milliseconds()
     }
 }

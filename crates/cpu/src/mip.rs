@@ -12,6 +12,7 @@ use crate::chain::Chain;
 use crate::eye::{look_up, places};
 use crate::finish::{View, finish};
 use crate::lanes::{Floats, LANES, exp2_whole, mix, splat};
+use crate::laps::Laps;
 use crate::patch::{self, Full, Scratch, inner_columns, rows};
 use crate::srgb;
 use crate::tiles::{self, TILE};
@@ -22,8 +23,9 @@ pub struct Mip {
 }
 
 impl Executor for Mip {
-    fn prepare(&mut self, level: Level, picture: Frame) {
+    fn prepare(&mut self, level: Level, picture: Frame, laps: &Laps) {
         self.chain.fill(level, picture);
+        laps.end("chain");
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {

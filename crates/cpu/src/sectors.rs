@@ -16,6 +16,7 @@ use crate::Executor;
 use crate::eye::{Places, places};
 use crate::finish::{View, finish};
 use crate::lanes::{LANES, atan2, gather, log2, whole};
+use crate::laps::Laps;
 use crate::patch::{Full, Scratch, inner_columns, rows};
 use crate::srgb;
 use crate::tiles::{self, TILE};
@@ -32,7 +33,7 @@ pub struct Sectors {
 
 impl Executor for Sectors {
     /// The cells move with the gaze, so nothing can be done ahead of it.
-    fn prepare(&mut self, _: Level, _: Frame) {}
+    fn prepare(&mut self, _: Level, _: Frame, _: &Laps) {}
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
         let size = view.picture.size;
@@ -45,6 +46,7 @@ impl Executor for Sectors {
             let sums = sums.each_mut().map(|sum| std::mem::take(sum.get_mut()) as f32);
             *mean = sums.map(|sum| sum / sums[3].max(1.0));
         }
+        view.laps.end("pool");
         tiles::for_each(output, size, TILE, |tile| {
             Scratch::with(|scratch| {
                 dispatch!(view.simd, simd => paint(simd, self, view, tile.rect, scratch));

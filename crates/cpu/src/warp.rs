@@ -12,6 +12,9 @@ use crate::stack::Stack;
 /// Lookups along the footprint's long axis.
 const TAPS: f32 = 3.0;
 
+/// A longer footprint takes a coarser level. The taps' tents still overlap at this length.
+const MOST_ELONGATION: f32 = 5.0;
+
 pub struct Warp<'a> {
     /// The picture and its Gaussians.
     pub light: &'a Stack,
@@ -74,7 +77,7 @@ fn filtered<S: Simd>(
     let spread = lean.mul_add(lean, xy * xy).sqrt();
     let (long, short) = ((mean + spread).sqrt(), (mean - spread).max(0.0).sqrt());
     // A fold is sharp along one axis only, and must not sharpen the other.
-    let cell = short.max(long * (1.0 / TAPS)).max(long.min(pixel)).max(1.0);
+    let cell = short.max(long * (1.0 / MOST_ELONGATION)).max(long.min(pixel)).max(1.0);
     let cosine = lean / spread.max(1e-9);
     let step = (long - cell).max(0.0) * (1.0 / (TAPS - 1.0));
     let step_x = cosine.mul_add(0.5, 0.5).max(0.0).sqrt() * step;
@@ -88,4 +91,56 @@ fn filtered<S: Simd>(
         }
     }
     sum
+}
+
+#[cfg(test)]
+mod tests {
+    use askance_model::units::Size;
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    /// A level-1 lookup under a warp that scales x and y. Each level's red is a quarter of its number,
+    /// and green is a line along x at the place looked up; blue one along y.
+    fn looked_up(scale: [f32; 2]) -> [f32; 3] {
+        let mut light = Stack::new(Size::new(256, 256), 0, 4);
+        for level in 0..=4 {
+            let (texels, size) = light.level_mut(level);
+            for (index, texel) in texels.iter_mut().enumerate() {
+                let on_line = |place: usize| u16::MAX * u16::from(place == 129 >> level);
+                *texel = [
+                    level as u16 * (u16::MAX / 4),
+                    on_line(index / size.width),
+                    on_line(index % size.width),
+                    0,
+                ];
+            }
+        }
+        let mut result = [0.0; 3];
+        Scratch::with(|scratch| {
+            for (x, y) in (-1..=16).flat_map(|x| (-1..=1).map(move |y| (x, y))) {
+                for (axis, along) in [x, y].into_iter().enumerate() {
+                    scratch.fine[axis].0[Full::at(x, y)] =
+                        128.0 + (scale[axis] - 1.0) * 2.0 * along as f32;
+                }
+            }
+            let job = Warp { light: &light, level: 1, jacobian: true };
+            dispatch!(Level::new(), simd => warp(simd, &job, Rect::of(Size::new(1, 1)), scratch));
+            result = scratch.base.each_ref().map(|channel| channel.0[Full::at(0, 0)]);
+        });
+        [4.0 * result[0], result[1], result[2]]
+    }
+
+    #[test]
+    fn compression_selects_a_coarser_level_and_stretch_a_finer() {
+        for (scale, level) in [(1.0, 1.0), (2.0, 2.0), (0.5, 0.0)] {
+            assert!((looked_up([scale; 2])[0] - level).abs() < 0.01, "scale {scale}");
+        }
+    }
+
+    #[test]
+    fn an_uneven_warp_blurs_along_its_compression_only() {
+        let [level, along, across] = looked_up([3.0, 1.0]);
+        assert!((level - 1.0).abs() < 0.01 && along > 0.99 && (across - 1.0 / 3.0).abs() < 0.01);
+    }
 }

@@ -25,16 +25,24 @@ impl Literal for [f32; 2] {
     }
 }
 
-/// Each inner array is a column.
-impl Literal for [[f32; 3]; 3] {
+impl Literal for [f32; 3] {
     fn wgsl(&self) -> String {
-        format!("mat3x3f({})", list(self.as_flattened()))
+        format!("vec3f({})", list(self))
     }
 }
 
-impl<const N: usize> Literal for [(i32, f32); N] {
+impl<const N: usize> Literal for [[f32; 3]; N] {
     fn wgsl(&self) -> String {
-        format!("array({})", list(&self.map(|(whole, value)| [whole as f32, value])))
+        format!("array({})", list(self))
+    }
+}
+
+/// Its columns.
+struct Matrix([[f32; 3]; 3]);
+
+impl Literal for Matrix {
+    fn wgsl(&self) -> String {
+        format!("mat3x3f({})", list(&self.0))
     }
 }
 
@@ -53,15 +61,17 @@ pub fn declarations() -> String {
     }
     let constants = declare! {
         bands: AMPLITUDE_PER_RMS PEAK_GAIN;
-        colour: COLOURLESS GLARE SURROUND_OPPOSITE TO_OPPONENT;
+        colour: COLOURLESS GLARE SURROUND_OPPOSITE;
         crowding: DISARRAY_OCTAVES DISARRAY_SHARE FAINTEST_CLUTTER GATE_RATIO GATE_RINGS GATE_SPOKES
-            GATE_STEP NOISE_STRETCH OWN_CLUTTER RADIAL_NEIGHBOURS UPRIGHT_SHARE;
-        features: CONTOUR_COHERENCE EDGE_COVER EDGE_RESIDUE FAINTEST_EDGE FIRST_LEVEL LEVEL_LINES
-            OUTLINE_STEP RUN_RADIUS STRAIGHTNESS UPRIGHT_LINES;
+            GATE_STEP NOISE_STRETCH OWN_CLUTTER RADIAL_NEIGHBOURS SIDE_NEIGHBOURS UPRIGHT_SHARE;
+        features: ALONG_LINES CLUTTER_SHARE CONTOUR_COHERENCE EDGE_COVER EDGE_RESIDUE FAINTEST_EDGE FIRST_LEVEL LEVEL_LINES
+            OUTLINE_ALONG OUTLINE_STEP RUN_RADIUS STRAIGHTNESS UPRIGHT_LINES;
         synthesis: BLANK DISAGREEMENT MOST_BOOST OFFSET OWN_WEIGHT SHEETS TOLERANCE;
         table: ROW_SCALE TABLE_ROWS;
         thresholds: FULL_CONTRAST;
-        => FROM_OPPONENT = colour::from_opponent();
+        => FROM_OPPONENT = Matrix(colour::from_opponent());
+        => TO_OPPONENT = Matrix(colour::TO_OPPONENT);
+        => SIDE_COUNT = crowding::SIDE_NEIGHBOURS.len();
         => RADIAL_COUNT = crowding::RADIAL_NEIGHBOURS.len();
         => SPOKE_PHASE = sectors::SPOKE_PHASE as f32;
         => ZONE_OFFSET = crowding::ZONE_OFFSET.0 as f32;

@@ -61,22 +61,14 @@ pub fn build(
 
 fn build_gate(graph: &mut Graph, plan: &CrowdingPlan, freedom: &TextureView) -> TextureView {
     let cells = Size::new(GATE_SPOKES, GATE_RINGS);
-    let (products, gate) =
-        (graph.texture(cells), graph.texture(Size::new(GATE_SPOKES + 1, GATE_RINGS)));
+    let wrapped = Size::new(GATE_SPOKES + 1, GATE_RINGS);
+    let [clutter, products, gate] = [wrapped, cells, wrapped].map(|size| graph.texture(size));
     let (rings, taps) = (graph.array(&plan.rings), graph.array(&plan.pooling.taps));
-    let stage = Stage::new(
-        "gate",
-        shader!("features", "freedom_lookup", "gate_products"),
-        Area::Whole(cells),
-    );
-    graph.add(
-        stage,
-        &[
-            ReadArray("rings", "vec4f", &rings),
-            Read("freedom", freedom),
-            Write("products", &products),
-        ],
-    );
+    let rings = ReadArray("rings", "vec4f", &rings);
+    let stage = Stage::new("gate", shader!("freedom_lookup", "gate_clutter"), Area::Whole(wrapped));
+    graph.add(stage, &[rings, Read("freedom", freedom), Write("clutter", &clutter)]);
+    let stage = Stage::new("gate", shader!("features", "gate_products"), Area::Whole(cells));
+    graph.add(stage, &[rings, Read("clutter", &clutter), Write("products", &products)]);
     let stage = Stage::new("gate", shader!("features", "gate"), Area::Whole(cells));
     let resources =
         [ReadArray("taps", "f32", &taps), Read("products", &products), Write("gate", &gate)];

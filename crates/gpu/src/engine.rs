@@ -39,6 +39,7 @@ pub struct Engine {
     output: wgpu::TextureView,
     uniforms: wgpu::Buffer,
     passes: Vec<Pass>,
+    copy: Pass,
     first_of_render: usize,
     /// Each pass's pixels under the current gaze.
     areas: Vec<Rect>,
@@ -51,7 +52,7 @@ impl Engine {
         if !gpu.supports(depth) {
             return Err(GpuError::NoDeepFiltering);
         }
-        let Graph { source, output, uniforms, passes, first_of_render, .. } =
+        let (Graph { source, output, uniforms, passes, first_of_render, .. }, copy) =
             gpu.checked(|| {
                 let mut graph = Graph::new(&gpu, size, depth);
                 match &plan.method {
@@ -59,7 +60,8 @@ impl Engine {
                     Method::Sectors(plan) => sectors::build(&mut graph, plan),
                     Method::Bands(plan) => bands::build(&mut graph, plan),
                 }
-                Ok(graph)
+                let copy = graph.copy();
+                Ok((graph, copy))
             })?;
         let whole = |pass: &Pass| {
             if let Area::Whole(size) = pass.area { Rect::of(size) } else { Rect::default() }
@@ -74,6 +76,7 @@ impl Engine {
             output,
             uniforms,
             passes,
+            copy,
             first_of_render,
             areas,
             download: None,
@@ -188,6 +191,17 @@ impl Engine {
         Ok(spans.iter().map(|span| self.passes[span.start].name).zip(times).collect())
     }
 
+    /// The milliseconds of one pass that copies the source to the output: the floor of any mode.
+    pub fn timed_copy(&self) -> Result<f64, GpuError> {
+        self.gpu.checked(|| {
+            let stopwatch = Stopwatch::new(&self.gpu, 1);
+            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+            self.copy
+                .encode(Rect::of(self.size), &mut encoder.begin_compute_pass(&stopwatch.lap(0)));
+            Ok(stopwatch.run(&self.gpu, encoder)?[0])
+        })
+    }
+
     fn submit(&self, passes: Range<usize>) -> Result<(), GpuError> {
         self.gpu.checked(|| {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -199,12 +213,7 @@ impl Engine {
 
     fn encode(&self, passes: Range<usize>, mut compute: wgpu::ComputePass) {
         for (pass, area) in self.passes[passes.clone()].iter().zip(&self.areas[passes]) {
-            let Size { width, height } = area.size();
-            compute.set_pipeline(&pass.pipeline);
-            compute.set_bind_group(0, &pass.bindings, &[]);
-            let (across, down) =
-                (width.div_ceil(pass.block.width), height.div_ceil(pass.block.height));
-            compute.dispatch_workgroups(across as u32, down as u32, 1);
+            pass.encode(*area, &mut compute);
         }
     }
 }

@@ -44,6 +44,19 @@ pub struct Pass {
     pub slot: Option<usize>,
 }
 
+impl Pass {
+    pub fn encode(&self, area: Rect, compute: &mut wgpu::ComputePass) {
+        let Size { width, height } = area.size();
+        compute.set_pipeline(&self.pipeline);
+        compute.set_bind_group(0, &self.bindings, &[]);
+        compute.dispatch_workgroups(
+            width.div_ceil(self.block.width) as u32,
+            height.div_ceil(self.block.height) as u32,
+            1,
+        );
+    }
+}
+
 /// What a pass does, apart from its resources.
 pub struct Stage<'a> {
     pub name: &'static str,
@@ -177,6 +190,20 @@ impl<'a> Graph<'a> {
     }
 
     pub fn add(&mut self, stage: Stage, resources: &[Binding]) {
+        let pass = self.pass(stage, resources);
+        self.passes.push(pass);
+    }
+
+    /// A pass, outside the list, that copies the source to the output.
+    pub fn copy(&mut self) -> Pass {
+        let (source, output) = (self.source.clone(), self.output.clone());
+        self.pass(
+            Stage::new("copy", shader!("copy"), self.whole(0)),
+            &[Binding::Read("source", &source), Binding::Write("output", &output)],
+        )
+    }
+
+    fn pass(&mut self, stage: Stage, resources: &[Binding]) -> Pass {
         let fixed;
         let (slot, area) = if let Area::Whole(size) = stage.area {
             fixed = buffer(self.gpu, &corners(Rect::of(size)), BufferUsages::UNIFORM);
@@ -214,14 +241,7 @@ impl<'a> Graph<'a> {
             layout: &pipeline.get_bind_group_layout(0),
             entries: &entries,
         });
-        self.passes.push(Pass {
-            name: stage.name,
-            pipeline,
-            bindings,
-            block: stage.block,
-            area: stage.area,
-            slot,
-        });
+        Pass { name: stage.name, pipeline, bindings, block: stage.block, area: stage.area, slot }
     }
 
     /// Adds a last pass, whose shader includes `finish`.

@@ -127,10 +127,20 @@ fn compile(
         immediate_size: 0,
     });
     let source = wgpu::ShaderSource::Wgsl(source.into());
+    // Guarding each loop against running for ever keeps drivers from unrolling it.
+    let checks = wgpu::ShaderRuntimeChecks {
+        force_loop_bounding: false,
+        ..wgpu::ShaderRuntimeChecks::checked()
+    };
+    // SAFETY: every loop in these shaders counts to a limit. Bounds checks stay on.
+    #[allow(unsafe_code)]
+    let module = unsafe {
+        device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks)
+    };
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label,
         layout: Some(&layout),
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+        module: &module,
         entry_point: Some("main"),
         // Every shader writes its workgroup memory before reading it.
         compilation_options: wgpu::PipelineCompilationOptions {

@@ -4,6 +4,7 @@ use std::sync::mpsc;
 
 use askance_model::frame::{Depth, Frame};
 use askance_model::units::Rect;
+use rayon::prelude::*;
 
 use crate::device::{Gpu, GpuError};
 
@@ -67,28 +68,32 @@ impl Download {
         let length = part.size().width * depth.bytes_per_pixel();
         for top in (part.top..part.bottom).step_by(self.rows) {
             let strip = Rect { top, bottom: (top + self.rows).min(part.bottom), ..part };
-            self.fetch(gpu, texture, strip);
-            let mapped = map(gpu, &self.buffer)?;
-            for (y, fetched) in (strip.top..strip.bottom).zip(mapped.chunks(self.row_bytes)) {
-                let row = &mut output[(y - part.top) * row_bytes..][..length];
-                if depth == Depth::U16 {
-                    for (sample, &float) in
-                        row.as_chunks_mut().0.iter_mut().zip(fetched.as_chunks().0)
-                    {
-                        *sample =
-                            ((f32::from_ne_bytes(float) * 65535.0 + 0.5) as u16).to_ne_bytes();
+            let mapped = map(gpu, &self.buffer, self.fetch(gpu, texture, strip))?;
+            let rows = output[(top - part.top) * row_bytes..]
+                .par_chunks_mut(row_bytes)
+                .take(strip.size().height);
+            rows.zip(mapped.par_chunks(self.row_bytes)).with_min_len(32).for_each(
+                |(row, fetched)| {
+                    let row = &mut row[..length];
+                    if depth == Depth::U16 {
+                        for (sample, &float) in
+                            row.as_chunks_mut().0.iter_mut().zip(fetched.as_chunks().0)
+                        {
+                            *sample =
+                                ((f32::from_ne_bytes(float) * 65535.0 + 0.5) as u16).to_ne_bytes();
+                        }
+                    } else {
+                        row.copy_from_slice(&fetched[..length]);
                     }
-                } else {
-                    row.copy_from_slice(&fetched[..length]);
-                }
-            }
+                },
+            );
             drop(mapped);
             self.buffer.unmap();
         }
         Ok(())
     }
 
-    fn fetch(&self, gpu: &Gpu, texture: &wgpu::Texture, strip: Rect) {
+    fn fetch(&self, gpu: &Gpu, texture: &wgpu::Texture, strip: Rect) -> wgpu::SubmissionIndex {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let (origin, size) =
             (wgpu::Origin3d { x: strip.left as u32, y: strip.top as u32, z: 0 }, strip.size());
@@ -101,15 +106,21 @@ impl Download {
                 depth_or_array_layers: 1,
             },
         );
-        gpu.queue.submit([encoder.finish()]);
+        gpu.queue.submit([encoder.finish()])
     }
 }
 
-/// Waits for all submitted work, and gives the buffer's bytes.
-pub fn map(gpu: &Gpu, buffer: &wgpu::Buffer) -> Result<wgpu::BufferView, GpuError> {
+/// Waits for the submission that fills the buffer, and not for later ones, and gives the buffer's bytes.
+pub fn map(
+    gpu: &Gpu,
+    buffer: &wgpu::Buffer,
+    filled_by: wgpu::SubmissionIndex,
+) -> Result<wgpu::BufferView, GpuError> {
     let (sender, receiver) = mpsc::channel();
     buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-    gpu.wait()?;
+    gpu.device
+        .poll(wgpu::PollType::Wait { submission_index: Some(filled_by), timeout: None })
+        .map_err(GpuError::failed)?;
     receiver.recv().map_err(GpuError::failed)?.map_err(GpuError::failed)?;
     buffer.get_mapped_range(..).map_err(GpuError::failed)
 }

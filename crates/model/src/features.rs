@@ -22,7 +22,7 @@ pub const EDGE_RESIDUE: f32 = 0.04;
 pub const RUN_RADIUS: usize = 2;
 
 /// The share of the run that a sharp edge covers where it starts to hold, and where it wholly does.
-pub const EDGE_COVER: [f32; 2] = [0.74, 0.92];
+pub const EDGE_COVER: [f32; 2] = [0.82, 0.95];
 
 /// An edge this long is layout at any eccentricity, however short beside a sector.
 pub const ALWAYS_LONG: Degrees = Degrees(1.7);
@@ -32,9 +32,12 @@ pub const LINE_CELL: Degrees = Degrees(0.12);
 
 /// The share of the softened gradient's energy that is across level lines where they start to
 /// hold, and where they wholly do.
-pub const LEVEL_LINES: [f32; 2] = [0.45, 0.62];
+pub const LEVEL_LINES: [f32; 2] = [0.54, 0.68];
 
-/// The same for upright lines. More is asked, since the stems of letters are upright too.
+/// Within lines the letters are small, and moving along them is held by this share too.
+pub const ALONG_LINES: f32 = 0.4;
+
+/// As [`LEVEL_LINES`], for upright lines. More is asked, since the stems of letters are upright too.
 pub const UPRIGHT_LINES: [f32; 2] = [0.85, 0.95];
 
 /// The coherence of the structure tensor at which a contour of any direction starts to hold, and
@@ -44,4 +47,11 @@ pub const CONTOUR_COHERENCE: [f32; 2] = [0.72, 0.92];
 /// The outline of a surface is as strong in the softened picture as in the sharp one; strokes fade.
 /// This is the square of the step across five cells, over the sharp gradient's mean square times a
 /// cell's width, at which an outline starts to hold and at which it wholly does. A clean step gives 2.
-pub const OUTLINE_STEP: [f32; 2] = [0.5, 1.2];
+pub const OUTLINE_STEP: [f32; 2] = [0.4, 0.9];
+
+/// A step counts by this share against moving along it too, since outlines may curve.
+pub const OUTLINE_ALONG: f32 = 0.25;
+
+/// Content is free only where it is cluttered, not mostly one edge: from this ratio of clutter to the
+/// root of the larger eigenvalue, and wholly from the second.
+pub const CLUTTER_SHARE: [f32; 2] = [0.12, 0.35];

@@ -14,7 +14,7 @@ const CYCLES: f64 = 1.5;
 
 /// Contrast above this counts as this, so each band ends at some eccentricity, and thin light
 /// lines on black last no longer than dark ones on white.
-pub const FULL_CONTRAST: f32 = 0.5;
+pub const FULL_CONTRAST: f32 = 0.45;
 
 /// The root of the difference between the squares of the thresholds at `r` and at the fovea.
 pub fn rise(csf: &Csf, band: usize, r: Degrees) -> f64 {

@@ -1,5 +1,6 @@
 //! One showing of letters to the reader, through the renderer.
 
+use std::f64::consts::FRAC_1_SQRT_2;
 use std::sync::LazyLock;
 
 use askance::{Error, Layout, Mode, Picture, Renderer, Settings, Viewing};
@@ -29,6 +30,7 @@ pub type Flankers = &'static [[f64; 2]];
 pub const NONE: Flankers = &[];
 pub const RADIAL: Flankers = &[[1.0, 0.0], [-1.0, 0.0]];
 pub const TANGENTIAL: Flankers = &[[0.0, 1.0], [0.0, -1.0]];
+pub const OBLIQUE: Flankers = &[[FRAC_1_SQRT_2; 2], [-FRAC_1_SQRT_2; 2]];
 pub const OUTER: Flankers = &[[1.0, 0.0]];
 pub const INNER: Flankers = &[[-1.0, 0.0]];
 

@@ -17,7 +17,7 @@ fn the_back_ends_agree_on_light_and_dark_pages() {
         for settings in every_method(viewing) {
             let [cpu, gpu] =
                 [&CPU, &GPU].map(|renderer| render(renderer, &input, &settings, [400.0, 160.0]));
-            assert_agree(&cpu, &gpu);
+            assert_agree(&settings, &cpu, &gpu);
         }
     }
 }
@@ -29,6 +29,7 @@ fn every_simd_level_agrees() {
         let widest = render(&CPU, &input, &settings, [60.0, 160.0]);
         for cpu in Cpu::all() {
             assert_agree(
+                &settings,
                 &render(&Renderer::on_cpu(cpu), &input, &settings, [60.0, 160.0]),
                 &widest,
             );
@@ -40,12 +41,12 @@ fn every_simd_level_agrees() {
 fn a_picture_past_the_texture_limit_has_no_seams() {
     let (small_gpu, page) = (Renderer::on_gpu(own_gpu(1024)), page());
     let input = image::RgbaImage::from_fn(1100, 1700, |x, y| page[(x, y % 900)]);
-    for which in [Mode::Mip, Mode::Sectors, Mode::Bands] {
+    for &which in Mode::ALL {
         for viewing in [Viewing::Ppd(30.0), Viewing::screen(60.0, [1440, 900], 45.0)] {
             let settings = settings(which, |settings| settings.viewing = viewing);
             let [pieces, whole] = [&small_gpu, &*GPU]
                 .map(|renderer| render(renderer, &input, &settings, [700.0, 800.0]));
-            assert_agree(&pieces, &whole);
+            assert_agree(&settings, &pieces, &whole);
         }
     }
 }
@@ -54,9 +55,10 @@ fn a_picture_past_the_texture_limit_has_no_seams() {
 fn a_long_page_renders_within_the_default_limits() {
     let page = page();
     let input = image::RgbaImage::from_fn(96, 30_000, |x, y| page[(x + 60, y % 900)]);
+    let settings = mode(Mode::Glance);
     let [cpu, gpu] =
-        [&CPU, &GPU].map(|renderer| render(renderer, &input, &mode(Mode::Bands), [50.0, 14_300.0]));
-    assert_agree(&cpu, &gpu);
+        [&CPU, &GPU].map(|renderer| render(renderer, &input, &settings, [50.0, 14_300.0]));
+    assert_agree(&settings, &cpu, &gpu);
 }
 
 proptest! {
@@ -71,7 +73,7 @@ proptest! {
         let input = crop_imm(&page(), 1440 - width, 0, width, height).to_image();
         for settings in every_method(Viewing::Ppd(octaves.exp2())) {
             let [cpu, gpu] = [&CPU, &GPU].map(|renderer| render(renderer, &input, &settings, gaze));
-            assert_agree(&cpu, &gpu);
+            assert_agree(&settings, &cpu, &gpu);
         }
     }
 }

@@ -34,6 +34,11 @@ fn bad_settings_gazes_and_buffers_are_refused() {
         assert_says(prepare(|s| s.viewing = Viewing::Ppd(f64::NAN)), "is NaN");
         assert_says(prepare(|s| s.viewing = Viewing::screen(60.0, [0, 900], 50.0)), "resolution");
         assert_says(prepare(|s| s.fovea_deg = -1.0), "foveal radius");
+        let both_noises = |s: &mut Settings| {
+            s.stages = Mode::Glance.stages();
+            s.stages.as_mut().unwrap().synthesis = true;
+        };
+        assert_says(prepare(both_noises), "off with crowding");
         let mut prepared = prepare(|_| {}).unwrap();
         assert_says(prepared.render([f64::INFINITY, 0.0]), "gaze's x");
         assert_says(prepared.render_into([0.0; 2], &mut [0; 8 * 8 * 3]), "needs 256");

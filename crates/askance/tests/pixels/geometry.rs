@@ -26,7 +26,13 @@ fn a_page_at_twice_the_density_gives_the_same_result() {
     let double = resize(&page(), 2880, 1800, FilterType::Nearest);
     let single = halved(&double);
     for renderer in both() {
-        for (which, least_db) in [(Mode::Mip, 40.0), (Mode::Sectors, 36.0), (Mode::Bands, 44.0)] {
+        for (which, least_db) in [
+            (Mode::Mip, 40.0),
+            (Mode::Sectors, 36.0),
+            (Mode::Bands, 44.0),
+            (Mode::Contrast, 40.0),
+            (Mode::Glance, 33.0),
+        ] {
             let at = |ppd| settings(which, |settings| settings.viewing = Viewing::Ppd(ppd));
             let expected = render(renderer, &single, &at(45.0), [400.0, 160.0]);
             let matching = |ppd| {

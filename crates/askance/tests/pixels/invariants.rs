@@ -49,7 +49,10 @@ fn the_fovea_is_exact_at_every_depth() {
 fn fine_stripes_pool_in_linear_light() {
     let stripes = painted(320, 192, |x, _| [255 * (x % 2) as u8; 3]);
     for renderer in both() {
-        for settings in every_method(Viewing::Ppd(45.0)) {
+        // Texture puts fine detail back.
+        for settings in
+            every_method(Viewing::Ppd(45.0)).filter(|settings| settings.mode != Mode::Texture)
+        {
             let seen = render(renderer, &stripes, &settings, [-900.0, -500.0]);
             let middle = image::imageops::crop_imm(&seen, 96, 64, 128, 64).to_image();
             assert!(largest_difference(&middle, &painted(128, 64, |_, _| [188; 3])) <= 1);

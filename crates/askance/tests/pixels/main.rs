@@ -2,9 +2,11 @@
 
 mod agreement;
 mod colour;
+mod crowding;
 mod errors;
 mod frequency;
 mod geometry;
 mod invariants;
+mod people;
 mod settings;
 mod support;

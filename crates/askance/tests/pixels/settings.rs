@@ -26,6 +26,22 @@ fn every_setting_changes_the_output() {
         (Mode::Bands, "colour", |s| {
             s.stages = without(s.mode, |stages| stages.colour_decay = false)
         }),
+        (Mode::Contrast, "luminance", |s| s.luminance_cd_m2 = 1.0),
+        (Mode::Contrast, "thresholds", |s| {
+            s.stages = without(s.mode, |stages| stages.thresholds = false)
+        }),
+        (Mode::Glance, "crowding", |s| {
+            s.stages = without(s.mode, |stages| stages.crowding = false)
+        }),
+        (Mode::Glance, "jacobian", |s| {
+            s.stages = without(s.mode, |stages| stages.jacobian = false)
+        }),
+        (Mode::Glance, "seed", |s| s.seed = 1),
+        (Mode::Glance, "step", |s| s.sector_step = 0.1),
+        (Mode::Texture, "synthesis", |s| {
+            s.stages = without(s.mode, |stages| stages.synthesis = false)
+        }),
+        (Mode::Texture, "seed", |s| s.seed = 1),
         (Mode::Mip, "a", |s| s.cmf_a_deg = 1.0),
         (Mode::Mip, "display curve", |s| s.curve = Curve::Display),
         (Mode::Mip, "simple curve", |s| s.curve = Curve::Simple),

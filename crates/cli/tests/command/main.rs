@@ -3,6 +3,7 @@
 mod files;
 mod inspect;
 mod options;
+mod validate;
 
 use std::path::PathBuf;
 

@@ -14,6 +14,7 @@ fn every_option_changes_the_output() {
                 "--ppd 20",
                 "--scale 2",
                 "--fovea 2",
+                "--seed 1",
                 "--cmf-a 0.5",
                 "--background black",
                 "--overlay",

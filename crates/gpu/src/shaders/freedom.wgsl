@@ -15,14 +15,15 @@ const RUN = 2 * RUN_RADIUS + 1;
 
 // How far there is a long edge nearby, and how far one ends nearby.
 fn long_edge(cell: vec2i, along: vec2i) -> vec2f {
-    var longest = 0.0;
-    var through = 0.0;
+    var most = vec2f(0.0);
     for (var line = -1; line <= 1; line++) {
         var cells: array<f32, 2 * REACH + RUN>;
         for (var step = 0; step < 2 * REACH + RUN; step++) {
             let place = cell + line * along.yx + (step - REACH - RUN_RADIUS) * along;
             cells[step] = dot(texel(cover, place).xy, vec2f(along));
         }
+        var longest = 0.0;
+        var through = 0.0;
         for (var start = 0; start <= 2 * REACH; start++) {
             var run = 0.0;
             for (var step = 0; step < RUN; step++) {
@@ -31,9 +32,10 @@ fn long_edge(cell: vec2i, along: vec2i) -> vec2f {
             longest = max(longest, run);
             through = max(through, select(0.0, run, start == REACH));
         }
+        let long = rise(EDGE_COVER, longest / RUN);
+        most = max(most, vec2f(long, long - rise(EDGE_COVER, through / RUN)));
     }
-    let near = rise(EDGE_COVER, longest / RUN);
-    return vec2f(near, near - rise(EDGE_COVER, through / RUN));
+    return most;
 }
 
 // A long edge forbids moving across it, and near its ends along it too, which keeps corners.
@@ -74,13 +76,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let contour = 0.5 * rise(CONTOUR_COHERENCE, spread / (mean + 0.01 * faintest));
     let per_spread = contour / max(spread, 1e-12);
     let step = vec2f(step_along(cell, vec2f(1.0, 0.0)), step_along(cell, vec2f(0.0, 1.0)));
-    let loose = 1.0 - rise(OUTLINE_STEP, dot(step, step) / (mean * f32(2u << stage.level) + faintest));
+    let strength = (step * step + OUTLINE_ALONG * step.yx * step.yx) / (mean * f32(2u << stage.level) + faintest);
+    let outlines = vec2f(rise(OUTLINE_STEP, strength.x), rise(OUTLINE_STEP, strength.y));
 
     let lines = binomial(cover, cell).zw / SQUARES;
     let shares = lines / (lines.x + lines.y + 0.01 * faintest);
     let edges = hold(cell);
-    let free = 1.0 - max(edges, vec2f(rise(UPRIGHT_LINES, shares.y), rise(LEVEL_LINES, shares.x)));
-    let matrix = loose * vec3f(
+    let level = rise(LEVEL_LINES, shares.x);
+    let free = 1.0 - max(max(edges, outlines), vec2f(max(rise(UPRIGHT_LINES, shares.y), ALONG_LINES * level), level));
+    let matrix = rise(CLUTTER_SHARE, clutter / sqrt(mean + spread + 1e-12)) * vec3f(
         free.x * (1.0 - contour - lean * per_spread),
         -free.x * free.y * squares.y * per_spread,
         free.y * (1.0 - contour + lean * per_spread),

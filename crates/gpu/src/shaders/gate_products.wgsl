@@ -1,13 +1,11 @@
-// For each cell of the gate, makes `products`: its clutter times its neighbours', and its clutter
-// squared. `rings` holds each ring's radius, level, and spokes to its tangential neighbours.
+// For each cell of the gate, makes `products`: its `clutter` times that of the neighbours before it on
+// the ring, after it, and along the radius, and times itself.
 
-fn clutter(spoke: i32, ring: i32) -> f32 {
-    let plan = rings[clamp(ring, 0, GATE_RINGS - 1)];
-    let angle = f32((spoke + GATE_SPOKES) % GATE_SPOKES) * GATE_STEP - radians(180.0);
-    let place = view.gaze + plan.x * vec2f(cos(angle), sin(angle));
-    // Fades over one cell outside the picture, so that no cell switches as the gaze moves.
-    let outside = max(-place, place - view.size);
-    return freedom_at(place, plan.y).x * saturate(1.0 - max(outside.x, outside.y) * exp2(-plan.y));
+fn neighbour(cell: vec2i, place: vec3f, half_width: f32) -> f32 {
+    let spoke = f32(cell.x + GATE_SPOKES) + place.y * half_width;
+    // `clutter` repeats its first column at the end, for the sampler.
+    let wrapped = spoke - GATE_SPOKES * floor(spoke / GATE_SPOKES);
+    return place.z * interpolated(clutter, vec2f(wrapped, f32(cell.y) + place.x) + 0.5).x;
 }
 
 @compute @workgroup_size(16, 16)
@@ -16,16 +14,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(cell >= area.end) {
         return;
     }
-    let aside = rings[cell.y].z;
-    var neighbour = 0.0;
-    for (var side = -1; side <= 1; side += 2) {
-        let near = cell.x + side * i32(aside);
-        neighbour = max(neighbour, mix(clutter(near, cell.y), clutter(near + side, cell.y), fract(aside)));
+    let half_width = rings[cell.y].z;
+    var others = vec4f(0.0, 0.0, 0.0, textureLoad(clutter, cell, 0).x);
+    for (var index = 0; index < SIDE_COUNT; index++) {
+        others.x = max(others.x, neighbour(cell, SIDE_NEIGHBOURS[index], -half_width));
+        others.y = max(others.y, neighbour(cell, SIDE_NEIGHBOURS[index], half_width));
     }
     for (var index = 0; index < RADIAL_COUNT; index++) {
-        let radial = RADIAL_NEIGHBOURS[index];
-        neighbour = max(neighbour, radial.y * clutter(cell.x, cell.y + i32(radial.x)));
+        others.z = max(others.z, neighbour(cell, RADIAL_NEIGHBOURS[index], half_width));
     }
-    let own = clutter(cell.x, cell.y);
-    textureStore(products, cell, rounded(vec4f(neighbour, own, 0.0, 0.0) * own * SQUARES));
+    textureStore(products, cell, rounded(others * others.w * SQUARES));
 }

@@ -11,6 +11,9 @@ struct Stage {
 // Lookups along the footprint's long axis.
 const TAPS = 3.0;
 
+// A longer footprint takes a coarser level. The taps' tents still overlap at this length.
+const MOST_ELONGATION = 5.0;
+
 // In pixels. Smaller displacements are left out.
 const LEAST_SHIFT = 0.01;
 
@@ -38,7 +41,7 @@ fn filtered(pixel: f32, place: vec2f, u: vec2f, v: vec2f) -> vec3f {
     let spread = length(vec2f(lean, squares.y));
     let long = sqrt(mean + spread);
     // A fold is sharp along one axis only, and must not sharpen the other.
-    let cell = max(max(sqrt(max(mean - spread, 0.0)), long / TAPS), max(min(long, pixel), 1.0));
+    let cell = max(max(sqrt(max(mean - spread, 0.0)), long / MOST_ELONGATION), max(min(long, pixel), 1.0));
     let cosine = lean / max(spread, 1e-9);
     let direction = sqrt(saturate(0.5 + vec2f(0.5, -0.5) * cosine)) * vec2f(1.0, select(1.0, -1.0, squares.y < 0.0));
     let step = direction * max(long - cell, 0.0) / (TAPS - 1.0);

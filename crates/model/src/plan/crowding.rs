@@ -28,7 +28,7 @@ pub struct CrowdingPlan {
     /// at which to read what is free to move.
     pub table: Table,
     /// For each ring of the gate: its radius in pixels, the level at which to read clutter, and
-    /// how many spokes away its tangential neighbours are.
+    /// the half-width of the crowding zone in spokes.
     pub rings: Vec<[f32; 4]>,
     pub pooling: Kernel,
     /// Whether the footprint of a lookup follows the Jacobian of the displaced position.
@@ -91,8 +91,8 @@ impl Scales {
             let zone = ZONE_OFFSET.0 * (ring as f64 * f64::from(GATE_STEP)).exp();
             let r = Degrees(zone - ZONE_OFFSET.0);
             let level = self.level(Degrees(CLUTTER_CELL * zone.min(FIELD_EDGE.0)));
-            let spokes = (TANGENTIAL_NEIGHBOUR * zone / r.0 / f64::from(GATE_STEP))
-                .min(GATE_SPOKES as f64 / 4.0);
+            let spokes =
+                (ZONE_HALF_WIDTH * zone / r.0 / f64::from(GATE_STEP)).min(GATE_SPOKES as f64 / 4.0);
             [r.at(self.ppd).0, level, spokes, 0.0].map(|value| value as f32)
         };
         let rings = (0..GATE_RINGS).map(ring).collect();

@@ -7,7 +7,7 @@ use super::{Effort, NO_LIMIT, each};
 use crate::letters::Typeface;
 use crate::reader::Reader;
 use crate::report::{Check, Figure, Report};
-use crate::trial::{INNER, NONE, OUTER, RADIAL, Setup, TANGENTIAL, Task};
+use crate::trial::{INNER, NONE, OBLIQUE, OUTER, RADIAL, Setup, TANGENTIAL, Task};
 
 /// The cases of one run: an eccentricity and a direction each.
 type Places = [(f64, f64)];
@@ -134,6 +134,14 @@ impl Run<'_> {
             .map(|(tangential, radial)| tangential / radial)
             .collect();
         self.add(report, Check::new("Tangential over radial spacing", mode, ratios, "", 0.4..=0.7));
+
+        let oblique = each(self.places, |&(r, direction)| {
+            Ok(setup.repeat(Task::new(r, direction, OBLIQUE, 0.15), trials)?.percent_right)
+        })?;
+        self.add(
+            report,
+            Check::new("Flanked obliquely at 0.15 r, read", mode, oblique, "%", -NO_LIMIT..=40.0),
+        );
 
         // Farther out, doubled letters have strokes as long as the edges of buttons.
         let nearer: Vec<_> =

@@ -1,0 +1,47 @@
+//! The quick subset of `askance validate`.
+
+use askance_validate::{Effort, run};
+
+use crate::support::*;
+
+fn passes(group: &str) {
+    for renderer in both() {
+        let report = run(renderer, Effort::Quick, |name| name == group).unwrap();
+        assert!(!report.checks.is_empty() && report.passed(), "\n{}", report.table());
+    }
+}
+
+#[test]
+fn grating_thresholds_are_peoples() {
+    passes("gratings");
+}
+
+#[test]
+fn letter_acuity_is_peoples() {
+    passes("acuity");
+}
+
+#[test]
+fn crowding_follows_its_laws_and_blur_does_not() {
+    passes("crowding");
+}
+
+#[test]
+fn about_ten_letters_can_be_read() {
+    passes("reading");
+}
+
+#[test]
+fn colour_goes_in_peoples_order() {
+    passes("colour");
+}
+
+#[test]
+fn texture_keeps_energy_but_not_pixels() {
+    passes("texture");
+}
+
+#[test]
+fn layout_holds_still() {
+    passes("layout");
+}

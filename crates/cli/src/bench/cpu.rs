@@ -1,0 +1,89 @@
+//! Timing the CPU back end, through the library.
+
+use anyhow::Result;
+use askance::Renderer;
+use askance_cpu::{Cpu, Engine};
+use askance_model::Plan;
+use askance_model::geometry::Eye;
+use rayon::prelude::*;
+
+use super::{Case, FULL_HD, Row, Timing, Variation, stage_medians};
+
+pub fn name() -> String {
+    Renderer::on_cpu(Cpu::detect()).description()
+}
+
+fn new_picture(cpu: Cpu, case: &Case) -> Result<Timing> {
+    let (picture, mut output) = (case.picture()?, case.rgba.to_vec());
+    let mut prepared = Renderer::on_cpu(cpu).prepare(&picture, &case.settings)?;
+    case.by_wall_clock(|gaze| {
+        Ok(prepared.update(&picture).and_then(|()| prepared.render_into(gaze, &mut output))?)
+    })
+}
+
+pub fn row(case: &Case) -> Result<Row> {
+    // Linux then counts the peak afresh.
+    let reset = std::fs::write("/proc/self/clear_refs", "5").is_ok();
+    let new_picture = new_picture(Cpu::detect(), case)?;
+    let peak_mb = peak_resident_mb().filter(|_| reset);
+
+    let mut output = case.rgba.to_vec();
+    let copy = case.by_wall_clock(|_| {
+        output
+            .par_chunks_mut(1 << 18)
+            .zip(case.rgba.par_chunks(1 << 18))
+            .for_each(|(to, from)| to.copy_from_slice(from));
+        Ok(())
+    })?;
+    let mut engine = Engine::new(Cpu::detect(), Plan::new(&case.settings, case.size)?, case.size);
+    let eye = |gaze| Eye::new(case.settings.viewing, case.size, gaze);
+    let laps = case.repeat(|gaze| {
+        engine.prepare(case.frame());
+        let mut laps = engine.laps();
+        engine.render(case.frame(), eye(gaze)?, &mut output);
+        laps.extend(engine.laps());
+        Ok(laps)
+    })?;
+    let new_gaze = case.by_wall_clock(|gaze| {
+        Ok(eye(gaze).map(|eye| engine.render(case.frame(), eye, &mut output))?)
+    })?;
+    Ok(Row {
+        size: [case.size.width, case.size.height],
+        picture: case.name,
+        mode: case.settings.mode,
+        copy_ms: copy.median_ms,
+        new_gaze,
+        new_picture,
+        host_to_host: new_picture,
+        stream_per_second: None,
+        peak_mb,
+        stages_ms: stage_medians(&laps),
+    })
+}
+
+fn peak_resident_mb() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kilobytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+/// The picture's size; and at the smallest size, each SIMD level and thread count.
+pub fn variations(case: &Case) -> Result<Vec<Variation>> {
+    let size = format!("{}x{}", case.size.width, case.size.height);
+    let mut variations = vec![case.variation(size.clone(), new_picture(Cpu::detect(), case)?)];
+    if case.size == FULL_HD {
+        for cpu in Cpu::all().into_iter().skip(1) {
+            variations.push(
+                case.variation(format!("{size}, {}", cpu.simd_name), new_picture(cpu, case)?),
+            );
+        }
+        for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads < Cpu::threads())
+        {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+            let timing = pool.install(|| new_picture(Cpu::detect(), case))?;
+            variations.push(case.variation(format!("{size}, threads: {threads}"), timing));
+        }
+    }
+    Ok(variations)
+}

@@ -1,0 +1,84 @@
+//! The results as the Markdown tables of `docs/speed.md`.
+
+use super::{Results, Row, Timing};
+
+/// To three figures.
+fn figure(value: f64) -> String {
+    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize)
+}
+
+fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let lines = [headings.join(" | "), vec!["---"; headings.len()].join(" | ")]
+        .into_iter()
+        .chain(rows.map(|row| row.join(" | ")));
+    lines.map(|line| format!("| {line} |\n")).collect()
+}
+
+pub fn markdown(results: &Results) -> String {
+    let on_gpu = results.rows.iter().any(|row| row.stream_per_second.is_some());
+    let case = |row: &Row| {
+        vec![format!("{}x{}", row.size[0], row.size[1]), row.picture.into(), row.mode.to_string()]
+    };
+    let times = results.rows.iter().map(|row| {
+        let time =
+            |timing: Timing| format!("{} ({})", figure(timing.median_ms), figure(timing.p99_ms));
+        let copies = format!(
+            "{:.1}, {:.1}",
+            row.new_gaze.median_ms / row.copy_ms,
+            row.new_picture.median_ms / row.copy_ms
+        );
+        let mut cells = case(row);
+        cells.extend([
+            time(row.new_gaze),
+            time(row.new_picture),
+            figure(row.copy_ms),
+            copies,
+            row.peak_mb.map(figure).unwrap_or_default(),
+        ]);
+        cells.extend(
+            row.stream_per_second
+                .into_iter()
+                .flat_map(|rate| [time(row.host_to_host), figure(rate)]),
+        );
+        cells
+    });
+    let headings = [
+        "Size",
+        "Picture",
+        "Mode",
+        "New gaze",
+        "New picture and gaze",
+        "A copy",
+        "Those in copies",
+        "Peak MB",
+        "Host to host",
+        "Stream, per second",
+    ];
+    // Stages are shown at the size for which each back end's goals are set.
+    let staged = if on_gpu { super::ULTRA_HD } else { super::FULL_HD };
+    let stages = results
+        .rows
+        .iter()
+        .filter(|row| row.picture == "text" && row.size[0] == staged.width)
+        .map(|row| {
+            let stages: Vec<_> =
+                row.stages_ms.iter().map(|(name, ms)| format!("{name} {}", figure(*ms))).collect();
+            [case(row), vec![stages.join(", ")]].concat()
+        });
+    let variations = results
+        .variations
+        .iter()
+        .map(|row| vec![row.what.clone(), figure(row.median_ms), figure(row.ns_per_pixel)]);
+    let last_mode = results
+        .rows
+        .last()
+        .map(|row| format!("{}, new text and gaze", row.mode))
+        .unwrap_or_default();
+    format!(
+        "### {}\n\nMilliseconds: the median, and the 99th percentile in brackets.\n\n{}\n{}\n{}",
+        results.device,
+        table(&headings[..if on_gpu { 10 } else { 8 }], times),
+        table(&["Size", "Picture", "Mode", "Stages"], stages),
+        table(&[&last_mode, "ms", "ns a pixel"], variations),
+    )
+}
