@@ -42,6 +42,9 @@ pub struct Arguments {
     /// What to time; auto is the CPU and any hardware GPU
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = backend())]
     backend: Backend,
+    /// For the benchmark's own use
+    #[arg(long, hide = true, requires = "mode", value_parser = crate::values::resolution)]
+    peak_memory_at: Option<[u32; 2]>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -154,9 +157,24 @@ fn stage_medians(frames: &[Vec<(&'static str, f64)>]) -> Vec<(&'static str, f64)
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if let Some([width, height]) = arguments.peak_memory_at {
+        let size = Size::new(width as usize, height as usize);
+        anyhow::ensure!(
+            size.area() <= TWENTY_MEGAPIXELS.area(),
+            "the size is past those that are timed"
+        );
+        let mut case = Case {
+            name: "text",
+            size,
+            rgba: &pictures::page(size),
+            settings: Settings::default(),
+            seconds: Duration::ZERO,
+        };
+        case.settings.mode = arguments.mode[0];
+        return print(cpu::own_peak_mb(&case)?);
+    }
     let photograph = pictures::photograph(arguments.photograph.as_deref())?;
     let mut all = Vec::new();
-    // The CPU goes first, so that a GPU's driver is not counted in its memory.
     if arguments.backend != Backend::Gpu {
         all.push(measure(arguments, &photograph, None)?);
     }

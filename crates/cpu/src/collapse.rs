@@ -66,10 +66,14 @@ pub fn collapse<S: Simd>(
             }
         }
         split(simd, if layer.blur.is_some() { fine } else { base }, coarse, half_height, half);
+        half.iter_mut()
+            .for_each(|energy| energy.repeat_edges(half_tile.rect, sources.next_base.size));
         weigh(simd, (layer, sources.plan.thresholds), &view.sight, half_tile, half, gain, fading);
+        gain.repeat_edges(half_tile.rect, sources.next_base.size);
         add(simd, half_tile.rect, gain, coarse, seen);
         std::mem::swap(fine, coarse);
     }
+    fading.iter_mut().for_each(|sums| sums.repeat_edges(half_tile.rect, sources.next_base.size));
 }
 
 /// The pixels of the picture under a tile's gains, margin included.

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use askance_model::frame::{Depth, Frame};
-use askance_model::units::Rect;
+use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -81,6 +81,27 @@ pub fn quad(x: isize, y: isize) -> [usize; 4] {
 }
 
 impl Half {
+    /// Where `tile` meets the edge of a level of `size`, repeats the edge over two pixels of margin.
+    pub fn repeat_edges(&mut self, tile: Rect, size: Size) {
+        let (width, height) = (tile.size().width as isize, tile.size().height as isize);
+        for (touches, edge, outwards) in
+            [(tile.left == 0, 0, -1), (tile.right == size.width, width - 1, 1)]
+        {
+            for y in rows(tile.size().height, 2).filter(|_| touches) {
+                let value = self.0[Self::at(edge, y)];
+                (self.0[Self::at(edge + outwards, y)], self.0[Self::at(edge + 2 * outwards, y)]) =
+                    (value, value);
+            }
+        }
+        for (touches, edge, outwards) in
+            [(tile.top == 0, 0, -1), (tile.bottom == size.height, height - 1, 1)]
+        {
+            for y in [edge + outwards, edge + 2 * outwards].into_iter().filter(|_| touches) {
+                self.0.copy_within(Self::span(edge..edge + 1), Self::span(y..y).start);
+            }
+        }
+    }
+
     /// One vector, doubled bilinearly, in the order of [`quad`].
     #[inline(always)]
     pub fn enlarged<S: Simd>(&self, simd: S, x: isize, y: isize) -> [Floats<S>; 4] {

@@ -14,7 +14,7 @@ use crate::features::TENSOR;
 use crate::finish::View;
 use crate::freedom::{Freedom, restrain};
 use crate::gain::pooled;
-use crate::lanes::{Floats, LANES, dot, exp2_whole, smoothstep, splat};
+use crate::lanes::{Floats, LANES, dot, exp2_whole, mix, smoothstep, splat};
 use crate::noise::{hash, signed, stream};
 use crate::patch::{Full, Scratch, inner_columns, rows};
 use crate::srgb;
@@ -121,44 +121,52 @@ pub fn synthesise<S: Simd>(
                 let own = synthesis.detail.texel(zero, place);
                 let level = look_up(&synthesis.plan.table, view.sight.eccentricity(place))[0];
                 let per_tolerance = (amount.max(BLANK[0]) * TOLERANCE).recip();
-                let (mut weights, mut squares) =
-                    (zero + OWN_WEIGHT, zero + OWN_WEIGHT * OWN_WEIGHT);
                 let own_detail = [
                     own[0].mul_add(2.0, -1.0),
                     own[1].mul_add(2.0, -1.0),
                     own[2].mul_add(2.0, -1.0),
                 ];
-                // Of each detail's difference from the pixel's own: the sum, and green's sum of squares.
-                let (mut sum, mut scatter) = ([zero; 3], zero);
+                // The sums of the weights to these powers, and of each detail's difference from the
+                // pixel's own, by weight and by weight cubed.
+                let mut powers = [zero; 5];
+                for (sum, power) in powers.iter_mut().zip([1, 2, 3, 4, 6]) {
+                    *sum += OWN_WEIGHT.powi(power);
+                }
+                let (mut soft, mut sharp) = ([zero; 3], [zero; 3]);
                 for sheet in 0..SHEETS {
                     let Offset { pixels, window } =
                         offset(synthesis.seed, freedom, sheet, level, place);
                     let other =
                         synthesis.detail.texel(zero, [place[0] + pixels[0], place[1] + pixels[1]]);
                     let unlike = (other[3] - own[3]) * per_tolerance;
-                    let root = busy * window / unlike.mul_add(unlike, 1.0);
-                    let weight = root * root * root;
-                    (weights, squares) = (weights + weight, weight.mul_add(weight, squares));
+                    let weight = busy * window / unlike.mul_add(unlike, 1.0);
+                    let (square, cube) = (weight * weight, weight * weight * weight);
+                    for (sum, power) in
+                        powers.iter_mut().zip([weight, square, cube, square * square, cube * cube])
+                    {
+                        *sum += power;
+                    }
                     let lighter = (own[3] + 1e-3) / (other[3] + 1e-3);
                     let scale = (lighter * lighter.sqrt()).min(MOST_BOOST);
                     for channel in 0..3 {
                         let change =
                             other[channel].mul_add(2.0, -1.0).mul_sub(scale, own_detail[channel]);
-                        sum[channel] = change.mul_add(weight, sum[channel]);
-                        if channel == 1 {
-                            scatter = (change * change).mul_add(weight, scatter);
-                        }
+                        soft[channel] = change.mul_add(weight, soft[channel]);
+                        sharp[channel] = change.mul_add(cube, sharp[channel]);
                     }
                 }
-                let (share, change) = (weights.recip(), sum[1] / weights);
-                let (mean, variance) =
-                    (own_detail[1] + change, scatter.mul_sub(share, change * change).max(0.0));
-                let agreeing = (variance * DISAGREEMENT / mean.mul_add(mean, 1e-10) + 1.0).sqrt();
-                let boost = (weights / squares.sqrt()).min(agreeing);
+                let (per_soft, per_sharp) = (powers[0].recip(), powers[2].recip());
+                let soft_square = powers[1] * per_soft * per_soft;
+                let lead = powers[3] * per_soft * per_sharp - soft_square;
+                let gap = (powers[4] * per_sharp * per_sharp - soft_square - lead * 2.0).max(1e-5);
+                let reach =
+                    (lead.mul_add(lead, gap * (-soft_square + 1.0).max(0.0)).sqrt() - lead) / gap;
+                let strong =
+                    smoothstep(STRONG_DETAIL[0], STRONG_DETAIL[1], amount / (own[3] + 1e-3));
+                let reach = mix(reach.min(MOST_REACH), zero + 1.0, strong);
                 for channel in 0..3 {
-                    light[channel] += sum[channel]
-                        .mul_add(share, own_detail[channel])
-                        .mul_sub(boost, own_detail[channel]);
+                    light[channel] +=
+                        mix(soft[channel] * per_soft, sharp[channel] * per_sharp, reach);
                 }
             }
             for channel in 0..3 {

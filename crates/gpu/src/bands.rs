@@ -1,9 +1,10 @@
 //! The passes of the modes that use bands.
 
-use askance_model::plan::BandsPlan;
+use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::pyramid::MAX_LAYERS;
 use askance_model::units::Size;
 use bytemuck::NoUninit;
+use wgpu::TextureView;
 
 use crate::blur::filter;
 use crate::graph::{Area, Graph, Stage};
@@ -49,6 +50,11 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         .as_ref()
         .zip(freedom.as_ref())
         .map(|(plan, freedom)| Synthesis::prepare(graph, plan, freedom));
+    // Unless the picture is displaced, the coarse levels' blurs do not depend on the gaze.
+    let ahead = |level| level > 0 && plan.crowding.is_none();
+    let mut blurred: Vec<_> = (0..top)
+        .map(|level| ahead(level).then(|| blur_level(graph, plan, &bases[level], level, true)))
+        .collect();
     graph.begin_render();
     if let (Some(crowding), Some(freedom)) = (&plan.crowding, &freedom) {
         bases = crowding::build(graph, plan, crowding, &freedom.chain, &bases);
@@ -56,15 +62,15 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
 
     let (mut seen, mut faded) = (bases[top].clone(), bases[top].clone());
     for (level, level_plan) in plan.levels.iter().enumerate().rev() {
-        let mut gaussians = [0; MAX_LAYERS].map(|_| bases[level].clone());
-        let mut reach = [0.0; MAX_LAYERS];
-        for (index, layer) in level_plan.layers.iter().enumerate() {
-            reach[index] = layer.reach.0.min(f32::MAX.into()) as f32;
-            if let Some(kernel) = &layer.blur {
-                let area = Area::Near { reach: layer.reach, level, margin: LAYER_MARGIN };
-                gaussians[index] = filter(graph, kernel, &bases[level], level, area);
-            }
-        }
+        let gaussians = blurred[level]
+            .take()
+            .unwrap_or_else(|| blur_level(graph, plan, &bases[level], level, false));
+        let reach = std::array::from_fn(|index| {
+            level_plan
+                .layers
+                .get(index)
+                .map_or(0.0, |layer| layer.reach.0.min(f32::MAX.into()) as f32)
+        });
         let parameters = Layers {
             reach,
             count: level_plan.layers.len() as i32,
@@ -134,4 +140,21 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
             graph.add(stage("collapse", shader), &[&inputs[..], &[Write("seen", &seen)]].concat());
         }
     }
+}
+
+/// Each layer's finer Gaussian: `everywhere`, or only where the layer has weight.
+fn blur_level(
+    graph: &mut Graph,
+    plan: &BandsPlan,
+    base: &TextureView,
+    level: usize,
+    everywhere: bool,
+) -> [TextureView; MAX_LAYERS] {
+    std::array::from_fn(|index| match plan.levels[level].layers.get(index) {
+        Some(LayerPlan { blur: Some(kernel), reach, .. }) => {
+            let near = Area::Near { reach: *reach, level, margin: LAYER_MARGIN };
+            filter(graph, kernel, base, level, if everywhere { graph.whole(level) } else { near })
+        }
+        _ => base.clone(),
+    })
 }

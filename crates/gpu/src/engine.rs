@@ -11,7 +11,7 @@ use askance_model::units::{Rect, Size};
 use crate::device::{Gpu, GpuError};
 use crate::graph::{Area, Graph, Pass, SLOT_BYTES, SLOTS, corners};
 use crate::timing::Stopwatch;
-use crate::transfer::{Download, upload};
+use crate::transfer::Staging;
 use crate::{bands, mip, sectors};
 
 /// The shaders' `View`.
@@ -43,7 +43,9 @@ pub struct Engine {
     first_of_render: usize,
     /// Each pass's pixels under the current gaze.
     areas: Vec<Rect>,
-    download: Option<Download>,
+    /// Made when first needed: a caller that shares the textures needs neither.
+    upload: Option<Staging>,
+    download: Option<Staging>,
 }
 
 impl Engine {
@@ -79,6 +81,7 @@ impl Engine {
             copy,
             first_of_render,
             areas,
+            upload: None,
             download: None,
         })
     }
@@ -94,10 +97,12 @@ impl Engine {
     }
 
     /// Copies the engine's size of `picture`, from `origin` on, to the source.
-    pub fn upload(&self, picture: Frame, origin: [usize; 2]) -> Result<(), GpuError> {
-        self.gpu.checked(|| {
-            upload(&self.gpu, picture, origin, self.source.texture());
-            Ok(())
+    pub fn upload(&mut self, picture: Frame, origin: [usize; 2]) -> Result<(), GpuError> {
+        let (gpu, source) = (&self.gpu, self.source.texture());
+        gpu.checked(|| {
+            let upload =
+                self.upload.get_or_insert_with(|| Staging::new(gpu, source, wgpu::MapMode::Write));
+            upload.write(gpu, picture, origin, source)
         })
     }
 
@@ -121,7 +126,8 @@ impl Engine {
     ) -> Result<(), GpuError> {
         let (gpu, output) = (&self.gpu, self.output.texture());
         gpu.checked(|| {
-            let download = self.download.get_or_insert_with(|| Download::new(gpu, output));
+            let download =
+                self.download.get_or_insert_with(|| Staging::new(gpu, output, wgpu::MapMode::Read));
             download.read(gpu, output, self.depth, part, rows, row_bytes)
         })
     }

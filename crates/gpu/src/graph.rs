@@ -60,7 +60,7 @@ impl Pass {
 /// What a pass does, apart from its resources.
 pub struct Stage<'a> {
     pub name: &'static str,
-    pub shader: &'static str,
+    pub shader: &'a str,
     pub block: Size,
     pub area: Area,
     /// The bytes of the shader's `Stage` struct, if it has one.
@@ -68,7 +68,7 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(name: &'static str, shader: &'static str, area: Area) -> Self {
+    pub fn new(name: &'static str, shader: &'a str, area: Area) -> Self {
         Self { name, shader, block: BLOCK, area, parameters: &[] }
     }
 

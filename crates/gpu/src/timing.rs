@@ -42,8 +42,9 @@ impl Stopwatch {
             );
         encoder.resolve_query_set(&self.queries, 0..self.count, &resolved, 0);
         encoder.copy_buffer_to_buffer(&resolved, 0, &readable, 0, size);
-        let submitted = gpu.queue.submit([encoder.finish()]);
-        let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&map(gpu, &readable, submitted)?);
+        map(gpu, &readable, wgpu::MapMode::Read, Some(gpu.queue.submit([encoder.finish()])))?;
+        let ticks: Vec<[u64; 2]> =
+            bytemuck::pod_collect_to_vec(&readable.get_mapped_range(..).map_err(GpuError::failed)?);
         let ms_per_tick = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
         Ok(ticks
             .iter()

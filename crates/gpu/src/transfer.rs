@@ -5,55 +5,96 @@ use std::sync::mpsc;
 use askance_model::frame::{Depth, Frame};
 use askance_model::units::Rect;
 use rayon::prelude::*;
+use wgpu::{BufferUsages, MapMode};
 
 use crate::device::{Gpu, GpuError};
 
-/// The most that is read back at once, well under WebGPU's default limit on a buffer.
+/// The most that is moved at once, well under WebGPU's default limit on a buffer.
 const MOST_BYTES: usize = 64 << 20;
 
-pub fn upload(gpu: &Gpu, picture: Frame, [left, top]: [usize; 2], texture: &wgpu::Texture) {
-    let (width, height) = (texture.width() as usize, texture.height() as usize);
-    let pixel = picture.depth.bytes_per_pixel();
-    let widened: Vec<f32>;
-    let (bytes, row_bytes) = if picture.depth == Depth::U16 {
-        let rows = (top..top + height).map(|y| &picture.row(y)[left * pixel..][..width * pixel]);
-        let samples = rows.flat_map(|row| row.as_chunks().0);
-        widened = samples.map(|&sample| f32::from(u16::from_ne_bytes(sample)) / 65535.0).collect();
-        (bytemuck::cast_slice(&widened), width * Depth::F32.bytes_per_pixel())
-    } else {
-        (&picture.bytes[top * picture.row_bytes() + left * pixel..], picture.row_bytes())
-    };
-    gpu.queue.write_texture(texture.as_image_copy(), bytes, layout(row_bytes), texture.size());
-}
+/// One row of a mapped buffer.
+struct Row<'a>(wgpu::WriteOnly<'a, [u8]>);
 
-fn layout(row_bytes: usize) -> wgpu::TexelCopyBufferLayout {
-    wgpu::TexelCopyBufferLayout {
-        offset: 0,
-        bytes_per_row: Some(row_bytes as u32),
-        rows_per_image: None,
+// SAFETY: it is an exclusive borrow of bytes, as `&mut [u8]` is. wgpu makes the same claim for
+// `WriteOnly`, but only for sized types.
+#[allow(unsafe_code)]
+unsafe impl Send for Row<'_> {}
+
+impl Row<'_> {
+    fn fill(self, given: &[u8], depth: Depth) {
+        if depth != Depth::U16 {
+            return self.0.into_slice(..given.len()).copy_from_slice(given);
+        }
+        let widened = |&sample| (f32::from(u16::from_ne_bytes(sample)) / 65535.0).to_ne_bytes();
+        self.0
+            .into_slice(..2 * given.len())
+            .into_chunks()
+            .0
+            .write_iter(given.as_chunks().0.iter().map(widened));
     }
 }
 
-/// A buffer through which a texture is read, some rows at a time.
-pub struct Download {
+/// A buffer through which a texture is written or read, some rows at a time.
+pub struct Staging {
     buffer: wgpu::Buffer,
     row_bytes: usize,
     rows: usize,
+    /// The last copy out of the buffer.
+    busy_until: Option<wgpu::SubmissionIndex>,
 }
 
-impl Download {
-    pub fn new(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
+impl Staging {
+    pub fn new(gpu: &Gpu, texture: &wgpu::Texture, mode: MapMode) -> Self {
         let texel = texture.format().block_copy_size(None).unwrap_or_default();
         let row_bytes =
             (texture.width() * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT) as usize;
         let rows = (MOST_BYTES / row_bytes).min(texture.height() as usize);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("download"),
-            size: (rows * row_bytes) as u64,
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+        let usage = match mode {
+            MapMode::Read => BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+            MapMode::Write => BufferUsages::COPY_SRC | BufferUsages::MAP_WRITE,
+        };
+        let size = (rows * row_bytes) as u64;
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("staging"),
+            size,
+            usage,
             mapped_at_creation: false,
-        });
-        Self { buffer, row_bytes, rows }
+        };
+        Self { buffer: gpu.device.create_buffer(&descriptor), row_bytes, rows, busy_until: None }
+    }
+
+    /// Fills `texture` from `picture`, starting at a corner of it.
+    pub fn write(
+        &mut self,
+        gpu: &Gpu,
+        picture: Frame,
+        [left, top]: [usize; 2],
+        texture: &wgpu::Texture,
+    ) -> Result<(), GpuError> {
+        let (width, height) = (texture.width() as usize, texture.height() as usize);
+        let pixel = picture.depth.bytes_per_pixel();
+        for first in (0..height).step_by(self.rows) {
+            let strip =
+                Rect { left: 0, top: first, right: width, bottom: (first + self.rows).min(height) };
+            map(gpu, &self.buffer, MapMode::Write, self.busy_until.take())?;
+            let mut mapped = self.buffer.get_mapped_range_mut(..).map_err(GpuError::failed)?;
+            let (mut rest, mut rows) = (mapped.slice(..), Vec::with_capacity(strip.size().height));
+            for y in strip.top..strip.bottom {
+                let row;
+                (row, rest) = rest.split_at(self.row_bytes);
+                rows.push((Row(row), &picture.row(top + y)[left * pixel..][..width * pixel]));
+            }
+            rows.into_par_iter()
+                .with_min_len(32)
+                .for_each(|(row, given)| row.fill(given, picture.depth));
+            drop(mapped);
+            self.buffer.unmap();
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            let (buffer, texels, extent) = self.ends(texture, strip);
+            encoder.copy_buffer_to_texture(buffer, texels, extent);
+            self.busy_until = Some(gpu.queue.submit([encoder.finish()]));
+        }
+        Ok(())
     }
 
     pub fn read(
@@ -68,7 +109,11 @@ impl Download {
         let length = part.size().width * depth.bytes_per_pixel();
         for top in (part.top..part.bottom).step_by(self.rows) {
             let strip = Rect { top, bottom: (top + self.rows).min(part.bottom), ..part };
-            let mapped = map(gpu, &self.buffer, self.fetch(gpu, texture, strip))?;
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            let (buffer, texels, extent) = self.ends(texture, strip);
+            encoder.copy_texture_to_buffer(texels, buffer, extent);
+            map(gpu, &self.buffer, MapMode::Read, Some(gpu.queue.submit([encoder.finish()])))?;
+            let mapped = self.buffer.get_mapped_range(..).map_err(GpuError::failed)?;
             let rows = output[(top - part.top) * row_bytes..]
                 .par_chunks_mut(row_bytes)
                 .take(strip.size().height);
@@ -93,34 +138,42 @@ impl Download {
         Ok(())
     }
 
-    fn fetch(&self, gpu: &Gpu, texture: &wgpu::Texture, strip: Rect) -> wgpu::SubmissionIndex {
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    /// The two ends of a copy of `strip`, and its extent.
+    fn ends<'a>(
+        &'a self,
+        texture: &'a wgpu::Texture,
+        strip: Rect,
+    ) -> (wgpu::TexelCopyBufferInfo<'a>, wgpu::TexelCopyTextureInfo<'a>, wgpu::Extent3d) {
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(self.row_bytes as u32),
+            rows_per_image: None,
+        };
         let (origin, size) =
             (wgpu::Origin3d { x: strip.left as u32, y: strip.top as u32, z: 0 }, strip.size());
-        encoder.copy_texture_to_buffer(
+        (
+            wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout },
             wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-            wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout: layout(self.row_bytes) },
             wgpu::Extent3d {
                 width: size.width as u32,
                 height: size.height as u32,
                 depth_or_array_layers: 1,
             },
-        );
-        gpu.queue.submit([encoder.finish()])
+        )
     }
 }
 
-/// Waits for the submission that fills the buffer, and not for later ones, and gives the buffer's bytes.
+/// Waits for the buffer's `last_use`, and not for later submissions, and maps it.
 pub fn map(
     gpu: &Gpu,
     buffer: &wgpu::Buffer,
-    filled_by: wgpu::SubmissionIndex,
-) -> Result<wgpu::BufferView, GpuError> {
+    mode: MapMode,
+    last_use: Option<wgpu::SubmissionIndex>,
+) -> Result<(), GpuError> {
     let (sender, receiver) = mpsc::channel();
-    buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+    buffer.map_async(mode, .., move |result| drop(sender.send(result)));
     gpu.device
-        .poll(wgpu::PollType::Wait { submission_index: Some(filled_by), timeout: None })
+        .poll(wgpu::PollType::Wait { submission_index: last_use, timeout: None })
         .map_err(GpuError::failed)?;
-    receiver.recv().map_err(GpuError::failed)?.map_err(GpuError::failed)?;
-    buffer.get_mapped_range(..).map_err(GpuError::failed)
+    receiver.recv().map_err(GpuError::failed)?.map_err(GpuError::failed)
 }

@@ -22,7 +22,7 @@ pub const GATE_RINGS: usize = 164;
 pub const CLUTTER_CELL: f64 = 0.025;
 
 /// The crowding zone reaches this share of `r + ZONE_OFFSET` to either side.
-pub const ZONE_HALF_WIDTH: f64 = 0.12;
+pub const ZONE_HALF_WIDTH: f64 = 0.133;
 
 /// Where neighbours are sought: rings outwards, half-widths to the side, and strength. They lie on an
 /// ellipse that is long along the radius. Outer ones crowd more (Chakravarthi et al. 2021).
@@ -45,7 +45,7 @@ pub const SIDE_NEIGHBOURS: [[f32; 3]; 3] = [[0.0, 1.0, 1.0], [3.0, 0.9, 1.0], [-
 pub const GATE_POOLING: f64 = 3.0;
 
 /// The neighbours' clutter over a place's own at which the gate starts to open, and is wholly open.
-pub const GATE_RATIO: [f32; 2] = [0.56, 0.8];
+pub const GATE_RATIO: [f32; 2] = [0.63, 0.87];
 
 /// Clutter far below this opens no gate.
 pub const FAINTEST_CLUTTER: f32 = 0.002;

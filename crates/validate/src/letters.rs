@@ -49,6 +49,14 @@ impl Typeface {
         Self::new("condensed bold oblique", dejavu::sans_condensed::bold_oblique())
     }
 
+    pub fn serif_italic() -> Self {
+        Self::new("condensed serif italic", dejavu::serif_condensed::italic())
+    }
+
+    pub fn mono_bold() -> Self {
+        Self::new("mono bold", dejavu::sans_mono::bold())
+    }
+
     /// The height of capitals at a CSS font size.
     pub fn size_at(&self, font_px: f32) -> f32 {
         font_px * self.cap_height / self.font.units_per_em().unwrap_or(self.cap_height)

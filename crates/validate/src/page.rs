@@ -89,7 +89,7 @@ impl Page {
 }
 
 /// Fills `area` with 16 px text on lines 24 px apart.
-fn write(ink: &mut Ink, area: Rect) {
+pub fn write(ink: &mut Ink, area: Rect) {
     let typeface = Typeface::sans();
     let size = typeface.size_at(16.0);
     let mut letters = WORDS.chars().cycle().skip(area.left + area.top);

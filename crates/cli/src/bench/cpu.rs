@@ -1,5 +1,7 @@
 //! Timing the CPU back end, through the library.
 
+use std::process::Command;
+
 use anyhow::Result;
 use askance::Renderer;
 use askance_cpu::{Cpu, Engine};
@@ -22,11 +24,7 @@ fn new_picture(cpu: Cpu, case: &Case) -> Result<Timing> {
 }
 
 pub fn row(case: &Case) -> Result<Row> {
-    // Linux then counts the peak afresh.
-    let reset = std::fs::write("/proc/self/clear_refs", "5").is_ok();
     let new_picture = new_picture(Cpu::detect(), case)?;
-    let peak_mb = peak_resident_mb().filter(|_| reset);
-
     let mut output = case.rgba.to_vec();
     let copy = case.by_wall_clock(|_| {
         output
@@ -56,16 +54,28 @@ pub fn row(case: &Case) -> Result<Row> {
         new_picture,
         host_to_host: new_picture,
         stream_per_second: None,
-        peak_mb,
+        peak_mb: peak_mb(case)?,
         stages_ms: stage_medians(&laps),
     })
 }
 
-fn peak_resident_mb() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+/// Measured in a process of its own, since this one's heap keeps what earlier cases used.
+fn peak_mb(case: &Case) -> Result<Option<f64>> {
+    let (size, mode) =
+        (format!("{}x{}", case.size.width, case.size.height), case.settings.mode.name());
+    let child = Command::new(std::env::current_exe()?)
+        .args(["bench", "--mode", mode, "--peak-memory-at", &size])
+        .output()?;
+    Ok(String::from_utf8_lossy(&child.stdout).trim().parse().ok())
+}
+
+/// Renders `case`, and gives the most memory that this process has held, where the system tells.
+pub fn own_peak_mb(case: &Case) -> Result<f64> {
+    new_picture(Cpu::detect(), case)?;
+    let status = std::fs::read_to_string("/proc/self/status")?;
     let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(kilobytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+    Ok(kilobytes.unwrap_or_default().parse::<f64>()? * 1024.0 / 1e6)
 }
 
 /// The picture's size; and at the smallest size, each SIMD level and thread count.

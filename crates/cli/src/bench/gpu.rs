@@ -36,7 +36,7 @@ fn whole(engine: &mut Engine, case: &Case, with_prepare: bool) -> Result<Timing>
 }
 
 fn loaded(gpu: &Arc<Gpu>, case: &Case) -> Result<Engine> {
-    let engine =
+    let mut engine =
         Engine::new(gpu.clone(), Plan::new(&case.settings, case.size)?, case.size, Depth::U8)?;
     engine.upload(case.frame(), [0, 0])?;
     engine.prepare()?;

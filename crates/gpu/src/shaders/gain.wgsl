@@ -39,7 +39,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     for (var layer = stage.count - 1; layer >= 0 && nearest < stage.reach[layer]; layer--) {
         var own = vec4f(0.0);
         for (var part = 0; part < 4; part++) {
-            let pixel = clamp(2 * cell + vec2i(part & 1, part >> 1), vec2i(0), last);
+            let pixel = min(2 * clamp(cell, vec2i(0), last / 2) + vec2i(part & 1, part >> 1), last);
             if layer == stage.count - 1 {
                 coarse[part] = enlarged(next_base, pixel).rgb * TO_OPPONENT;
             }

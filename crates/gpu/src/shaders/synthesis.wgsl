@@ -29,27 +29,31 @@ fn exchange(pixel: vec2i, r: f32, amount_here: f32) -> vec3f {
     let own = textureLoad(detail, pixel, 0);
     let level = look_up(0, r).x;
     let busy = rise(BLANK, amount_here);
-    var weights = OWN_WEIGHT;
-    var squares = OWN_WEIGHT * OWN_WEIGHT;
-    // Of each detail's difference from the pixel's own: the sum, and green's sum of squares.
-    var sum = vec4f(0.0);
+    // The sums of the weights to the powers 1 to 4 and 6, and of each detail's difference from the
+    // pixel's own, by weight and by weight cubed.
+    var powers = pow(vec4f(OWN_WEIGHT), vec4f(1.0, 2.0, 3.0, 4.0));
+    var sixths = pow(OWN_WEIGHT, 6.0);
+    var soft = vec3f(0.0);
+    var sharp = vec3f(0.0);
     for (var sheet = 0; sheet < SHEETS; sheet++) {
         let moved = offset(sheet, level, centre(pixel));
         let other = texel(detail, pixel + vec2i(moved.xy));
         let unlike = (other.w - own.w) / (amount_here * TOLERANCE);
-        let root = busy * moved.z / (1.0 + unlike * unlike);
-        let weight = root * root * root;
+        let weight = busy * moved.z / (1.0 + unlike * unlike);
+        let cube = weight * weight * weight;
         let lighter = (own.w + 1e-3) / (other.w + 1e-3);
         let change = other.rgb * min(lighter * sqrt(lighter), MOST_BOOST) - own.rgb;
-        weights += weight;
-        squares += weight * weight;
-        sum += weight * vec4f(change, change.g * change.g);
+        powers += vec4f(weight, weight * weight, cube, cube * weight);
+        sixths += cube * cube;
+        soft += weight * change;
+        sharp += cube * change;
     }
-    let change = sum / weights;
-    let mean = own.rgb + change.rgb;
-    let variance = max(change.w - change.g * change.g, 0.0);
-    let agreeing = sqrt(1.0 + DISAGREEMENT * variance / (mean.g * mean.g + 1e-10));
-    return mean * min(weights * inverseSqrt(squares), agreeing) - own.rgb;
+    let soft_square = powers.y / (powers.x * powers.x);
+    let lead = powers.w / (powers.x * powers.z) - soft_square;
+    let gap = max(sixths / (powers.z * powers.z) - soft_square - 2.0 * lead, 1e-5);
+    let reach = (sqrt(lead * lead + gap * max(1.0 - soft_square, 0.0)) - lead) / gap;
+    let strong = rise(STRONG_DETAIL, amount_here / (own.w + 1e-3));
+    return mix(soft / powers.x, sharp / powers.z, mix(min(reach, MOST_REACH), 1.0, strong));
 }
 
 @compute @workgroup_size(16, 16)

@@ -17,6 +17,9 @@ const THREE_PLACES: [(f64, f64); 3] = [(5.0, 180.0), (10.0, 45.0), (20.0, 270.0)
 /// Between the reach of an inner flanker and that of an outer one, as a share of `r`.
 const ONE_FLANKER_SPACING: f64 = 0.27;
 
+/// Failures in these, at 30 and 45 ppd and dark on light, led to changes in the model.
+const TUNED_TYPEFACES: [&str; 3] = ["sans", "serif", "mono"];
+
 struct Run<'a> {
     setup: Setup<'a>,
     places: &'a Places,
@@ -27,7 +30,14 @@ struct Run<'a> {
 pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(), Error> {
     let typefaces = effort.pick(
         vec![Typeface::sans()],
-        vec![Typeface::sans(), Typeface::serif(), Typeface::mono(), Typeface::bold_oblique()],
+        vec![
+            Typeface::sans(),
+            Typeface::serif(),
+            Typeface::mono(),
+            Typeface::bold_oblique(),
+            Typeface::serif_italic(),
+            Typeface::mono_bold(),
+        ],
     );
     let readers = each(&typefaces, |typeface| Ok(Reader::of_sloan(typeface)))?;
     let plain = Setup {
@@ -66,7 +76,10 @@ pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(
             Setup { ppd: 90.0, ..plain },
         ];
         for setup in variants.into_iter().chain(others) {
-            Run { setup, places: few, trials, tuned: false }.all_laws(report)?;
+            let tuned = TUNED_TYPEFACES.contains(&setup.typeface.name)
+                && setup.ppd <= 45.0
+                && !setup.light_on_dark;
+            Run { setup, places: few, trials, tuned }.all_laws(report)?;
         }
         report.figures.push(accuracy_figure(plain, trials)?);
     }

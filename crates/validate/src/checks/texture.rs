@@ -4,11 +4,13 @@ use std::f32::consts::PI;
 
 use askance::{Error, Mode, Renderer};
 use askance_model::bands::{self, BAND_COUNT};
-use askance_model::units::Degrees;
+use askance_model::units::{Degrees, Rect};
 use fastrand::Rng;
 
 use super::{Effort, NO_LIMIT, each, settings};
+use crate::letters::Ink;
 use crate::light::Light;
+use crate::page::write;
 use crate::report::{Check, Report};
 use crate::spectrum::{self, Complex};
 
@@ -40,6 +42,16 @@ fn noise(amplitude: Spectrum, rng: &mut Rng) -> Light {
     })
 }
 
+/// Dark grey text on light grey, at a new place for each seed.
+fn text(seed: u64) -> Light {
+    let mut ink = Ink::new(2 * SIDE, 2 * SIDE);
+    write(
+        &mut ink,
+        Rect { left: 3 * seed as usize, top: 5 * seed as usize, right: 2 * SIDE, bottom: 2 * SIDE },
+    );
+    Light::from_fn(2 * SIDE, 2 * SIDE, |x, y| [0.8 - 0.75 * ink.cover[y * 2 * SIDE + x]; 3])
+}
+
 /// By band and orientation: the input's energy, the output's, and their product.
 type Sums = [[[f64; 3]; ORIENTATIONS]; BAND_COUNT];
 
@@ -60,54 +72,50 @@ fn add_spectra(sums: &mut Sums, input: &[Complex], output: &[Complex]) {
 }
 
 pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(), Error> {
-    let seeds = effort.pick(2, 6);
+    let seeds = effort.pick(5, 8);
     let places = effort.pick(&[20.0][..], &[5.0, 10.0, 20.0, 35.0]);
-    let cases: Vec<_> = places.iter().flat_map(|&r| NOISES.map(|noise| (r, noise))).collect();
-    let measured = each(&cases, |&(r, amplitude)| {
+    let measure = |r: f64, stimulus: &dyn Fn(u64) -> Light| {
         let (mut sums, mut texture) = (Sums::default(), settings(Mode::Texture, PPD));
         for seed in 0..seeds {
             texture.seed = seed;
-            let input = noise(amplitude, &mut Rng::with_seed(seed));
+            let input = stimulus(seed);
             let output = input.seen(renderer, &texture, [SIDE as f64 - r * PPD, SIDE as f64])?;
             let [input, output] = [input, output].map(|light| {
                 spectrum::of_patch(SIDE, |x, y| light.at(x + SIDE / 2, y + SIDE / 2)[1])
             });
             add_spectra(&mut sums, &input, &output);
         }
-        let removed = (0..BAND_COUNT).take_while(|&band| {
-            bands::weight(band, bands::cutoff(Degrees(r), Degrees(texture.cmf_a_deg))) == 0.0
-        });
-        Ok(sums[..removed.count()].to_vec())
-    })?;
-    let removed = measured.concat();
-    let energies = removed
-        .as_flattened()
-        .iter()
-        .map(|[input, output, _]| 100.0 * (output / input - 1.0))
-        .collect();
+        let cutoff = bands::cutoff(Degrees(r), Degrees(texture.cmf_a_deg));
+        Ok(sums[..(0..BAND_COUNT).take_while(|&band| bands::weight(band, cutoff) == 0.0).count()]
+            .to_vec())
+    };
+    let cases: Vec<_> = places.iter().flat_map(|&r| NOISES.map(|noise| (r, noise))).collect();
+    let noises = each(&cases, |&(r, amplitude)| {
+        measure(r, &|seed| noise(amplitude, &mut Rng::with_seed(seed)))
+    })?
+    .concat();
+    let texts = each(places, |&r| measure(r, &text))?.concat();
+    let conditions =
+        |stimuli: &str| format!("{stimuli} x {} eccentricities x {seeds} seeds", places.len());
+    for (removed, stimuli) in [(&noises, "3 noises"), (&texts, "text")] {
+        let energies =
+            removed.as_flattened().iter().map(|[input, output, _]| 100.0 * (output / input - 1.0));
+        let name = "Energy by removed band and orientation, against the input's";
+        report.checks.push(
+            Check::new(name, Mode::Texture, energies.collect(), "%", -20.0..=20.0)
+                .under(conditions(stimuli)),
+        );
+    }
     let correlation = |band: &[[f64; 3]; ORIENTATIONS]| {
         let [input, output, product] =
             [0, 1, 2].map(|part| band.iter().map(|sums| sums[part]).sum::<f64>());
         product / (input * output).sqrt()
     };
-    let conditions = format!("3 noises x {} eccentricities x {seeds} seeds", places.len());
-    for check in [
-        Check::new(
-            "Energy by removed band and orientation, against the input's",
-            Mode::Texture,
-            energies,
-            "%",
-            -20.0..=20.0,
-        ),
-        Check::new(
-            "Correlation with the input in each removed band",
-            Mode::Texture,
-            removed.iter().map(correlation).collect(),
-            "",
-            -NO_LIMIT..=0.3,
-        ),
-    ] {
-        report.checks.push(check.under(&conditions));
-    }
+    let (name, correlations) =
+        ("Correlation with the input in each removed band", noises.iter().map(correlation));
+    report.checks.push(
+        Check::new(name, Mode::Texture, correlations.collect(), "", -NO_LIMIT..=0.3)
+            .under(conditions("3 noises")),
+    );
     Ok(())
 }
