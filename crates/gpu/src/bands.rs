@@ -7,7 +7,7 @@ use bytemuck::NoUninit;
 use wgpu::TextureView;
 
 use crate::blur::filter;
-use crate::graph::{Area, Graph, Stage};
+use crate::graph::{Area, Graph, QUARTERED_BLOCK, Stage};
 use crate::shader::Binding::{Read, ReadArray, Write};
 use crate::shader::shader;
 use crate::surround::find_range;
@@ -50,8 +50,9 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         .as_ref()
         .zip(freedom.as_ref())
         .map(|(plan, freedom)| Synthesis::prepare(graph, plan, freedom));
-    // Unless the picture is displaced, the coarse levels' blurs do not depend on the gaze.
-    let ahead = |level| level > 0 && plan.crowding.is_none();
+    // Unless the picture is displaced, blurs do not depend on the gaze. With synthesis, level 0 has
+    // weight in too small a window to be worth blurring whole.
+    let ahead = |level| plan.crowding.is_none() && (level > 0 || synthesis.is_none());
     let mut blurred: Vec<_> = (0..top)
         .map(|level| ahead(level).then(|| blur_level(graph, plan, &bases[level], level, true)))
         .collect();
@@ -126,7 +127,7 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
             let shader =
                 shader!("srgb", "finish", "layers", "collapse", "surround", "collapse_finest");
             graph.add_finishing(
-                stage("finish", shader),
+                Stage { block: QUARTERED_BLOCK, ..stage("finish", shader) },
                 &[&inputs[..], &[Read("faded", &faded)]].concat(),
             );
         } else if level == 1 && synthesis.is_none() {

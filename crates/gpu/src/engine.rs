@@ -6,7 +6,7 @@ use std::sync::Arc;
 use askance_model::frame::{Depth, Frame};
 use askance_model::geometry::Eye;
 use askance_model::plan::{Method, Plan};
-use askance_model::units::{Rect, Size};
+use askance_model::units::{PixelsPerDegree, Rect, Size};
 
 use crate::device::{Gpu, GpuError};
 use crate::graph::{Area, Graph, Pass, SLOT_BYTES, SLOTS, corners};
@@ -69,7 +69,7 @@ impl Engine {
             if let Area::Whole(size) = pass.area { Rect::of(size) } else { Rect::default() }
         };
         let areas = passes.iter().map(whole).collect();
-        Ok(Self {
+        let mut engine = Self {
             gpu,
             plan,
             size,
@@ -83,7 +83,15 @@ impl Engine {
             areas,
             upload: None,
             download: None,
-        })
+        };
+        // Preparing reads the picture's size from the view.
+        engine.aim(Eye {
+            gaze: [0.0; 2],
+            ppd: PixelsPerDegree(1.0),
+            position: None,
+            origin: [0; 2],
+        })?;
+        Ok(engine)
     }
 
     /// The texture that [`Self::prepare`] reads: sRGB values in `Rgba8Unorm` or `Rgba32Float`.

@@ -17,6 +17,9 @@ pub const SLOTS: usize = 64;
 /// The pixels that one workgroup of most shaders makes.
 pub const BLOCK: Size = Size { width: 16, height: 16 };
 
+/// Those of a shader that uses `quarter`.
+pub const QUARTERED_BLOCK: Size = Size { width: 32, height: 32 };
+
 /// The pixels that a pass makes.
 #[derive(Clone, Copy, Debug)]
 pub enum Area {

@@ -4,7 +4,7 @@ use askance_model::plan::MipPlan;
 use askance_model::units::Size;
 use wgpu::TextureView;
 
-use crate::graph::{Graph, Stage};
+use crate::graph::{BLOCK, Graph, QUARTERED_BLOCK, Stage};
 use crate::shader::Binding::{Read, ReadArray, Write};
 use crate::shader::shader;
 
@@ -17,7 +17,8 @@ pub fn build(graph: &mut Graph, plan: &MipPlan) {
         shader!("table", "srgb", "finish", "mip")
     };
     let tables = graph.tables([&plan.levels]);
-    let stage = Stage::new("mip", shader, graph.whole(0));
+    let block = if plan.tiled { BLOCK } else { QUARTERED_BLOCK };
+    let stage = Stage { block, ..Stage::new("mip", shader, graph.whole(0)) };
     graph.add_finishing(stage, &[Read("chain", &chain), ReadArray("tables", "vec4f", &tables)]);
 }
 

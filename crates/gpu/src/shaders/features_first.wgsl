@@ -11,9 +11,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(cell >= area.end) {
         return;
     }
+    let last = vec2i(view.size) - 1;
     var above: array<vec3f, 5>;
     for (var x = 0; x < 5; x++) {
-        above[x] = texel(source, 4 * cell + vec2i(x, 0)).rgb;
+        above[x] = textureLoad(source, min(4 * cell + vec2i(x, 0), last), 0).rgb;
     }
     var sums = vec4f(0.0);
     var upright = vec4f(0.0);
@@ -21,7 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var y = 1; y < 5; y++) {
         var below: array<vec3f, 5>;
         for (var x = 0; x < 5; x++) {
-            below[x] = texel(source, 4 * cell + vec2i(x, y)).rgb;
+            below[x] = textureLoad(source, min(4 * cell + vec2i(x, y), last), 0).rgb;
         }
         var row = 0.0;
         for (var x = 0; x < 4; x++) {

@@ -13,14 +13,21 @@ struct Stage {
 const REACH = RUN_RADIUS + 1;
 const RUN = 2 * RUN_RADIUS + 1;
 
+const MARGIN = REACH + RUN_RADIUS;
+const SIDE = 16 + 2 * MARGIN;
+
+// The sharp edges' cover under the workgroup and round it, from the cell at `corner` on.
+var<workgroup> nearby: array<array<vec2f, SIDE>, SIDE>;
+var<private> corner: vec2i;
+
 // How far there is a long edge nearby, and how far one ends nearby.
 fn long_edge(cell: vec2i, along: vec2i) -> vec2f {
     var most = vec2f(0.0);
     for (var line = -1; line <= 1; line++) {
         var cells: array<f32, 2 * REACH + RUN>;
         for (var step = 0; step < 2 * REACH + RUN; step++) {
-            let place = cell + line * along.yx + (step - REACH - RUN_RADIUS) * along;
-            cells[step] = dot(texel(cover, place).xy, vec2f(along));
+            let place = cell - corner + line * along.yx + (step - MARGIN) * along;
+            cells[step] = dot(nearby[place.y][place.x], vec2f(along));
         }
         var longest = 0.0;
         var through = 0.0;
@@ -60,13 +67,20 @@ fn step_along(cell: vec2i, axis: vec2f) -> f32 {
 }
 
 @compute @workgroup_size(16, 16)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    // `freedom` is padded with its edges.
+    let last = (vec2i(view.size) - 1) >> vec2u(stage.level);
     let pixel = vec2i(id.xy);
+    let cell = min(pixel, last);
+    corner = min(vec2i(16 * group.xy), last) - MARGIN;
+    for (var index = i32(thread); index < SIDE * SIDE; index += 256) {
+        let place = vec2i(index % SIDE, index / SIDE);
+        nearby[place.y][place.x] = textureLoad(cover, clamp(corner + place, vec2i(0), last), 0).xy;
+    }
+    workgroupBarrier();
     if any(pixel >= area.end) {
         return;
     }
-    // `freedom` is padded with its edges.
-    let cell = min(pixel, vec2i(textureDimensions(tensor)) - 1);
     let squares = binomial(tensor, cell).xyz / SQUARES;
     let mean = 0.5 * (squares.x + squares.z);
     let lean = 0.5 * (squares.x - squares.z);

@@ -26,15 +26,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     let at = vec2i(local.xy);
     let cell = corner + at;
     let stores = all(at > vec2i(0)) && all(at < vec2i(SIDE - 1)) && all(cell < area.end);
-    let scale = f32(2 << u32(stage.level));
+    let scale = f32(2 << stage.level);
     let r = eccentricity(centre(cell) * scale);
     let half_diagonal = sqrt(0.5) * SIDE * scale * view.degrees_per_pixel;
     let nearest = eccentricity(vec2f(corner + SIDE / 2) * scale) - half_diagonal;
 
     var layer_gains = vec4f(0.0);
     // At the top, the sums to start from are already at the cells' resolution.
-    var sums = interpolated(next_fading, centre(cell) * select(0.5, 1.0, stage.is_highest != 0));
-    let last = vec2i(textureDimensions(gaussian_0)) - 1;
+    var sums = at_level(next_fading, stage.level + 2 - stage.is_highest, centre(cell) * select(0.5, 1.0, stage.is_highest != 0));
+    let last = (vec2i(view.size) - 1) >> vec2u(stage.level);
     var coarse: array<vec3f, 4>;
     for (var layer = stage.count - 1; layer >= 0 && nearest < stage.reach[layer]; layer--) {
         var own = vec4f(0.0);

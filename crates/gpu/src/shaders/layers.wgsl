@@ -5,7 +5,7 @@ struct Stage {
     // From this eccentricity on, each layer and all finer ones have no weight.
     reach: vec4f,
     count: i32,
-    level: i32,
+    level: u32,
     // Pixels of this level in one of the top level; 0 when colour does not fade.
     surround_scale: f32,
     is_highest: u32,
@@ -20,4 +20,9 @@ fn gaussian(layer: i32, pixel: vec2i) -> vec3f {
         case 2: { return textureLoad(gaussian_2, pixel, 0).rgb; }
         default: { return textureLoad(gaussian_3, pixel, 0).rgb; }
     }
+}
+
+// A pixel of this level, from an image of the next.
+fn enlarged(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
+    return at_level(image, stage.level + 1, 0.5 * centre(pixel));
 }

@@ -37,7 +37,7 @@ fn exchange(pixel: vec2i, r: f32, amount_here: f32) -> vec3f {
     var sharp = vec3f(0.0);
     for (var sheet = 0; sheet < SHEETS; sheet++) {
         let moved = offset(sheet, level, centre(pixel));
-        let other = texel(detail, pixel + vec2i(moved.xy));
+        let other = textureLoad(detail, clamp(pixel + vec2i(moved.xy), vec2i(0), area.end - 1), 0);
         let unlike = (other.w - own.w) / (amount_here * TOLERANCE);
         let weight = busy * moved.z / (1.0 + unlike * unlike);
         let cube = weight * weight * weight;
@@ -64,9 +64,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let r = eccentricity(centre(pixel));
     var seen = textureLoad(light, pixel, 0).rgb;
-    let amount_here = interpolated(amount, centre(pixel) / f32(1 << FIRST_LEVEL)).x;
+    let amount_here = at_level(amount, FIRST_LEVEL, centre(pixel) / f32(1 << FIRST_LEVEL)).x;
     if amount_here > BLANK.x {
         seen += exchange(pixel, r, amount_here);
     }
-    finish(pixel, r, fade(pixel, seen, interpolated(fading, centre(pixel) / 4.0)));
+    finish(pixel, r, fade(pixel, seen, at_level(fading, 2, centre(pixel) / 4.0)));
 }

@@ -20,9 +20,15 @@ fn interpolated(image: texture_2d<f32>, place: vec2f) -> vec4f {
     return textureSampleLevel(image, bilinear, place / vec2f(textureDimensions(image)), 0.0);
 }
 
-// A pixel of the level below the image's.
-fn enlarged(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
-    return interpolated(image, 0.5 * centre(pixel));
+// As `interpolated`, for an image the size of a pyramid level. Asking a texture for its size is a
+// round trip to the texture unit, which busy shaders cannot afford.
+fn at_level(image: texture_2d<f32>, level: u32, place: vec2f) -> vec4f {
+    return textureSampleLevel(image, bilinear, place / ceil(view.size / f32(1u << level)), 0.0);
+}
+
+// The pixels of a 32x32 block that one of 16x16 threads makes. Their lookups wait together.
+fn quarter(group: vec3u, local: vec3u, part: u32) -> vec2i {
+    return vec2i(32 * group.xy + local.xy + 16 * vec2u(part & 1, part >> 1));
 }
 
 // Rounds to the working format. Some GPUs cut half floats towards zero when they store them,

@@ -20,11 +20,11 @@ const LEAST_SHIFT = 0.01;
 // `place` is in pixels of the picture.
 fn base(level: u32, place: vec2f) -> vec3f {
     switch level {
-        case 0u: { return interpolated(base_0, place).rgb; }
-        case 1u: { return interpolated(base_1, place / 2.0).rgb; }
-        case 2u: { return interpolated(base_2, place / 4.0).rgb; }
-        case 3u: { return interpolated(base_3, place / 8.0).rgb; }
-        default: { return interpolated(base_4, place / 16.0).rgb; }
+        case 0u: { return at_level(base_0, 0, place).rgb; }
+        case 1u: { return at_level(base_1, 1, place / 2.0).rgb; }
+        case 2u: { return at_level(base_2, 2, place / 4.0).rgb; }
+        case 3u: { return at_level(base_3, 3, place / 8.0).rgb; }
+        default: { return at_level(base_4, 4, place / 16.0).rgb; }
     }
 }
 
@@ -54,7 +54,7 @@ fn filtered(pixel: f32, place: vec2f, u: vec2f, v: vec2f) -> vec3f {
 }
 
 fn shift_at(place: vec2f) -> vec2f {
-    return interpolated(field, place / 2.0).xy;
+    return at_level(field, 1, place / 2.0).xy;
 }
 
 @compute @workgroup_size(16, 16)
