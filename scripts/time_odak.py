@@ -5,6 +5,7 @@ python scripts/time_odak.py PICTURE [--device cuda]
 """
 
 import argparse
+import math
 import statistics
 import time
 from collections.abc import Callable
@@ -32,7 +33,7 @@ def median_ms(frame: Callable[[list[float]], torch.Tensor], frames: int) -> floa
     times = []
     for index in range(frames + 1):
         start = time.perf_counter()
-        seen = frame([0.5 + 0.35 * np.sin(0.7 * index), 0.5 + 0.35 * np.sin(1.1 * index)])
+        seen = frame([0.5 + 0.35 * math.sin(0.7 * index), 0.5 + 0.35 * math.sin(1.1 * index)])
         if seen.is_cuda:
             torch.cuda.synchronize()
         times.append(1000 * (time.perf_counter() - start))

@@ -7,8 +7,8 @@ use bytemuck::NoUninit;
 use wgpu::TextureView;
 
 use crate::blur::filter;
-use crate::graph::{Area, Graph, QUARTERED_BLOCK, Stage};
-use crate::shader::Binding::{Read, ReadArray, Write};
+use crate::graph::{Area, BLOCK, Graph, QUARTERED_BLOCK, Stage};
+use crate::shader::Binding::{self, Read, ReadArray, Write};
 use crate::shader::shader;
 use crate::surround::find_range;
 use crate::synthesis::Synthesis;
@@ -17,18 +17,53 @@ use crate::{crowding, freedom};
 /// A layer is read this many pixels past its last weight: for the gain's pooling and enlarging.
 const LAYER_MARGIN: usize = 8;
 
+/// The cells that one workgroup of contrast.wgsl measures.
+const MEASURED_BLOCK: Size = Size { width: 14, height: 14 };
+
+const CHANNELS: [&str; 3] = ["luminance", "red_green", "blue_yellow"];
+
 /// `Stage` in layers.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, NoUninit)]
 struct Layers {
     reach: [f32; MAX_LAYERS],
-    count: i32,
     level: i32,
     /// Pixels of this level in one of the top level; 0 when colour does not fade.
     surround_scale: f32,
     is_highest: u32,
     thresholds: u32,
-    padding: [u32; 3],
+}
+
+impl Layers {
+    fn of(plan: &BandsPlan, level: usize) -> Self {
+        let (top, layers) = (plan.levels.len(), &plan.levels[level].layers);
+        let reach = |layer: &LayerPlan| layer.reach.0.min(f32::MAX.into()) as f32;
+        Self {
+            reach: std::array::from_fn(|index| layers.get(index).map_or(0.0, reach)),
+            level: level as i32,
+            surround_scale: if plan.surround.is_some() { (1 << (top - level)) as f32 } else { 0.0 },
+            is_highest: (level + 1 == top).into(),
+            thresholds: plan.thresholds.into(),
+        }
+    }
+}
+
+/// Declares the level's number of layers to a shader that includes layers.wgsl.
+fn counted(plan: &BandsPlan, level: usize, shader: &str) -> String {
+    format!("const LAYERS = {};\n{shader}", plan.levels[level].layers.len())
+}
+
+fn bind_layers<'a>(
+    gaussians: &'a [TextureView; MAX_LAYERS],
+    next_base: &'a TextureView,
+) -> [Binding<'a>; MAX_LAYERS + 1] {
+    [
+        Read("gaussian_0", &gaussians[0]),
+        Read("gaussian_1", &gaussians[1]),
+        Read("gaussian_2", &gaussians[2]),
+        Read("gaussian_3", &gaussians[3]),
+        Read("next_base", next_base),
+    ]
 }
 
 pub fn build(graph: &mut Graph, plan: &BandsPlan) {
@@ -56,6 +91,13 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
     let mut blurred: Vec<_> = (0..top)
         .map(|level| ahead(level).then(|| blur_level(graph, plan, &bases[level], level, true)))
         .collect();
+    // Nor do contrasts; but synthesis has enough else to prepare for each new picture.
+    let contrasts: Vec<_> = (0..top)
+        .map(|level| {
+            let gaussians = blurred[level].as_ref().filter(|_| synthesis.is_none())?;
+            Some(measure_ahead(graph, plan, level, &bind_layers(gaussians, &bases[level + 1])))
+        })
+        .collect();
     graph.begin_render();
     if let (Some(crowding), Some(freedom)) = (&plan.crowding, &freedom) {
         bases = crowding::build(graph, plan, crowding, &freedom.chain, &bases);
@@ -66,42 +108,34 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         let gaussians = blurred[level]
             .take()
             .unwrap_or_else(|| blur_level(graph, plan, &bases[level], level, false));
-        let reach = std::array::from_fn(|index| {
-            level_plan
-                .layers
-                .get(index)
-                .map_or(0.0, |layer| layer.reach.0.min(f32::MAX.into()) as f32)
-        });
-        let parameters = Layers {
-            reach,
-            count: level_plan.layers.len() as i32,
-            level: level as i32,
-            surround_scale: if plan.surround.is_some() { (1 << (top - level)) as f32 } else { 0.0 },
-            is_highest: (level + 1 == top).into(),
-            thresholds: plan.thresholds.into(),
-            padding: [0; 3],
-        };
-        let layers = [
-            Read("gaussian_0", &gaussians[0]),
-            Read("gaussian_1", &gaussians[1]),
-            Read("gaussian_2", &gaussians[2]),
-            Read("gaussian_3", &gaussians[3]),
-            Read("next_base", &bases[level + 1]),
-        ];
+        let parameters = Layers::of(plan, level);
+        let layers = bind_layers(&gaussians, &bases[level + 1]);
+        let counted = |shader| counted(plan, level, shader);
 
         let tables = graph.tables(level_plan.layers.iter().map(|layer| &layer.table));
         let (gains, next_fading) = (graph.level(level + 1), fading);
         fading = graph.level(level + 1);
         let area =
             if level == 0 { Area::Fine { level: 1, margin: 1 } } else { graph.whole(level + 1) };
-        let weigh = Stage::new("gain", shader!("table", "layers", "gain"), area).with(&parameters);
         let resources = [
             ReadArray("tables", "vec4f", &tables),
             Read("next_fading", &next_fading),
             Write("gains", &gains),
             Write("fading", &fading),
         ];
-        graph.add(Stage { block: Size::new(14, 14), ..weigh }, &[&layers[..], &resources].concat());
+        let mut resources = [&layers[..], &resources].concat();
+        let (shader, block) = if let Some(contrasts) = &contrasts[level] {
+            resources
+                .extend(CHANNELS.into_iter().zip(contrasts).map(|(name, view)| Read(name, view)));
+            (shader!("table", "layers", "gain", "gain_ahead"), BLOCK)
+        } else {
+            (shader!("table", "layers", "contrast", "gain", "gain_measuring"), MEASURED_BLOCK)
+        };
+        let shader = counted(shader);
+        graph.add(
+            Stage { block, ..Stage::new("gain", &shader, area).with(&parameters) },
+            &resources,
+        );
 
         let next_seen = seen.clone();
         let weighed = [
@@ -113,34 +147,60 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         let inputs = [&layers[..], &weighed].concat();
         let whole = graph.whole(level);
         let stage = |name, shader| Stage::new(name, shader, whole).with(&parameters);
+        let quartered = |name, shader| Stage { block: QUARTERED_BLOCK, ..stage(name, shader) };
         if let (0, Some(synthesis)) = (level, &synthesis) {
             let (light, detail) = (graph.light.clone(), graph.level(0));
-            let shader = shader!("layers", "collapse", "synthesis_detail");
+            let shader = counted(shader!("layers", "collapse", "synthesis_detail"));
             graph.add(
-                stage("collapse", shader),
+                quartered("collapse", &shader),
                 &[&inputs[..], &[Read("light", &light), Write("detail", &detail)]].concat(),
             );
             let inputs =
                 [Read("detail", &detail), Read("range", &range), Read("fading", &next_fading)];
             synthesis.finish(graph, parameters.surround_scale, &inputs);
         } else if level == 0 {
-            let shader =
-                shader!("srgb", "finish", "layers", "collapse", "surround", "collapse_finest");
+            let shader = counted(shader!(
+                "srgb",
+                "finish",
+                "layers",
+                "collapse",
+                "surround",
+                "collapse_finest"
+            ));
             graph.add_finishing(
-                Stage { block: QUARTERED_BLOCK, ..stage("finish", shader) },
+                quartered("finish", &shader),
                 &[&inputs[..], &[Read("faded", &faded)]].concat(),
             );
         } else if level == 1 && synthesis.is_none() {
             (seen, faded) = (graph.level(1), graph.level(1));
-            let shader = shader!("layers", "collapse", "surround", "collapse_half");
+            let shader = counted(shader!("layers", "collapse", "surround", "collapse_half"));
             let outputs = [Write("seen", &seen), Write("faded", &faded)];
-            graph.add(stage("collapse", shader), &[&inputs[..], &outputs].concat());
+            graph.add(stage("collapse", &shader), &[&inputs[..], &outputs].concat());
         } else {
             seen = graph.level(level);
-            let shader = shader!("layers", "collapse", "collapse_coarse");
-            graph.add(stage("collapse", shader), &[&inputs[..], &[Write("seen", &seen)]].concat());
+            let shader = counted(shader!("layers", "collapse", "collapse_coarse"));
+            graph.add(stage("collapse", &shader), &[&inputs[..], &[Write("seen", &seen)]].concat());
         }
     }
+}
+
+/// The contrasts of a level's layers, for each of [`CHANNELS`].
+fn measure_ahead(
+    graph: &mut Graph,
+    plan: &BandsPlan,
+    level: usize,
+    layers: &[Binding],
+) -> [TextureView; 3] {
+    let contrasts = CHANNELS.map(|_| graph.level(level + 1));
+    let outputs = CHANNELS.into_iter().zip(&contrasts).map(|(name, view)| Write(name, view));
+    let shader = counted(plan, level, shader!("layers", "contrast", "contrast_ahead"));
+    let parameters = Layers::of(plan, level);
+    let stage = Stage::new("contrast", &shader, graph.whole(level + 1)).with(&parameters);
+    graph.add(
+        Stage { block: MEASURED_BLOCK, ..stage },
+        &layers.iter().copied().chain(outputs).collect::<Vec<_>>(),
+    );
+    contrasts
 }
 
 /// Each layer's finer Gaussian: `everywhere`, or only where the layer has weight.

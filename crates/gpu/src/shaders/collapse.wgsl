@@ -7,8 +7,8 @@ fn collapse(pixel: vec2i) -> vec3f {
         return sum;
     }
     var coarse = enlarged(next_base, pixel).rgb;
-    for (var layer = 3; layer >= 0; layer--) {
-        if layer < stage.count && any(left != vec4f(0.0)) {
+    for (var layer = LAYERS - 1; layer >= 0; layer--) {
+        if any(left != vec4f(0.0)) {
             let fine = gaussian(layer, pixel);
             sum += left[layer] * (fine - coarse);
             left[layer] = 0.0;

@@ -3,7 +3,8 @@
 fn gate_at(place: vec2f) -> f32 {
     let offset = place - view.gaze;
     let ring = log(1.0 + length(offset) * view.degrees_per_pixel / ZONE_OFFSET);
-    return interpolated(gate, vec2f(angle(offset.y, offset.x) + radians(180.0), ring) / GATE_STEP + 0.5).x;
+    let cell = vec2f(angle(offset.y, offset.x) + radians(180.0), ring) / GATE_STEP + 0.5;
+    return textureSampleLevel(gate, bilinear, cell / vec2f(GATE_SPOKES + 1, GATE_RINGS), 0.0).x;
 }
 
 // Cross-fades two lattices that are fixed to the picture, so the noise does not swim with the gaze.

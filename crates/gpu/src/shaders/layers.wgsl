@@ -1,10 +1,9 @@
 // The layers of one level. Layer i is Gaussian i minus the next, or for the last, minus
-// `next_base` enlarged.
+// `next_base` enlarged. Their number, LAYERS, is a constant so that loops unroll.
 
 struct Stage {
     // From this eccentricity on, each layer and all finer ones have no weight.
     reach: vec4f,
-    count: i32,
     level: u32,
     // Pixels of this level in one of the top level; 0 when colour does not fade.
     surround_scale: f32,

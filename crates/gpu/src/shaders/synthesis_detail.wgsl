@@ -2,17 +2,22 @@
 // lightness that is left.
 
 @compute @workgroup_size(16, 16)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = vec2i(id.xy);
-    if any(pixel >= area.end) {
-        return;
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let corner = vec2i(32 * group.xy);
+    var given: array<vec3f, 4>;
+    var kept: array<vec3f, 4>;
+    for (var part = 0u; part < 4; part++) {
+        given[part] = textureLoad(light, min(quarter(group, local, part), area.end - 1), 0).rgb;
+        kept[part] = enlarged(next_seen, quarter(group, local, part)).rgb;
     }
-    var kept: vec3f;
-    if all(pixel >= view.fine_window.start) && all(pixel < view.fine_window.end) {
-        kept = collapse(pixel);
-    } else {
-        kept = enlarged(next_seen, pixel).rgb;
+    for (var part = 0u; part < 4; part++) {
+        let pixel = quarter(group, local, part);
+        if all(pixel < area.end) {
+            if all(corner >= view.fine_window.start) && all(corner < view.fine_window.end) {
+                kept[part] = collapse(pixel);
+            }
+            let lightness = sqrt(max(dot(kept[part], TO_OPPONENT[0]), 0.0));
+            textureStore(detail, pixel, rounded(vec4f(given[part] - kept[part], lightness)));
+        }
     }
-    let lightness = sqrt(max(dot(kept, TO_OPPONENT[0]), 0.0));
-    textureStore(detail, pixel, rounded(vec4f(textureLoad(light, pixel, 0).rgb - kept, lightness)));
 }

@@ -1,0 +1,22 @@
+// Gains from the contrasts that contrast_ahead.wgsl stored.
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = area.start + vec2i(id.xy);
+    if any(cell >= area.end) {
+        return;
+    }
+    let r = eccentricity(centre(cell) * f32(2 << stage.level));
+    var sums = fading_above(cell);
+    var layer_gains = vec4f(0.0);
+    if r < stage.reach[LAYERS - 1] {
+        let by_layer = transpose(mat3x4f(textureLoad(luminance, cell, 0), textureLoad(red_green, cell, 0), textureLoad(blue_yellow, cell, 0)));
+        for (var layer = LAYERS - 1; layer >= 0; layer--) {
+            if r < stage.reach[layer] {
+                layer_gains[layer] = weigh(layer, r, by_layer[layer], &sums);
+            }
+        }
+    }
+    textureStore(gains, cell, rounded(layer_gains));
+    textureStore(fading, cell, rounded(sums));
+}
