@@ -1,6 +1,6 @@
 """Times odak's foveation on one picture, for comparison with `askance bench`.
 
-pip install odak
+pip install odak pillow
 python scripts/time_odak.py PICTURE [--device cuda]
 """
 
