@@ -9,7 +9,7 @@ use crate::{Error, Picture, Prepared, Sample, Settings};
 
 /// Opening a GPU takes about as long as one core needs for this many pixels, beyond the time that
 /// the GPU spends fetching and returning them. See `docs/speed.md`.
-const PIXELS_PER_CORE_WHILE_OPENING: u64 = 100_000_000;
+const PIXELS_PER_CORE_WHILE_OPENING: u64 = 5_000_000;
 
 /// Where the work is done. Both back ends run the same model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -13,7 +13,7 @@ use crate::finish::{View, finish};
 use crate::freedom::Freedom;
 use crate::gain::HalfTile;
 use crate::laps::Laps;
-use crate::patch::{Scratch, enlarge, rows};
+use crate::patch::{Scratch, enlarge_inner, rows};
 use crate::planes::Planes;
 use crate::surround::{Surround, fade};
 use crate::synthesis::{Synthesis, store_detail, synthesise};
@@ -75,9 +75,9 @@ impl Bands {
                     dispatch!(view.simd, simd => collapse(simd, view, sources, tile, scratch));
                     if tile.overlaps(needed.at_level(level)) {
                         output.store(SEEN, &scratch.seen);
-                        let rows = rows(tile.size().height.div_ceil(2), 0);
+                        let half = tile.at_level(1).size();
                         for (first, pair) in [FADING, FADING + 2].into_iter().zip(scratch.fading.chunks(2)) {
-                            dispatch!(view.simd, simd => enlarge(simd, pair, rows.clone(), &mut scratch.fine));
+                            dispatch!(view.simd, simd => enlarge_inner(simd, pair, half, &mut scratch.fine));
                             output.store(first, &scratch.fine[..2]);
                         }
                     }
@@ -160,7 +160,7 @@ impl Executor for Bands {
                     rows(height, 1),
                     &mut coarse[..3],
                 );
-                dispatch!(view.simd, simd => enlarge(simd, &coarse[..3], rows(height, 0), seen));
+                dispatch!(view.simd, simd => enlarge_inner(simd, &coarse[..3], half.size(), seen));
             }
         };
         if let Some(synthesis) = &mut self.synthesis {

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use crate::blur::{Base, blur};
 use crate::finish::View;
 use crate::gain::{ENERGY_MARGIN, HalfTile, split, weigh};
-use crate::patch::{Full, Half, Scratch, enlarge, inner_columns, quad, rows};
+use crate::patch::{Full, Half, Scratch, enlarge, enlarge_inner, inner_columns, quad, rows};
 use crate::planes::Planes;
 
 /// The channels of what a level hands on: the light seen, the sums of [`weigh`], and at level 1
@@ -43,7 +43,7 @@ pub fn collapse<S: Simd>(
     let half_tile = HalfTile { level: sources.level + 1, rect: tile.at_level(1) };
     let half_height = half_tile.rect.size().height;
     sources.next_seen.load(SEEN, half_tile.rect, rows(half_height, 1), &mut half[..3]);
-    enlarge(simd, &half[..3], rows(half_height, 0), seen);
+    enlarge_inner(simd, &half[..3], half_tile.rect.size(), seen);
     if let Some(sums) = sources.next_fading {
         sums.load(sums.channels.min(FADED) - 4, half_tile.rect, rows(half_height, 1), fading);
     }

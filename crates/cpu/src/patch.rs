@@ -118,6 +118,14 @@ impl Half {
         let lower = even[1].mul_add(3.0, even[2]).interleave(odd[1].mul_add(3.0, odd[2]));
         [upper.0, upper.1, lower.0, lower.1]
     }
+
+    #[inline(always)]
+    fn enlarge_into<S: Simd>(&self, simd: S, x: isize, y: isize, full: &mut Full) {
+        let (enlarged, indices) = (self.enlarged(simd, x, y), quad(x, y));
+        for part in 0..4 {
+            full.set(indices[part], enlarged[part]);
+        }
+    }
 }
 
 /// Doubles `rows` of each half patch, margins included.
@@ -131,10 +139,19 @@ pub fn enlarge<S: Simd>(
     for (half, full) in halves.iter().zip(fulls) {
         for y in rows.clone() {
             for x in Half::columns() {
-                let (enlarged, indices) = (half.enlarged(simd, x, y), quad(x, y));
-                for part in 0..4 {
-                    full.set(indices[part], enlarged[part]);
-                }
+                half.enlarge_into(simd, x, y, full);
+            }
+        }
+    }
+}
+
+/// As [`enlarge`], for `tile` of the half patches alone, without margins.
+#[simd]
+pub fn enlarge_inner<S: Simd>(simd: S, halves: &[Box<Half>], tile: Size, fulls: &mut [Box<Full>]) {
+    for (half, full) in halves.iter().zip(fulls) {
+        for y in rows(tile.height, 0) {
+            for x in inner_columns(tile.width) {
+                half.enlarge_into(simd, x, y, full);
             }
         }
     }

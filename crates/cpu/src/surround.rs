@@ -121,13 +121,20 @@ pub fn fade<S: Simd>(simd: S, surround: &Surround, tile: HalfTile, scratch: &mut
     let Scratch { seen, half: range, fading, .. } = scratch;
     let Size { width, height } = tile.rect.size();
     let to_top = 1.0 / (1 << surround.top) as f32;
-    for y in rows(height, 1) {
-        for x in Half::columns() {
+    for x in Half::columns() {
+        // Many rows lie between the same two of the top level.
+        let (mut between, mut ends) = (None, [[splat(simd, 0.0); 4]; 2]);
+        for y in rows(height, 1) {
             let place = places(simd, tile.level, tile.rect, x, y);
             let (upper, lower, down) = surround.range.rows_at(place[1][0] * to_top);
-            let upper = surround.range.along_row(place[0] * to_top, upper);
-            let lower = surround.range.along_row(place[0] * to_top, lower);
-            let limits = mix4(upper, lower, splat(simd, down));
+            if between.replace(upper) != Some(upper) {
+                let across = place[0] * to_top;
+                ends = [
+                    surround.range.along_row(across, upper),
+                    surround.range.along_row(across, lower),
+                ];
+            }
+            let limits = mix4(ends[0], ends[1], splat(simd, down));
             for limit in 0..4 {
                 range[limit].set(Half::at(x, y), limits[limit]);
             }

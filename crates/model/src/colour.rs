@@ -30,8 +30,10 @@ pub fn from_opponent() -> [[f32; 3]; 3] {
     })
 }
 
+#[inline]
 pub fn to_opponent(rgb: [f32; 3]) -> [f32; 3] {
-    TO_OPPONENT.map(|row| row[0] * rgb[0] + row[1] * rgb[1] + row[2] * rgb[2])
+    let dot = |row: [f32; 3]| row[0] * rgb[0] + row[1] * rgb[1] + row[2] * rgb[2];
+    [dot(TO_OPPONENT[0]), dot(TO_OPPONENT[1]), dot(TO_OPPONENT[2])]
 }
 
 /// From an sRGB value in 0..1 to linear light (IEC 61966-2-1).
