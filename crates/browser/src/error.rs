@@ -1,0 +1,138 @@
+//! What can go wrong, in words that say what to do.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BrowserError {
+    /// The page concerned, without any user name or password.
+    pub address: Option<String>,
+    pub cause: Cause,
+}
+
+impl std::error::Error for BrowserError {}
+
+impl fmt::Display for BrowserError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.address {
+            Some(address) => write!(f, "{address}: {}", self.cause),
+            None => self.cause.fmt(f),
+        }
+    }
+}
+
+impl From<Cause> for BrowserError {
+    fn from(cause: Cause) -> Self {
+        Self { address: None, cause }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Cause {
+    #[error("not a web address ({0}); give an http, https or file URL, or an HTML file")]
+    BadAddress(String),
+    #[error(
+        "no browser was found; install Chrome, Chromium or Edge, or set ASKANCE_BROWSER to the path of one"
+    )]
+    NoBrowser,
+    #[error(
+        "no browser was found at {}; set ASKANCE_BROWSER to the path of Chrome, Chromium or Edge, or unset it",
+        .0.display()
+    )]
+    NoSuchBrowser(PathBuf),
+    #[error(
+        "the browser {} did not start ({reason}); set ASKANCE_BROWSER to a working Chrome, Chromium or Edge",
+        program.display()
+    )]
+    DidNotStart { program: PathBuf, reason: String },
+    #[error("no browser profile can be made in {} ({reason}); free some space there, or choose another temporary folder", folder.display())]
+    NoProfile { folder: PathBuf, reason: String },
+    #[error("the browser crashed or was closed; load the page again")]
+    BrowserCrashed,
+    #[error("the page crashed, perhaps for lack of memory; load it again")]
+    PageCrashed,
+    #[error("the page closed itself; give the address of one that stays open")]
+    PageClosed,
+    /// Holds Chromium's name for the failure, as `Certificate` does.
+    #[error("cannot be reached: {}; check the address and the connection", explained(.0))]
+    Unreachable(String),
+    #[error("cannot be read: {}; check the name and its permissions", explained(.0))]
+    Unreadable(String),
+    #[error("its certificate is not trusted: {}; mend the certificate, or have the system trust its issuer", explained(.0))]
+    Certificate(String),
+    #[error("the server answered with HTTP error {0}; {remedy}", remedy = http_remedy(*.0))]
+    Http(u16),
+    #[error("is a download, and downloads are refused; fetch it with another program")]
+    Download,
+    #[error("the page asks for a file, and uploads are not supported; use an ordinary browser")]
+    FileChooser,
+    #[error("did not finish loading within {} s; try again, or allow it more time", .0.as_secs_f64())]
+    NeverSettled(Duration),
+    #[error("the page has not responded for {} s; wait, or load it again", .0.as_secs_f64())]
+    Unresponsive(Duration),
+    #[error("`{0}` is not a valid CSS selector; give one such as `h1` or `#buy`")]
+    BadSelector(String),
+    #[error("the selector `{0}` matches nothing; check it against the page")]
+    NoMatch(String),
+    #[error("the selector `{0}` matches nothing visible; choose an element that is shown")]
+    NoVisibleMatch(String),
+    #[error(
+        "a viewport of {width}x{height} at scale {scale} cannot be shown; keep each side from 1 to {} device pixels",
+        crate::Viewport::MAX_SIDE
+    )]
+    BadViewport { width: u32, height: u32, scale: f64 },
+    #[error(
+        "would be {width}x{height}, past the limit of {} megapixels or {max_side} pixels a side; capture less of it, or at a lower scale",
+        max_pixels / 1_000_000
+    )]
+    TooLarge { width: u64, height: u64, max_pixels: u64, max_side: u64 },
+    #[error("the browser gave an unexpected answer ({0}); try again, or update the browser")]
+    Protocol(String),
+}
+
+impl Cause {
+    pub(crate) fn at(self, address: impl fmt::Display) -> BrowserError {
+        BrowserError { address: Some(address.to_string()), cause: self }
+    }
+
+    pub(crate) fn protocol(detail: impl fmt::Display) -> Self {
+        Self::Protocol(detail.to_string())
+    }
+
+    /// From an error of Chromium's network stack, such as `net::ERR_CERT_DATE_INVALID`.
+    pub(crate) fn of_network(error: &str) -> Self {
+        let name = error.trim_start_matches("net::").to_owned();
+        match name.as_str() {
+            "ERR_INVALID_AUTH_CREDENTIALS" => Self::Http(401),
+            "ERR_FILE_NOT_FOUND" | "ERR_ACCESS_DENIED" => Self::Unreadable(name),
+            _ if name.starts_with("ERR_CERT") => Self::Certificate(name),
+            _ => Self::Unreachable(name),
+        }
+    }
+}
+
+fn explained(name: &str) -> String {
+    let meaning = match name {
+        "ERR_ABORTED" | "ERR_EMPTY_RESPONSE" => "the server sent no page",
+        "ERR_CERT_AUTHORITY_INVALID" => "it is self-signed or its issuer is unknown",
+        "ERR_CERT_COMMON_NAME_INVALID" => "it is for another host",
+        "ERR_CERT_DATE_INVALID" => "it is out of date",
+        "ERR_CONNECTION_REFUSED" => "the connection was refused",
+        "ERR_FILE_NOT_FOUND" => "there is no such file",
+        "ERR_NAME_NOT_RESOLVED" => "the host's name is unknown",
+        "ERR_SSL_PROTOCOL_ERROR" => "the server may speak http, not https",
+        "ERR_UNSAFE_PORT" => "browsers refuse that port",
+        _ => return name.to_owned(),
+    };
+    format!("{meaning} ({name})")
+}
+
+fn http_remedy(status: u16) -> &'static str {
+    match status {
+        401 => "give a user name and password in the address",
+        403 => "the page needs a login, or refuses headless browsers",
+        429 | 500.. => "try again later",
+        _ => "check the address",
+    }
+}

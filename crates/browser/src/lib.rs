@@ -1,0 +1,48 @@
+//! Web pages as pictures, from the user's Chrome, Chromium or Edge. Knows nothing of vision.
+//!
+//! [`capture`] takes one picture; [`Live`] follows a page while someone uses it. Each starts its
+//! own headless browser, and speaks the DevTools protocol to it over a private pipe.
+
+mod address;
+mod capture;
+mod connection;
+mod error;
+mod find;
+mod frame;
+mod live;
+mod loading;
+mod process;
+mod profile;
+mod protocol;
+mod viewport;
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub use address::Address;
+pub use capture::{Capture, Captured, capture};
+pub use error::{BrowserError, Cause};
+pub use find::find;
+pub use frame::{PageFrame, decode_frame};
+pub use live::{Button, Command, DialogKind, Event, Live, Modifiers};
+pub use process::close_all;
+pub use viewport::Viewport;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The browser to run, in place of the one that [`find`] gives.
+    pub program: Option<PathBuf>,
+    /// How long a page may take to load, or to answer input.
+    pub timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { program: None, timeout: Duration::from_secs(30) }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,134 @@
+//! Keeps frames coming from the tab in view, at the size wanted, and decodes the newest.
+
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+
+use super::outlet::Outlet;
+use crate::connection::Connection;
+use crate::frame::{decode_frame, dimensions, fitted};
+use crate::protocol::{Request, Screencast};
+use crate::{PageFrame, Viewport, lock};
+
+/// Browsers that lack `sendLastFrame` drop what is drawn while frames are in flight, often the end
+/// of a scroll. So this long after the last change, one more frame is asked for.
+const SETTLING: Duration = Duration::from_millis(250);
+
+struct Encoded {
+    data: Arc<String>,
+    viewport: Viewport,
+    received: Instant,
+}
+
+pub struct Screen {
+    pub wanted: Viewport,
+    /// What the tab in view was last given.
+    applied: Viewport,
+    /// The density of the browser's screen, fixed when it started.
+    screen_scale: f64,
+    /// Further resizing waits for a frame, so that a long drag shows progress.
+    is_resizing: bool,
+    last: Option<(Arc<String>, Viewport)>,
+    pub settles_at: Option<Instant>,
+    undecoded: Arc<Mutex<Option<Encoded>>>,
+    decoder: mpsc::SyncSender<()>,
+}
+
+impl Screen {
+    pub fn new(viewport: Viewport, outlet: Arc<Outlet>) -> Self {
+        let undecoded = Arc::<Mutex<Option<Encoded>>>::default();
+        let (decoder, calls) = mpsc::sync_channel(1);
+        let newest = undecoded.clone();
+        std::thread::spawn(move || {
+            for Encoded { data, viewport, received } in
+                calls.iter().filter_map(|()| lock(&newest).take())
+            {
+                match decode_frame(&data).map(|image| fitted(image, viewport.pixels())) {
+                    Ok(image) => outlet.show(PageFrame { image, viewport, received }),
+                    Err(error) => outlet.complain(error),
+                }
+            }
+        });
+        Self {
+            wanted: viewport,
+            applied: viewport,
+            screen_scale: viewport.screen_scale(),
+            is_resizing: false,
+            last: None,
+            settles_at: None,
+            undecoded,
+            decoder,
+        }
+    }
+
+    /// The screen's own pixels per CSS pixel. Frames follow the screen's density alone, so any other
+    /// scale is had by magnifying the page on a larger surface, as DevTools' device mode does.
+    pub fn zoom(&self) -> f64 {
+        self.applied.scale / self.screen_scale
+    }
+
+    pub fn size(&mut self, connection: &mut Connection, session: &str) {
+        self.applied = self.wanted;
+        let (Viewport { width, height, scale }, zoom) = (self.applied, self.zoom());
+        let metrics = Request::SetMetrics {
+            width,
+            height,
+            device_scale_factor: scale,
+            mobile: false,
+            scale: zoom,
+            dont_set_visible_size: true,
+        };
+        connection.send(session, metrics);
+        let [width, height] = [width, height].map(|side| (f64::from(side) * zoom).ceil() as u32);
+        connection.send(session, Request::SetVisibleSize { width, height });
+        self.is_resizing = true;
+        self.expect_change();
+    }
+
+    pub fn expect_change(&mut self) {
+        self.settles_at = Some(Instant::now() + SETTLING);
+    }
+
+    /// Starting a screencast always brings a frame.
+    pub fn restart(&self, connection: &mut Connection, session: &str) {
+        connection.send(session, Request::StopScreencast);
+        let start = Request::StartScreencast {
+            format: "png",
+            max_frames_in_flight: 1,
+            send_last_frame: true,
+        };
+        connection.send(session, start);
+    }
+
+    pub fn advance(&mut self, connection: &mut Connection, session: &str) {
+        if self.settles_at.take_if(|at| *at <= Instant::now()).is_some() {
+            self.is_resizing = false;
+            self.restart(connection, session);
+        }
+        if self.wanted != self.applied && !self.is_resizing {
+            self.size(connection, session);
+        }
+    }
+
+    /// Passes over frames of an earlier size, and frames that show nothing new.
+    pub fn receive(&mut self, frame: Screencast, received: Instant) {
+        let (data, viewport) = (Arc::new(frame.data), self.applied);
+        let rounding = self.screen_scale.ceil() as u32;
+        let is_near = |size: [u32; 2]| {
+            size.iter()
+                .zip(viewport.pixels())
+                .all(|(side, wanted)| side.abs_diff(wanted) <= rounding)
+        };
+        if !dimensions(&data).is_some_and(is_near) {
+            return;
+        }
+        self.is_resizing = false;
+        let latest = Some((data.clone(), viewport));
+        if self.last != latest {
+            *lock(&self.undecoded) = Some(Encoded { data, viewport, received });
+            // If the channel is full, the decoder has yet to look.
+            let _ = self.decoder.try_send(());
+            self.last = latest;
+            self.expect_change();
+        }
+    }
+}

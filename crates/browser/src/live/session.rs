@@ -1,0 +1,284 @@
+//! One browser's tabs, of which the newest is in view.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::input::Input;
+use super::outlet::Outlet;
+use super::screen::Screen;
+use super::tab::{self, Report, Tab};
+use crate::address::{BLANK, without_credentials};
+use crate::connection::{BROWSER, Connection, Message, PATIENCE};
+use crate::protocol::{Notice, Request, Target};
+use crate::{Address, Cause, Command, Event, Viewport};
+
+pub struct Session {
+    connection: Connection,
+    outlet: Arc<Outlet>,
+    timeout: Duration,
+    /// Until the browser has announced its first tab.
+    starting_since: Option<Instant>,
+    tabs: Vec<Tab>,
+    /// The page in view, or the one last asked for.
+    address: Address,
+    screen: Screen,
+    input: Input,
+    /// The id of the last request for the history.
+    history_asked: u64,
+    /// The session that has a dialog open.
+    dialog: Option<String>,
+}
+
+impl Session {
+    pub fn new(
+        connection: Connection,
+        outlet: Arc<Outlet>,
+        address: Address,
+        viewport: Viewport,
+        timeout: Duration,
+    ) -> Self {
+        Self {
+            connection,
+            screen: Screen::new(viewport, outlet.clone()),
+            outlet,
+            timeout,
+            starting_since: Some(Instant::now()),
+            tabs: Vec::new(),
+            address,
+            input: Input::default(),
+            history_asked: 0,
+            dialog: None,
+        }
+    }
+
+    /// Gives the address at which to start again.
+    pub fn end(mut self) -> Address {
+        self.close_dialog();
+        self.address
+    }
+
+    pub fn is_hung(&self) -> bool {
+        self.input.is_overdue()
+    }
+
+    pub fn obey(&mut self, command: Command, given: Instant) {
+        let entry = |steps| Some(self.tabs.last()?.entry(steps)?.id);
+        match (command, entry(-1), entry(1)) {
+            (Command::Navigate(address), ..) => {
+                self.address = address.clone();
+                self.leave_page(Request::Navigate { url: address.with_credentials() });
+            }
+            (Command::Reload, ..) if entry(0).is_none() => {
+                self.obey(Command::Navigate(self.address.clone()), given)
+            }
+            (Command::Reload, ..) => self.leave_page(Request::Reload),
+            (Command::Back, Some(entry_id), _) | (Command::Forward, _, Some(entry_id)) => {
+                self.leave_page(Request::GoTo { entry_id });
+            }
+            (Command::Back, ..) if self.tabs.len() > 1 => {
+                if let Some(tab) = self.tabs.pop() {
+                    self.connection.send(BROWSER, Request::CloseTab { target_id: &tab.target });
+                    self.show_newest_tab();
+                }
+            }
+            (Command::Back | Command::Forward, ..) => {}
+            (Command::Resize(viewport), ..) => self.screen.wanted = viewport,
+            (Command::AnswerDialog { accept, text }, ..) => self.answer_dialog(accept, &text),
+            (input, ..) => {
+                let is_listening = self.tabs.last().is_some_and(|tab| !tab.has_crashed);
+                self.input.push(input, given, is_listening && self.dialog.is_none());
+            }
+        }
+    }
+
+    /// An error means that the browser has gone.
+    pub fn hear(&mut self, message: Message) -> Result<(), Cause> {
+        match message {
+            Message::Closed if self.starting_since.is_some() => {
+                return Err(self.connection.process.did_not_start());
+            }
+            Message::Closed => return Err(Cause::BrowserCrashed),
+            Message::Reply { id, result: Ok(history) } if id == self.history_asked => {
+                if let (Some(tab), Ok(history)) =
+                    (self.tabs.last_mut(), serde_json::from_value(history))
+                {
+                    tab.history = history;
+                    self.tell_location();
+                }
+            }
+            Message::Reply { id, .. } => self.input.answered(id),
+            Message::Notice { session, notice, received } => {
+                self.follow(&session, notice, received)
+            }
+        }
+        Ok(())
+    }
+
+    /// When [`Self::advance`] will next have something to do. `None` for an idle page.
+    pub fn next_alarm(&self) -> Option<Instant> {
+        let Some(tab) = self.tabs.last() else { return Some(self.starting_since? + PATIENCE) };
+        let waits = [tab.loading_since, self.input.waiting_since()].into_iter().flatten();
+        let overdue = waits.filter(|_| self.dialog.is_none()).map(|since| since + self.timeout);
+        overdue.chain(self.screen.settles_at).min()
+    }
+
+    /// Sends what has been waiting, and reports what has taken too long.
+    pub fn advance(&mut self) -> Result<(), Cause> {
+        if self.starting_since.is_some_and(|since| since.elapsed() >= PATIENCE) {
+            return Err(self.connection.process.did_not_start());
+        }
+        let Some(tab) = self.tabs.last_mut() else { return Ok(()) };
+        self.screen.advance(&mut self.connection, &tab.session);
+        if self.dialog.is_some() {
+            return Ok(());
+        }
+        if tab.loading_since.take_if(|since| since.elapsed() >= self.timeout).is_some() {
+            self.outlet.complain(Cause::NeverSettled(self.timeout).at(&self.address));
+        }
+        if self.input.becomes_overdue(self.timeout) {
+            self.outlet.complain(Cause::Unresponsive(self.timeout).at(&self.address));
+        }
+        self.input.send_next(&mut self.connection, &tab.session, self.screen.zoom());
+        Ok(())
+    }
+
+    fn follow(&mut self, session: &str, notice: Notice, received: Instant) {
+        let in_view = self.tabs.last().is_some_and(|tab| tab.session == session);
+        if let Some(tab) = self.tabs.iter_mut().find(|tab| tab.session == session) {
+            let was_loading = tab.loading.is_loading;
+            if let Some(error) = tab.loading.follow(&notice).filter(|_| in_view) {
+                self.outlet.complain(error);
+            }
+            if let Notice::Crashed {} = notice {
+                (tab.has_crashed, tab.loading.is_loading) = (true, false);
+            }
+            if tab.loading.is_loading != was_loading {
+                tab.loading_since = tab.loading.is_loading.then(Instant::now);
+                self.screen.expect_change();
+                self.ask_history();
+            }
+        }
+        match notice {
+            Notice::Attached { session_id, target_info } => self.attach(session_id, target_info),
+            Notice::Detached { session_id } => self.detach(&session_id),
+            Notice::Frame(frame) => {
+                self.connection
+                    .send(session, Request::Acknowledge { session_id: frame.session_id });
+                if in_view {
+                    self.screen.receive(frame, received);
+                }
+            }
+            Notice::Navigated {} | Notice::NavigatedWithin {} if in_view => self.ask_history(),
+            Notice::Crashed {} if in_view => {
+                self.input.forget();
+                self.close_dialog();
+                self.outlet.complain(Cause::PageCrashed.at(&self.address));
+            }
+            Notice::Dialog { r#type: kind, message, default_prompt: default_text } => {
+                self.dialog = Some(session.to_owned());
+                self.outlet.tell(Event::Dialog { kind, message, default_text });
+            }
+            Notice::DialogClosed {} => self.close_dialog(),
+            Notice::Download { url } => {
+                self.outlet.complain(Cause::Download.at(without_credentials(&url)))
+            }
+            Notice::FileChooser {} => self.outlet.complain(Cause::FileChooser.at(&self.address)),
+            Notice::Binding { payload } => match serde_json::from_str(&payload) {
+                Ok(Report::Cursor(keyword)) => self.outlet.update(Event::Cursor(keyword)),
+                Ok(Report::Copied(text)) => self.outlet.tell(Event::Copied(text)),
+                Ok(Report::Retitled) => self.ask_history(),
+                Err(_) => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn attach(&mut self, session: String, target: Target) {
+        if target.is_tab() {
+            if let Some(hidden) = self.tabs.last() {
+                self.connection.send(&hidden.session, Request::StopScreencast);
+            }
+            self.tabs.push(Tab::new(&mut self.connection, session.clone(), target.target_id));
+            self.show_newest_tab();
+        } else if target.r#type == "iframe" {
+            tab::install_script(&mut self.connection, &session);
+        }
+        self.connection.send(&session, Request::Resume);
+        if !self.tabs.is_empty() && self.starting_since.take().is_some() {
+            self.connection
+                .send(&session, Request::Navigate { url: self.address.with_credentials() });
+        }
+    }
+
+    fn detach(&mut self, session: &str) {
+        let Some(index) = self.tabs.iter().position(|tab| tab.session == session) else { return };
+        self.tabs.remove(index);
+        if self.tabs.is_empty() {
+            self.outlet.complain(Cause::PageClosed.at(&self.address));
+            self.connection.send(BROWSER, Request::OpenTab { url: BLANK });
+        } else if index == self.tabs.len() {
+            self.show_newest_tab();
+        } else {
+            self.tell_location();
+        }
+    }
+
+    fn show_newest_tab(&mut self) {
+        if self.tabs.iter().all(|tab| Some(&tab.session) != self.dialog.as_ref()) {
+            self.close_dialog();
+        }
+        let Some(tab) = self.tabs.last() else { return };
+        self.connection.send(&tab.session, Request::BringToFront);
+        self.screen.size(&mut self.connection, &tab.session);
+        self.screen.restart(&mut self.connection, &tab.session);
+        if tab.has_crashed {
+            self.outlet.complain(Cause::PageCrashed.into());
+        }
+        self.input.forget();
+        self.ask_history();
+    }
+
+    fn leave_page(&mut self, request: Request) {
+        self.answer_dialog(false, "");
+        self.outlet.forget_location();
+        if let Some(tab) = self.tabs.last_mut() {
+            tab.has_crashed = false;
+            self.connection.send(&tab.session, request);
+        }
+    }
+
+    fn ask_history(&mut self) {
+        if let Some(tab) = self.tabs.last() {
+            self.history_asked = self.connection.send(&tab.session, Request::History);
+        }
+    }
+
+    fn tell_location(&mut self) {
+        let Some(tab) = self.tabs.last() else { return };
+        let shown = tab.entry(0).and_then(|entry| Address::of_url(&entry.url).ok());
+        if let Some(address) = shown.filter(|_| !tab.loading.is_loading) {
+            self.address = address;
+        }
+        if let Some(location) = tab.location(self.tabs.len() == 1) {
+            self.outlet.update(location);
+        }
+        self.outlet.update(Event::Loading(tab.loading.is_loading));
+    }
+
+    fn answer_dialog(&mut self, accept: bool, prompt_text: &str) {
+        if let Some(session) = &self.dialog {
+            self.connection.send(session, Request::AnswerDialog { accept, prompt_text });
+        }
+    }
+
+    /// Time spent on a dialog is not held against the page.
+    fn close_dialog(&mut self) {
+        if self.dialog.take().is_some() {
+            self.input.restart_clock();
+            for since in self.tabs.iter_mut().filter_map(|tab| tab.loading_since.as_mut()) {
+                *since = Instant::now();
+            }
+            self.outlet.tell(Event::DialogClosed);
+        }
+    }
+}

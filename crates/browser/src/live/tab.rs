@@ -1,0 +1,78 @@
+//! One tab: how it is set up, and where it has been.
+
+use std::time::Instant;
+
+use serde::Deserialize;
+
+use crate::Event;
+use crate::address::{BLANK, without_credentials};
+use crate::connection::Connection;
+use crate::loading::Loading;
+use crate::protocol::{Entry, History, Request};
+
+/// The page's own scripts cannot see into this world, nor call the binding.
+const WORLD: &str = "askance";
+
+/// What `page.js` sends.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Report {
+    Cursor(String),
+    Copied(String),
+    Retitled,
+}
+
+pub struct Tab {
+    pub session: String,
+    pub target: String,
+    pub loading: Loading,
+    /// Until the load has ended or been reported as too slow.
+    pub loading_since: Option<Instant>,
+    pub history: History,
+    pub has_crashed: bool,
+}
+
+/// For tabs, and for frames from other sites, which run in processes of their own.
+pub fn install_script(connection: &mut Connection, session: &str) {
+    for request in [
+        Request::WatchPage,
+        Request::WatchScripts,
+        Request::AddBinding { name: "tellAskance", execution_context_name: WORLD },
+        Request::AddScript {
+            source: include_str!("page.js"),
+            world_name: WORLD,
+            run_immediately: true,
+        },
+        Request::InterceptFileChooser { enabled: true, cancel: true },
+        Request::ATTACH_TO_ALL,
+    ] {
+        connection.send(session, request);
+    }
+}
+
+impl Tab {
+    pub fn new(connection: &mut Connection, session: String, target: String) -> Self {
+        install_script(connection, &session);
+        connection.send(&session, Request::WATCH_NETWORK);
+        connection.send(&session, Request::KeepFocus { enabled: true });
+        let (loading, history) = (Loading::new(&target), History::default());
+        Self { session, target, loading, loading_since: None, history, has_crashed: false }
+    }
+
+    /// The entry `steps` from the current one. The blank page that a tab starts on does not count.
+    pub fn entry(&self, steps: isize) -> Option<&Entry> {
+        let index = self.history.current_index.checked_add_signed(steps)?;
+        let is_start = |entry: &Entry| index == 0 && (entry.url == BLANK || entry.url.is_empty());
+        self.history.entries.get(index).filter(|entry| !is_start(entry))
+    }
+
+    pub fn location(&self, is_first_tab: bool) -> Option<Event> {
+        let (url, title) = match self.entry(0) {
+            Some(entry) => (without_credentials(&entry.url), entry.title.clone()),
+            None if is_first_tab => return None,
+            None => (BLANK.to_owned(), String::new()),
+        };
+        let can_go_back = self.entry(-1).is_some() || !is_first_tab;
+        Some(Event::Location { url, title, can_go_back, can_go_forward: self.entry(1).is_some() })
+    }
+}

@@ -1,0 +1,65 @@
+//! How far a tab has got with loading, and what went wrong.
+
+use std::collections::HashSet;
+
+use crate::address::without_credentials;
+use crate::protocol::Notice;
+use crate::{BrowserError, Cause};
+
+pub struct Loading {
+    main_frame: String,
+    /// The id and URL of the request for the main document, until it has failed.
+    document: Option<(String, String)>,
+    requests: HashSet<String>,
+    /// True until the page's `load` event.
+    pub is_loading: bool,
+}
+
+impl Loading {
+    pub fn new(main_frame: &str) -> Self {
+        let main_frame = main_frame.to_owned();
+        Self { main_frame, document: None, requests: HashSet::new(), is_loading: false }
+    }
+
+    pub fn has_requests(&self) -> bool {
+        !self.requests.is_empty()
+    }
+
+    /// Gives one error for a main document that fails; none for the page's pictures or frames.
+    pub fn follow(&mut self, notice: &Notice) -> Option<BrowserError> {
+        match notice {
+            Notice::StartedLoading { frame_id } if *frame_id == self.main_frame => {
+                self.is_loading = true;
+            }
+            Notice::StoppedLoading { frame_id } if *frame_id == self.main_frame => {
+                self.is_loading = false;
+            }
+            Notice::RequestSent { request_id, frame_id, r#type, request } => {
+                if r#type.as_deref() != Some("Document") {
+                    self.requests.insert(request_id.clone());
+                } else if frame_id.as_ref() == Some(&self.main_frame) {
+                    self.requests.clear();
+                    self.document = Some((request_id.clone(), without_credentials(&request.url)));
+                }
+            }
+            Notice::Response { request_id, response } if response.status >= 400 => {
+                return self.fail(request_id, Cause::Http(response.status));
+            }
+            Notice::RequestFinished { request_id } => {
+                self.requests.remove(request_id);
+            }
+            Notice::RequestFailed { request_id, error_text, canceled } => {
+                self.requests.remove(request_id);
+                if !canceled {
+                    return self.fail(request_id, Cause::of_network(error_text));
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn fail(&mut self, request_id: &str, cause: Cause) -> Option<BrowserError> {
+        self.document.take_if(|(id, _)| id == request_id).map(|(_, url)| cause.at(url))
+    }
+}

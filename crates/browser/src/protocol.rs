@@ -1,0 +1,189 @@
+//! The part of the DevTools protocol that askance speaks.
+//! See <https://chromedevtools.github.io/devtools-protocol/>.
+
+mod notice;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use self::notice::{Notice, Screencast, Target};
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "method", content = "params", rename_all_fields = "camelCase")]
+pub enum Request<'a> {
+    #[serde(rename = "Browser.setDownloadBehavior")]
+    SetDownloads { behavior: &'a str, events_enabled: bool },
+    #[serde(rename = "Emulation.setDeviceMetricsOverride")]
+    SetMetrics {
+        width: u32,
+        height: u32,
+        device_scale_factor: f64,
+        mobile: bool,
+        scale: f64,
+        dont_set_visible_size: bool,
+    },
+    #[serde(rename = "Emulation.setFocusEmulationEnabled")]
+    KeepFocus { enabled: bool },
+    #[serde(rename = "Emulation.setScrollbarsHidden")]
+    HideScrollbars { hidden: bool },
+    #[serde(rename = "Emulation.setVisibleSize")]
+    SetVisibleSize { width: u32, height: u32 },
+    #[serde(rename = "Input.dispatchKeyEvent")]
+    Key(KeyEvent),
+    #[serde(rename = "Input.dispatchMouseEvent")]
+    Mouse(MouseEvent),
+    #[serde(rename = "Input.insertText")]
+    InsertText { text: String },
+    #[serde(rename = "Network.enable")]
+    WatchNetwork { max_total_buffer_size: u32, max_post_data_size: u32 },
+    #[serde(rename = "Page.addScriptToEvaluateOnNewDocument")]
+    AddScript { source: &'a str, world_name: &'a str, run_immediately: bool },
+    #[serde(rename = "Page.bringToFront")]
+    BringToFront,
+    #[serde(rename = "Page.captureScreenshot")]
+    Screenshot {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clip: Option<Clip>,
+        capture_beyond_viewport: bool,
+        optimize_for_speed: bool,
+    },
+    #[serde(rename = "Page.createIsolatedWorld")]
+    CreateWorld { frame_id: &'a str },
+    #[serde(rename = "Page.enable")]
+    WatchPage,
+    #[serde(rename = "Page.getNavigationHistory")]
+    History,
+    #[serde(rename = "Page.handleJavaScriptDialog")]
+    AnswerDialog { accept: bool, prompt_text: &'a str },
+    #[serde(rename = "Page.navigate")]
+    Navigate { url: &'a str },
+    #[serde(rename = "Page.navigateToHistoryEntry")]
+    GoTo { entry_id: i64 },
+    #[serde(rename = "Page.reload")]
+    Reload,
+    #[serde(rename = "Page.screencastFrameAck")]
+    Acknowledge { session_id: i64 },
+    #[serde(rename = "Page.setInterceptFileChooserDialog")]
+    InterceptFileChooser { enabled: bool, cancel: bool },
+    #[serde(rename = "Page.startScreencast")]
+    StartScreencast { format: &'a str, max_frames_in_flight: u32, send_last_frame: bool },
+    #[serde(rename = "Page.stopScreencast")]
+    StopScreencast,
+    #[serde(rename = "Runtime.addBinding")]
+    AddBinding { name: &'a str, execution_context_name: &'a str },
+    #[serde(rename = "Runtime.callFunctionOn")]
+    Call {
+        function_declaration: &'a str,
+        arguments: &'a [Argument],
+        execution_context_id: i64,
+        await_promise: bool,
+        return_by_value: bool,
+    },
+    #[serde(rename = "Runtime.enable")]
+    WatchScripts,
+    #[serde(rename = "Runtime.runIfWaitingForDebugger")]
+    Resume,
+    #[serde(rename = "Target.closeTarget")]
+    CloseTab { target_id: &'a str },
+    #[serde(rename = "Target.createTarget")]
+    OpenTab { url: &'a str },
+    #[serde(rename = "Target.setAutoAttach")]
+    AutoAttach { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool },
+}
+
+impl Request<'_> {
+    /// New tabs, frames and workers are announced, and wait for [`Request::Resume`].
+    pub const ATTACH_TO_ALL: Self =
+        Self::AutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true };
+    pub const DENY_DOWNLOADS: Self = Self::SetDownloads { behavior: "deny", events_enabled: true };
+    /// Without keeping the bodies of requests or responses.
+    pub const WATCH_NETWORK: Self =
+        Self::WatchNetwork { max_total_buffer_size: 0, max_post_data_size: 1 };
+}
+
+#[derive(Debug, Serialize)]
+pub struct Argument {
+    pub value: Value,
+}
+
+/// In CSS pixels from the top left of the document.
+#[derive(Debug, Serialize)]
+pub struct Clip {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub scale: f64,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KeyEvent {
+    pub r#type: &'static str,
+    pub modifiers: u8,
+    pub key: String,
+    pub code: String,
+    pub windows_virtual_key_code: u8,
+    pub text: String,
+    pub commands: Vec<&'static str>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MouseEvent {
+    pub r#type: &'static str,
+    pub x: f64,
+    pub y: f64,
+    pub modifiers: u8,
+    pub button: &'static str,
+    pub buttons: u8,
+    pub click_count: u8,
+    pub delta_x: f64,
+    pub delta_y: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Called {
+    pub result: Returned,
+    pub exception_details: Option<Value>,
+}
+
+#[derive(Deserialize)]
+pub struct Returned {
+    #[serde(default)]
+    pub value: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct History {
+    pub current_index: usize,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+pub struct Entry {
+    pub id: i64,
+    pub url: String,
+    pub title: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Navigated {
+    pub error_text: Option<String>,
+    #[serde(default)]
+    pub is_download: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Screenshot {
+    pub data: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct World {
+    pub execution_context_id: i64,
+}

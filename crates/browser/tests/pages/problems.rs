@@ -1,0 +1,125 @@
+//! Each failure is named, and the live page carries on.
+
+use std::process;
+use std::time::Duration;
+
+use askance_browser::{Cause, Command, Event, Viewport};
+
+use crate::rig::{
+    BLUE, Browser, GREEN, LONG, RED, SelfSigned, closed_port, eventually, serve, signal,
+};
+use crate::{User, VIEWPORT};
+
+#[test]
+fn pages_that_do_not_load() {
+    let page = "<body bgcolor=lime><img src=/missing><iframe src=/broken></iframe><input type=file style='position: fixed; inset: 0'>";
+    let (site, secure) = (serve(&[("/", page)]), SelfSigned::start());
+    let mut user = User::open(&site);
+    user.sees(GREEN, [390.0, 290.0]);
+    for (url, cause) in [
+        (closed_port(), Cause::Unreachable("ERR_CONNECTION_REFUSED".into())),
+        (secure.url.clone(), Cause::Certificate("ERR_CERT_AUTHORITY_INVALID".into())),
+        ("file:///no/such/page.html".into(), Cause::Unreadable("ERR_FILE_NOT_FOUND".into())),
+        (format!("{site}/broken"), Cause::Http(500)),
+        (format!("{site}/private"), Cause::Http(401)),
+        (format!("{site}/download"), Cause::Download),
+        (format!("{site}/missing"), Cause::Http(404)),
+    ] {
+        user.go(&url);
+        let error = user.problem();
+        assert_eq!((error.address, error.cause), (Some(url), cause));
+    }
+    user.sees(RED, [390.0, 290.0]);
+    user.go(&site);
+    user.sees(GREEN, [390.0, 290.0]);
+    user.click([9.0; 2]);
+    assert_eq!(user.problem().cause, Cause::FileChooser);
+    for (width, scale) in [(0, 1.0), (9000, 2.0), (400, f64::NAN)] {
+        user.live.send(Command::Resize(Viewport { width, scale, ..VIEWPORT }));
+        assert!(matches!(user.problem().cause, Cause::BadViewport { .. }));
+    }
+}
+
+#[test]
+fn pages_that_never_settle_or_hang() {
+    let timeout = Duration::from_secs(2);
+    let page = "<body bgcolor=lime><img src=/never><div style='height: 99px' onmousedown='for (;;);'></div>";
+    let site = serve(&[("/", page), ("/next", "<body bgcolor=blue>")]);
+    let mut user = User::with(Browser::new(), &site, VIEWPORT, timeout);
+    assert_eq!(user.problem().cause, Cause::NeverSettled(timeout));
+    user.sees(GREEN, [200.0; 2]);
+    user.click([50.0; 2]);
+    assert_eq!(user.problem().cause, Cause::Unresponsive(timeout));
+    user.go(&format!("{site}/next"));
+    user.sees(BLUE, [200.0; 2]);
+}
+
+#[test]
+fn a_crashed_tab_or_browser_is_reloaded() {
+    let page = "<body bgcolor=lime><div style='height: 99px' onclick='document.body.bgColor = `red`'></div>";
+    let site = serve(&[("/", "<body bgcolor=blue>"), ("/next", page)]);
+    let mut user = User::open(&site);
+    user.sees(BLUE, [9.0; 2]);
+    user.go(&format!("{site}/next"));
+    let kill_renderers = |browser: &Browser| {
+        let group = &browser.started()[0];
+        let listed =
+            process::Command::new("pgrep").args(["-g", group, "-f", "type=renderer"]).output();
+        String::from_utf8(listed.unwrap().stdout)
+            .unwrap()
+            .lines()
+            .for_each(|id| signal("KILL", id));
+    };
+    let crashes: [(fn(&Browser), _); 2] =
+        [(kill_renderers, Cause::PageCrashed), (Browser::kill, Cause::BrowserCrashed)];
+    for (crash, cause) in crashes {
+        user.sees(GREEN, [9.0; 2]);
+        user.click([9.0; 2]);
+        user.sees(RED, [9.0; 2]);
+        crash(&user.browser);
+        let error = user.problem();
+        assert_eq!((error.address, error.cause), (Some(format!("{site}/next")), cause));
+        user.live.send(Command::Reload);
+    }
+    user.sees(GREEN, [9.0; 2]);
+}
+
+#[test]
+fn a_missing_browser_is_tried_again_and_dropping_leaves_nothing() {
+    let browser = Browser::new();
+    let (program, hidden) = (browser.program(), browser.program().with_extension("hidden"));
+    std::fs::rename(&program, &hidden).unwrap();
+    let mut user = User::with(browser, &serve(&[("/", "<body bgcolor=lime>")]), VIEWPORT, LONG);
+    assert_eq!(user.problem().cause, Cause::NoSuchBrowser(program.clone()));
+    std::fs::rename(&hidden, &program).unwrap();
+    user.live.send(Command::Reload);
+    user.hears(Event::Loading(false));
+    user.sees(GREEN, [9.0; 2]);
+
+    let User { live, browser, .. } = user;
+    let flags = browser.started();
+    let has = |flag: &str| flags.iter().any(|given| given.contains(flag));
+    for flag in [
+        "-quic",
+        "first-run",
+        "background-networking",
+        "component-update",
+        "-sync",
+        "debugging-pipe",
+    ] {
+        assert!(has(flag), "{flag}");
+    }
+    assert!(!has("debugging-port") && !has("certificate"));
+    let user_id = process::Command::new("id").arg("-u").output().unwrap().stdout;
+    assert_eq!(has("--no-sandbox"), user_id == b"0\n");
+
+    let socket = browser.profile().join("SingletonSocket").read_link().unwrap();
+    assert!(browser.is_running() && socket.exists());
+    drop(live);
+    assert!(
+        !browser.is_running() && !browser.profile().exists() && !socket.parent().unwrap().exists()
+    );
+    let mut helpers = process::Command::new("pgrep");
+    helpers.arg("-f").arg(browser.profile());
+    eventually("the helpers have ended", || helpers.output().unwrap().stdout.is_empty());
+}
