@@ -118,6 +118,8 @@ fn spawn(
     profile_flag.push(profile);
     let mut command = Command::new(program);
     command.args(FLAGS).arg(profile_flag).arg(format!("--force-device-scale-factor={scale}"));
+    // Otherwise crash reports, which hold pages' memory, pile up in the user's own profile.
+    command.env("BREAKPAD_DUMP_LOCATION", profile.join("crashes"));
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(profile.join(LOG))?);
     Ok((spawn_with_pipes(command, its_input, its_output)?, from, to))
 }

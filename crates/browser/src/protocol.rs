@@ -22,8 +22,7 @@ pub enum Request<'a> {
         scale: f64,
         dont_set_visible_size: bool,
     },
-    #[serde(rename = "Emulation.setFocusEmulationEnabled")]
-    KeepFocus { enabled: bool },
+
     #[serde(rename = "Emulation.setScrollbarsHidden")]
     HideScrollbars { hidden: bool },
     #[serde(rename = "Emulation.setVisibleSize")]

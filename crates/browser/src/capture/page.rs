@@ -54,8 +54,6 @@ impl Page {
             Request::WatchPage,
             Request::WATCH_NETWORK,
             Request::HideScrollbars { hidden: true },
-            // A pop-up would otherwise hide the tab, and stop its drawing.
-            Request::KeepFocus { enabled: true },
             Request::SetMetrics {
                 width: viewport.width,
                 height: viewport.height,
@@ -164,6 +162,8 @@ impl Page {
             }
             Notice::Attached { session_id, .. } => {
                 self.connection.send(&session_id, Request::Resume);
+                // A pop-up hides the tab, which then stops drawing.
+                self.connection.send(&self.session, Request::BringToFront);
             }
             _ => {}
         }

@@ -25,6 +25,8 @@ pub struct Session {
     input: Input,
     /// The id of the last request for the history.
     history_asked: u64,
+    /// The id of the request for the first page, until it is answered.
+    first_page_asked: Option<u64>,
     /// The session that has a dialog open.
     dialog: Option<String>,
 }
@@ -47,6 +49,7 @@ impl Session {
             address,
             input: Input::default(),
             history_asked: 0,
+            first_page_asked: None,
             dialog: None,
         }
     }
@@ -106,6 +109,10 @@ impl Session {
                     self.tell_location();
                 }
             }
+            Message::Reply { id, .. } if Some(id) == self.first_page_asked => {
+                self.first_page_asked = None;
+                self.ask_history();
+            }
             Message::Reply { id, .. } => self.input.answered(id),
             Message::Notice { session, notice, received } => {
                 self.follow(&session, notice, received)
@@ -117,6 +124,9 @@ impl Session {
     /// When [`Self::advance`] will next have something to do. `None` for an idle page.
     pub fn next_alarm(&self) -> Option<Instant> {
         let Some(tab) = self.tabs.last() else { return Some(self.starting_since? + PATIENCE) };
+        if tab.has_crashed {
+            return None;
+        }
         let waits = [tab.loading_since, self.input.waiting_since()].into_iter().flatten();
         let overdue = waits.filter(|_| self.dialog.is_none()).map(|since| since + self.timeout);
         overdue.chain(self.screen.settles_at).min()
@@ -128,6 +138,10 @@ impl Session {
             return Err(self.connection.process.did_not_start());
         }
         let Some(tab) = self.tabs.last_mut() else { return Ok(()) };
+        if tab.has_crashed {
+            // Resizing a tab that has no renderer can crash the whole browser.
+            return Ok(());
+        }
         self.screen.advance(&mut self.connection, &tab.session);
         if self.dialog.is_some() {
             return Ok(());
@@ -149,8 +163,10 @@ impl Session {
             if let Some(error) = tab.loading.follow(&notice).filter(|_| in_view) {
                 self.outlet.complain(error);
             }
-            if let Notice::Crashed {} = notice {
-                (tab.has_crashed, tab.loading.is_loading) = (true, false);
+            match notice {
+                Notice::Crashed {} => (tab.has_crashed, tab.loading.is_loading) = (true, false),
+                Notice::Revived {} => tab.has_crashed = false,
+                _ => {}
             }
             if tab.loading.is_loading != was_loading {
                 tab.loading_since = tab.loading.is_loading.then(Instant::now);
@@ -205,8 +221,8 @@ impl Session {
         }
         self.connection.send(&session, Request::Resume);
         if !self.tabs.is_empty() && self.starting_since.take().is_some() {
-            self.connection
-                .send(&session, Request::Navigate { url: self.address.with_credentials() });
+            let first_page = Request::Navigate { url: self.address.with_credentials() };
+            self.first_page_asked = Some(self.connection.send(&session, first_page));
         }
     }
 
@@ -229,10 +245,11 @@ impl Session {
         }
         let Some(tab) = self.tabs.last() else { return };
         self.connection.send(&tab.session, Request::BringToFront);
-        self.screen.size(&mut self.connection, &tab.session);
-        self.screen.restart(&mut self.connection, &tab.session);
         if tab.has_crashed {
             self.outlet.complain(Cause::PageCrashed.into());
+        } else {
+            self.screen.size(&mut self.connection, &tab.session);
+            self.screen.restart(&mut self.connection, &tab.session);
         }
         self.input.forget();
         self.ask_history();
@@ -241,8 +258,7 @@ impl Session {
     fn leave_page(&mut self, request: Request) {
         self.answer_dialog(false, "");
         self.outlet.forget_location();
-        if let Some(tab) = self.tabs.last_mut() {
-            tab.has_crashed = false;
+        if let Some(tab) = self.tabs.last() {
             self.connection.send(&tab.session, request);
         }
     }
@@ -262,7 +278,8 @@ impl Session {
         if let Some(location) = tab.location(self.tabs.len() == 1) {
             self.outlet.update(location);
         }
-        self.outlet.update(Event::Loading(tab.loading.is_loading));
+        self.outlet
+            .update(Event::Loading(tab.loading.is_loading || self.first_page_asked.is_some()));
     }
 
     fn answer_dialog(&mut self, accept: bool, prompt_text: &str) {

@@ -54,7 +54,7 @@ impl Tab {
     pub fn new(connection: &mut Connection, session: String, target: String) -> Self {
         install_script(connection, &session);
         connection.send(&session, Request::WATCH_NETWORK);
-        connection.send(&session, Request::KeepFocus { enabled: true });
+
         let (loading, history) = (Loading::new(&target), History::default());
         Self { session, target, loading, loading_since: None, history, has_crashed: false }
     }

@@ -11,6 +11,8 @@ pub enum Notice {
     Download { url: String },
     #[serde(rename = "Inspector.targetCrashed")]
     Crashed {},
+    #[serde(rename = "Inspector.targetReloadedAfterCrash")]
+    Revived {},
     #[serde(rename = "Network.loadingFailed")]
     RequestFailed {
         request_id: String,

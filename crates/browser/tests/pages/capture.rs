@@ -50,7 +50,7 @@ fn it_waits_for_redirects_pictures_fetched_content_and_fonts() {
     let picture = "<svg xmlns='http://www.w3.org/2000/svg' width='99' height='50'><path d='M0 0H99V50H0' fill='red'/></svg>";
     // Text is hidden while its font is on the way. This one fails after some seconds, later than
     // anything else is waited for.
-    let page = "<style>body > * { display: block; height: 50px }</style>
+    let page = "<style>body > :not(style, script) { display: block; height: 50px }</style>
         <img src=/slow/red.svg><div id=fetched></div><div id=text></div>
         <div style='height: 9000px'></div><img loading=lazy src=/slow/red.svg?lazy><div id=revealed></div>
         <script>

@@ -9,11 +9,12 @@ use crate::rig::{BLUE, Browser, GREEN, LONG, RED, eventually, serve};
 use crate::{PLAIN, User, VIEWPORT, colour};
 
 /// Green, with a blue square in the far corner, and red and blue lines of one device pixel.
-const RULER: &str = "<body bgcolor=lime onclick='document.title = [event.x, event.y, ++clicks]'>
+const RULER: &str = "<body bgcolor=lime>
     <div style='position: fixed; right: 0; bottom: 0; width: 20px; height: 20px; background: blue'></div>
     <canvas id=lines height=1 style='display: block; height: 20px; image-rendering: pixelated'></canvas>
     <script>
     clicks = 0;
+    onclick = (event) => document.title = [event.x, event.y, ++clicks];
     draw = () => {
         lines.width = 40 * devicePixelRatio;
         lines.style.width = '40px';
@@ -86,6 +87,19 @@ fn the_last_frame_of_a_scroll_is_current() {
     let viewport = Viewport { width: 1280, height: 720, scale: 1.0 };
     ends_each_scroll_on_the_current_frame(User::with(
         Browser::new(),
+        &serve(&[("/", ROWS)]),
+        viewport,
+        LONG,
+    ));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn so_it_is_in_a_browser_that_does_not_keep_the_last_frame() {
+    let (browser, viewport) = (Browser::new(), Viewport { width: 1280, height: 720, scale: 1.0 });
+    std::fs::write(browser.program().with_file_name("old"), "").unwrap();
+    ends_each_scroll_on_the_current_frame(User::with(
+        browser,
         &serve(&[("/", ROWS)]),
         viewport,
         LONG,

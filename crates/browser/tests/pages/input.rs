@@ -7,7 +7,7 @@ use crate::{PLAIN, User, colour};
 
 #[test]
 fn hovering_changes_the_page_and_the_cursor() {
-    let page = "<style>body > * { display: block; height: 50px; font: 40px sans-serif }
+    let page = "<style>body > :not(style, script) { display: block; height: 50px; font: 40px sans-serif }
         #hover { background: red; cursor: url(none.png), grab } #hover:hover { background: blue }</style>
         <div id=hover></div><a href=/><b>Link</b></a><div>Words</div><input>";
     let mut user = User::open(&serve(&[("/", page)]));
@@ -29,7 +29,7 @@ fn hovering_changes_the_page_and_the_cursor() {
 
 #[test]
 fn buttons_double_clicks_and_drags_reach_the_page() {
-    let page = "<body bgcolor=lime><style>body > * { display: block; margin: 0; width: 400px; height: 50px }</style>
+    let page = "<body bgcolor=lime><style>body > :not(style, script) { display: block; margin: 0; width: 400px; height: 50px }</style>
         <div ondblclick='document.title = `double`' onauxclick='document.title = `button ${event.button}`'></div>
         <input type=range value=0 onchange='document.title = `slid to ${value}`'>
         <div draggable=true ondragstart='event.dataTransfer.setData(`text`, `load`)'></div>

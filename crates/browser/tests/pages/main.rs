@@ -64,7 +64,7 @@ impl User {
             if let Some(found) = found(self) {
                 return found;
             }
-            assert!(start.elapsed() < LONG, "no {what}, but {:#?}", self.events);
+            assert!(start.elapsed() < LONG, "no {what}, but {:?}", self.events);
             std::thread::sleep(Duration::from_millis(5));
         }
     }

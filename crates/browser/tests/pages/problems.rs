@@ -72,14 +72,17 @@ fn a_crashed_tab_or_browser_is_reloaded() {
     };
     let crashes: [(fn(&Browser), _); 2] =
         [(kill_renderers, Cause::PageCrashed), (Browser::kill, Cause::BrowserCrashed)];
-    for (crash, cause) in crashes {
+    for ((crash, cause), width) in crashes.into_iter().zip([420, 440]) {
         user.sees(GREEN, [9.0; 2]);
         user.click([9.0; 2]);
         user.sees(RED, [9.0; 2]);
         crash(&user.browser);
         let error = user.problem();
         assert_eq!((error.address, error.cause), (Some(format!("{site}/next")), cause));
+        user.live.send(Command::Resize(Viewport { width, ..VIEWPORT }));
+        std::thread::sleep(Duration::from_millis(300));
         user.live.send(Command::Reload);
+        user.frame("new size", |frame| frame.image.width() == width);
     }
     user.sees(GREEN, [9.0; 2]);
 }
