@@ -4,6 +4,7 @@ mod cpu;
 mod gpu;
 mod pictures;
 mod tables;
+mod viewer;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -36,6 +37,9 @@ pub struct Arguments {
     /// Time only these modes
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = choice(Mode::ALL, Mode::name))]
     mode: Vec<Mode>,
+    /// Time only the viewer's delays
+    #[arg(long, conflicts_with_all = ["mode", "photograph"])]
+    viewer: bool,
     /// Seconds to spend on each figure
     #[arg(long, value_name = "S", default_value = "0.5", value_parser = crate::values::seconds)]
     seconds: Duration,
@@ -173,6 +177,31 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         case.settings.mode = arguments.mode[0];
         return print(cpu::own_peak_mb(&case)?);
     }
+    let devices = if arguments.viewer { Vec::new() } else { measure_devices(arguments)? };
+    let delays = match arguments
+        .mode
+        .is_empty()
+        .then(|| viewer::measure(arguments.backend, arguments.seconds))
+        .transpose()
+    {
+        Err(error) if !arguments.viewer => {
+            remark(format_args!("the viewer was not timed: {error:#}"));
+            None
+        }
+        delays => delays?,
+    };
+    if arguments.json {
+        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays});
+        return print(format_args!("{record:#}"));
+    }
+    devices
+        .iter()
+        .map(tables::markdown)
+        .chain(delays.as_ref().map(tables::delays))
+        .try_for_each(print)
+}
+
+fn measure_devices(arguments: &Arguments) -> Result<Vec<Results>> {
     let photograph = pictures::photograph(arguments.photograph.as_deref())?;
     let mut all = Vec::new();
     if arguments.backend != Backend::Gpu {
@@ -188,12 +217,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Err(_) => remark("no hardware GPU; --backend gpu times a software one"),
         },
     }
-    if arguments.json {
-        let record =
-            serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": all});
-        return print(format_args!("{record:#}"));
-    }
-    all.iter().try_for_each(|results| print(tables::markdown(results)))
+    Ok(all)
 }
 
 fn measure(

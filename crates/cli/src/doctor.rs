@@ -9,16 +9,6 @@ use askance_model::frame::Depth;
 
 use crate::print;
 
-const BROWSERS: &[&str] = &[
-    "google-chrome",
-    "google-chrome-stable",
-    "chromium",
-    "chromium-browser",
-    "chrome",
-    "microsoft-edge",
-    "msedge",
-];
-
 pub fn run() -> Result<()> {
     print(format_args!("askance   {}", env!("CARGO_PKG_VERSION")))?;
     print(format_args!(
@@ -29,14 +19,12 @@ pub fn run() -> Result<()> {
         "gpu       {}",
         Gpu::open(true).map_or_else(|error| error.to_string(), |gpu| describe(&gpu))
     ))?;
-    for (label, names) in [("browser", BROWSERS), ("ffmpeg", &["ffmpeg"])] {
-        let found = names.iter().find_map(|name| on_path(name));
-        print(format_args!(
-            "{label:<9} {}",
-            found.map_or("not found".into(), |path| path.display().to_string())
-        ))?;
-    }
-    Ok(())
+    let path = |found: PathBuf| found.display().to_string();
+    print(format_args!(
+        "browser   {}",
+        askance_browser::find().map_or_else(|error| error.to_string(), path)
+    ))?;
+    print(format_args!("ffmpeg    {}", on_path("ffmpeg").map_or("not found".into(), path)))
 }
 
 fn describe(gpu: &Gpu) -> String {

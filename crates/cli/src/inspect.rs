@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use askance::{Mode, Renderer, Settings};
+use askance_imaging::Inputs;
 use askance_media::Metadata;
 use askance_model::units::Size;
 use image::DynamicImage;
 
 use crate::options::{BackendOption, GazeOption, ModelOptions};
-use crate::render::Inputs;
-use crate::{engine, print, remark};
+use crate::{print, remark};
 
 #[derive(clap::Subcommand)]
 pub enum Figure {
@@ -89,13 +89,13 @@ impl Subject {
     fn render(&self, gaze: [f64; 2], change: impl FnOnce(&mut Settings)) -> Result<DynamicImage> {
         let mut settings = self.settings.clone();
         change(&mut settings);
-        engine::render(&self.renderer, &self.image, &settings, gaze)
+        askance_imaging::render(&self.renderer, &self.image, &settings, gaze)
     }
 }
 
 impl Drawing {
     fn open(&self, input: &Path) -> Result<Subject> {
-        let loaded = engine::load(input)?;
+        let loaded = askance_imaging::load(input)?;
         let (renderer, settings) = self.start(loaded.scale)?;
         Ok(Subject { renderer, image: loaded.image, settings })
     }

@@ -2,13 +2,12 @@
 
 mod bench;
 mod doctor;
-mod engine;
 mod inspect;
 mod options;
-mod overlay;
 mod render;
 mod validate;
 mod values;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -26,8 +25,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Render pictures, or folders of them, as seen with the eye on one point
+    /// Render pictures, folders of them or web pages, as seen with the eye on one point
     Render(render::Arguments),
+    /// Look around a picture or a live web page in a window, with the pointer as the eye
+    View(view::Arguments),
     /// Draw the figures and print the tables that explain the method
     #[command(subcommand)]
     Inspect(inspect::Figure),
@@ -56,11 +57,16 @@ fn remark(text: impl std::fmt::Display) {
 
 fn main() -> ExitCode {
     const INTERRUPTED: i32 = 130;
-    if let Err(error) = ctrlc::set_handler(|| askance_media::exit_after_writes(INTERRUPTED)) {
+    let end = || {
+        askance_browser::close_all();
+        askance_media::exit_after_writes(INTERRUPTED)
+    };
+    if let Err(error) = ctrlc::set_handler(end) {
         remark(format_args!("warning: an interruption may leave a temporary file: {error}"));
     }
     let outcome = match Cli::parse().command {
         Command::Render(arguments) => render::run(&arguments),
+        Command::View(arguments) => view::run(&arguments),
         Command::Inspect(figure) => inspect::run(&figure),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
@@ -71,6 +77,7 @@ fn main() -> ExitCode {
             print(String::from_utf8_lossy(&script))
         }
     };
+    askance_browser::close_all();
     outcome.map_or_else(
         |error| {
             remark(format_args!("error: {error:#}"));

@@ -105,6 +105,14 @@ impl ModelOptions {
             .then_some("--grid has no effect without --mode sectors")
     }
 
+    pub fn scale(&self) -> Option<f64> {
+        self.viewing.scale
+    }
+
+    pub fn gives_geometry(&self) -> bool {
+        self.viewing.ppd.is_some() || self.viewing.screen.is_some()
+    }
+
     /// `found` is the scale that the picture's file gives.
     pub fn setup(&self, mode: Mode, found: Option<Scale>) -> Result<Setup> {
         let given = &self.viewing;

@@ -25,6 +25,11 @@ pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
         .ok_or_else(|| "expected seconds, from 0 to 600".into())
 }
 
+pub fn timeout(text: &str) -> Result<std::time::Duration, String> {
+    let time = seconds(text).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| "expected seconds, more than 0 and at most 600".into())
+}
+
 /// A length with its unit, in centimetres.
 pub fn length_cm(text: &str) -> Result<f64, String> {
     const UNITS: [(&str, f64); 7] = [

@@ -41,8 +41,10 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the fastest adapter, which may be a driver that runs on the CPU only if `software`.
     pub fn open(software: bool) -> Result<Self, GpuError> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        // OpenGL, which the viewer can draw with, lacks the texture views that the shaders need.
+        descriptor.backends &= wgpu::Backends::PRIMARY;
+        let instance = wgpu::Instance::new(descriptor);
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
             ..Default::default()

@@ -63,6 +63,22 @@ impl Eye {
         Degrees(cosine.clamp(-1.0, 1.0).acos().to_degrees())
     }
 
+    /// The point at eccentricity `r` in a direction from the gaze, in radians from x towards y.
+    /// None if even an endless screen would hardly reach that angle.
+    pub fn point_at(&self, r: Degrees, direction: f64) -> Option<[f64; 2]> {
+        let (down, across) = direction.sin_cos();
+        let distance = match (self.position, self.line_of_sight()) {
+            (Some(position), Some(sight)) => {
+                // The law of sines, in the triangle of the eye, the gaze and the point.
+                let at_point = dot(sight, [across, down, 0.0]).acos() - r.0.to_radians();
+                (at_point > 0.01)
+                    .then(|| position[2] / sight[2] * r.0.to_radians().sin() / at_point.sin())?
+            }
+            _ => r.at(self.ppd).0,
+        };
+        Some([self.gaze[0] + distance * across, self.gaze[1] + distance * down])
+    }
+
     /// A lower bound on the eccentricity of every point of `rect`.
     pub fn nearest(&self, rect: Rect) -> Degrees {
         let [left, top, right, bottom] =

@@ -1,10 +1,15 @@
 //! The results as the Markdown tables of `docs/speed.md`.
 
+use super::viewer::Delays;
 use super::{Results, Row, Timing};
 
 /// To three figures.
 fn figure(value: f64) -> String {
     format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize)
+}
+
+fn time(timing: Timing) -> String {
+    format!("{} ({})", figure(timing.median_ms), figure(timing.p99_ms))
 }
 
 fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
@@ -20,8 +25,6 @@ pub fn markdown(results: &Results) -> String {
         vec![format!("{}x{}", row.size[0], row.size[1]), row.picture.into(), row.mode.to_string()]
     };
     let times = results.rows.iter().map(|row| {
-        let time =
-            |timing: Timing| format!("{} ({})", figure(timing.median_ms), figure(timing.p99_ms));
         let copies = format!(
             "{:.1}, {:.1}",
             row.new_gaze.median_ms / row.copy_ms,
@@ -80,5 +83,16 @@ pub fn markdown(results: &Results) -> String {
         table(&headings[..if on_gpu { 10 } else { 8 }], times),
         table(&["Size", "Picture", "Mode", "Stages"], stages),
         table(&[&last_mode, "ms", "ns a pixel"], variations),
+    )
+}
+
+pub fn delays(delays: &Delays) -> String {
+    let rows = delays.rows.iter().map(|row| {
+        vec![format!("{}x{}", row.window[0], row.window[1]), row.what.into(), time(row.delay)]
+    });
+    format!(
+        "### The viewer: {}\n\n{}",
+        delays.device,
+        table(&["Window", "Delay", "Median ms (99th percentile)"], rows)
     )
 }

@@ -1,50 +1,68 @@
-//! Which files to read, and where each result goes.
+//! Which files and pages to read, and where each result goes.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use askance_browser::Address;
 use askance_media::PICTURE_EXTENSIONS;
 
 const DEFAULT_ENDING: &str = ".askance.png";
 
+pub enum Input {
+    Picture(PathBuf),
+    Page(Address),
+}
+
+impl Input {
+    fn new(given: &Path) -> Result<Self> {
+        Ok(Address::of_input(given)
+            .transpose()?
+            .map_or_else(|| Self::Picture(given.to_owned()), Self::Page))
+    }
+
+    pub fn file(&self) -> Option<PathBuf> {
+        match self {
+            Self::Picture(path) => Some(path.clone()),
+            Self::Page(address) => address.file(),
+        }
+    }
+
+    fn stem(&self) -> OsString {
+        match self {
+            Self::Picture(path) => path.file_stem().unwrap_or_default().to_owned(),
+            Self::Page(address) => address.stem().into(),
+        }
+    }
+
+    /// The same for two spellings of one input.
+    fn identity(&self) -> OsString {
+        match self {
+            Self::Picture(path) => path.canonicalize().unwrap_or_else(|_| path.clone()).into(),
+            Self::Page(address) => address.to_string().into(),
+        }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Picture(path) => path.display().fmt(f),
+            Self::Page(address) => address.fmt(f),
+        }
+    }
+}
+
 pub struct Job {
-    pub input: PathBuf,
+    pub input: Input,
     pub output: PathBuf,
     /// Whether a number was added because an earlier input has the same stem.
     pub renamed: bool,
 }
 
-/// The files that must not be written over, however they are spelt.
-pub struct Inputs(HashSet<PathBuf>);
-
-impl Inputs {
-    pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self(paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect())
-    }
-
-    pub fn protect(&self, output: &Path) -> Result<()> {
-        // A folder that is yet to be made can still lead back to an input, through `..`.
-        let mut resolved = PathBuf::from(".");
-        for part in output.components() {
-            if part == std::path::Component::ParentDir && !resolved.exists() {
-                resolved.pop();
-            } else {
-                resolved.push(part);
-            }
-        }
-        let is_input = resolved.canonicalize().is_ok_and(|path| self.0.contains(&path));
-        ensure!(
-            !is_input,
-            "{}: is an input, and would be overwritten; choose another output with -o",
-            output.display()
-        );
-        Ok(())
-    }
-}
-
-/// The jobs, and an error for each folder that gave none.
+/// The jobs, and an error for each folder or address that gave none.
 pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Job>, Vec<Error>)> {
     let names_folder =
         |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
@@ -53,7 +71,7 @@ pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Job>, Vec<
             askance_media::output_format(output)
                 .map_err(|error| anyhow!("{error}, or with / for a folder"))?;
             return Ok((
-                vec![Job { input: input.clone(), output: output.to_owned(), renamed: false }],
+                vec![Job { input: Input::new(input)?, output: output.to_owned(), renamed: false }],
                 Vec::new(),
             ));
         }
@@ -69,27 +87,31 @@ pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Job>, Vec<
         _ => {}
     }
 
-    let (mut files, mut errors) = (Vec::new(), Vec::new());
+    let (mut all, mut errors) = (Vec::new(), Vec::new());
     for input in inputs {
-        match if input.is_dir() { pictures_in(input) } else { Ok(vec![input.clone()]) } {
-            Ok(found) => files.extend(found),
+        match if input.is_dir() {
+            pictures_in(input)
+        } else {
+            Input::new(input).map(|one| vec![one])
+        } {
+            Ok(found) => all.extend(found),
             Err(error) => errors.push(error),
         }
     }
     let mut listed = HashSet::new();
-    files.retain(|file| listed.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+    all.retain(|input| listed.insert(input.identity()));
     let (folder, ending) =
         output.map_or((Path::new(""), DEFAULT_ENDING), |folder| (folder, ".png"));
-    let names = distinct_stems(&files);
-    let job = |(input, (mut name, renamed)): (PathBuf, (OsString, bool))| {
+    let names = distinct_stems(&all);
+    let job = |(input, (mut name, renamed)): (Input, (OsString, bool))| {
         name.push(ending);
         Job { input, output: folder.join(name), renamed }
     };
-    Ok((files.into_iter().zip(names).map(job).collect(), errors))
+    Ok((all.into_iter().zip(names).map(job).collect(), errors))
 }
 
 /// Leaves out subfolders, hidden files and earlier outputs.
-fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
+fn pictures_in(folder: &Path) -> Result<Vec<Input>> {
     let unreadable = || format!("{}: cannot be listed; check its permissions", folder.display());
     let mut pictures = Vec::new();
     for entry in folder.read_dir().with_context(unreadable)? {
@@ -111,20 +133,19 @@ fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
         folder.display()
     );
     pictures.sort();
-    Ok(pictures)
+    Ok(pictures.into_iter().map(Input::Picture).collect())
 }
 
 /// Repeats get `-2`, `-3` and so on. Letter case is ignored, as many file systems ignore it.
-fn distinct_stems(files: &[PathBuf]) -> Vec<(OsString, bool)> {
-    let stem = |file: &PathBuf| file.file_stem().unwrap_or_default().to_owned();
+fn distinct_stems(inputs: &[Input]) -> Vec<(OsString, bool)> {
     let key = |name: &OsString| name.to_string_lossy().to_lowercase();
-    let mut taken: HashSet<_> = files.iter().map(|file| key(&stem(file))).collect();
+    let mut taken: HashSet<_> = inputs.iter().map(|input| key(&input.stem())).collect();
     let mut counts = HashMap::new();
-    let distinct = |file: &PathBuf| {
-        let count = counts.entry(key(&stem(file))).or_insert(0);
+    let distinct = |input: &Input| {
+        let count = counts.entry(key(&input.stem())).or_insert(0);
         loop {
             *count += 1;
-            let mut name = stem(file);
+            let mut name = input.stem();
             if *count == 1 {
                 return (name, false);
             }
@@ -134,5 +155,5 @@ fn distinct_stems(files: &[PathBuf]) -> Vec<(OsString, bool)> {
             }
         }
     };
-    files.iter().map(distinct).collect()
+    inputs.iter().map(distinct).collect()
 }

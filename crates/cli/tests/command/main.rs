@@ -4,6 +4,7 @@ mod files;
 mod inspect;
 mod options;
 mod validate;
+mod web;
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! Between picture files and the library.
+//! Loading within the library's limits, and rendering at a picture's own depth.
 
 use std::path::Path;
 

@@ -1,0 +1,133 @@
+//! The viewer's delays: from an event to the GPU having drawn the whole window, off screen.
+
+use std::io::Cursor;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use askance::Backend;
+use askance_model::units::Size;
+use askance_viewer::egui::{Event, vec2};
+use askance_viewer::{Offscreen, Options};
+use image::{DynamicImage, ImageFormat, RgbaImage};
+use serde::Serialize;
+
+use super::{FULL_HD, Timing, ULTRA_HD, WARM_UP, pictures};
+use crate::remark;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Each key moves all of its text.
+const PAGE: &str =
+    "<!doctype html><body style='font: 18px/26px sans-serif; overflow: hidden'><script>
+  const text = 'Most of what we see, we see out of the corner of the eye. '.repeat(400);
+  let start = 0;
+  (onkeydown = () => { document.body.textContent = text.slice(start++ % 50); })();
+</script>";
+
+#[derive(Serialize)]
+pub struct Delay {
+    pub window: [usize; 2],
+    pub what: &'static str,
+    pub delay: Timing,
+}
+
+#[derive(Serialize)]
+pub struct Delays {
+    pub device: String,
+    pub rows: Vec<Delay>,
+}
+
+pub fn measure(backend: Backend, seconds: Duration) -> Result<Delays> {
+    let mut delays = Delays { device: String::new(), rows: Vec::new() };
+    let folder = tempfile::tempdir()?;
+    let page = folder.path().join("page.html");
+    std::fs::write(&page, PAGE)?;
+    for (size, density) in [(FULL_HD, 1.0), (ULTRA_HD, 2.0)] {
+        remark(format_args!("timing the viewer at {}x{}", size.width, size.height));
+        let open = |input| {
+            let options = Options { input, backend, ..Options::default() };
+            let mut window =
+                Offscreen::new(options, [size.width as u32, size.height as u32], density)?;
+            window.frame(Vec::new()).map(|()| window)
+        };
+        let mut add = |what, times_ms| {
+            delays.rows.push(Delay {
+                window: [size.width, size.height],
+                what,
+                delay: Timing::of(times_ms),
+            });
+        };
+        let mut window = open(None)?;
+        delays.device = window.description();
+        add("a page's frame, decoded and drawn", decoded_frames(&mut window, density, seconds)?);
+        add("pointer to frame", pointer_moves(&mut window, seconds)?);
+        match askance_browser::find() {
+            Ok(_) => {
+                let (whole, own) =
+                    page_changes(&mut open(Some(page.clone()))?, seconds)?.into_iter().unzip();
+                add("page change to frame, from the key", whole);
+                add("page change to frame, askance's share", own);
+            }
+            Err(error) => remark(error),
+        }
+    }
+    Ok(delays)
+}
+
+fn ms_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1000.0
+}
+
+fn repeat<T>(seconds: Duration, mut once: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
+    let (start, mut results) = (Instant::now(), Vec::new());
+    while results.len() < WARM_UP + 20 || start.elapsed() < seconds {
+        results.push(once(results.len())?);
+    }
+    Ok(results.split_off(WARM_UP))
+}
+
+fn pointer_moves(window: &mut Offscreen, seconds: Duration) -> Result<Vec<f64>> {
+    repeat(seconds, |frame| {
+        let wander = |speed: f32| 0.5 + 0.35 * (speed * frame as f32).sin();
+        let place = window.stage().lerp_inside(vec2(wander(0.7), wander(1.1)));
+        let start = Instant::now();
+        window.frame(vec![Event::PointerMoved(place)]).map(|()| ms_since(start))
+    })
+}
+
+/// askance's share of a page's change, where there may be no browser to send the frames.
+fn decoded_frames(window: &mut Offscreen, density: f32, seconds: Duration) -> Result<Vec<f64>> {
+    let stage = window.stage().size() * density;
+    let text = pictures::page(Size::new(stage.x as usize, stage.y as usize));
+    let text = RgbaImage::from_raw(stage.x as u32, stage.y as u32, text)
+        .context("the page has another size")?;
+    let mut png = Cursor::new(Vec::new());
+    DynamicImage::from(text).into_rgb8().write_to(&mut png, ImageFormat::Png)?;
+    let message = base64_simd::STANDARD.encode_to_string(png.into_inner());
+    repeat(seconds, |_| {
+        let start = Instant::now();
+        window.replace_picture(askance_browser::decode_frame(&message)?);
+        window.frame(Vec::new()).map(|()| ms_since(start))
+    })
+}
+
+/// From the key, and from the arrival of the browser's frame.
+fn page_changes(window: &mut Offscreen, seconds: Duration) -> Result<Vec<(f64, f64)>> {
+    let next_frame = |window: &mut Offscreen, after: Instant| loop {
+        if let Some(received) = window.page_frame_received().filter(|&received| received > after) {
+            return Ok((ms_since(after), ms_since(received)));
+        }
+        ensure!(window.wait_for_wake(PATIENCE), "the browser sent no frame");
+        window.frame(Vec::new())?;
+    };
+    next_frame(window, Instant::now())?;
+    repeat(seconds, |_| {
+        // The browser may follow a change with a second frame, which is not the next key's.
+        while window.wait_for_wake(Duration::from_millis(400)) {
+            window.frame(Vec::new())?;
+        }
+        let start = Instant::now();
+        window.frame(vec![Event::Text("x".into())])?;
+        next_frame(window, start)
+    })
+}

@@ -1,0 +1,230 @@
+//! `askance render` of URLs and HTML files, with a real browser.
+#![cfg(unix)]
+
+#[path = "../../../browser/tests/pages/rig.rs"]
+mod rig;
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use image::RgbaImage;
+
+use self::rig::{BLUE, Browser, GREEN, RED, SelfSigned, closed_port, eventually, serve, signal};
+use crate::{Folder, Ran};
+
+/// Fine stripes, which only the fovea keeps, with a blue mark in the viewport and a red one below it.
+const STRIPES: &str = "<style>p { position: absolute; margin: 0; width: 4px; height: 4px }</style>
+    <body style='margin: 0; height: 2000px; background: linear-gradient(90deg, #000 1px, #fff 0) 0 0 / 2px'>
+    <p id=near style='left: 58px; top: 98px; background: blue'></p>
+    <p id=far style='left: 498px; top: 1498px; background: red'></p>";
+
+struct Web {
+    folder: Folder,
+    browser: Browser,
+}
+
+impl Web {
+    fn new() -> Self {
+        Self { folder: Folder::new(), browser: Browser::new() }
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Folder::command(&format!("render --mode bands {arguments}"));
+        command.env("ASKANCE_BROWSER", self.browser.program());
+        command
+    }
+
+    #[track_caller]
+    fn run(&self, arguments: &str) -> Ran {
+        let ran = self.folder.finish(&mut self.command(arguments));
+        assert!(ran.succeeded, "{arguments}: {}", ran.err);
+        ran
+    }
+
+    #[track_caller]
+    fn rendered(&self, arguments: &str) -> RgbaImage {
+        self.run(&format!("{arguments} -o out.png"));
+        self.folder.open("out.png")
+    }
+
+    #[track_caller]
+    fn fails(&self, mut command: Command, saying: &str) -> Ran {
+        let before = self.folder.listing("");
+        let ran = self.folder.finish(&mut command);
+        assert!(!ran.succeeded && ran.err.contains(saying), "{saying}: {}", ran.err);
+        assert_eq!((self.folder.listing(""), ran.out.as_str()), (before, ""));
+        ran
+    }
+}
+
+fn colour(image: &RgbaImage, [x, y]: [u32; 2]) -> [u8; 3] {
+    *image.get_pixel(x, y).0.first_chunk().unwrap()
+}
+
+/// Of the stripes just below a point.
+fn contrast(image: &RgbaImage, [x, y]: [u32; 2]) -> u8 {
+    let greens = || (x..x + 4).map(|x| colour(image, [x, y + 8])[1]);
+    greens().max().unwrap() - greens().min().unwrap()
+}
+
+#[test]
+fn the_viewport_scale_and_selector_choose_the_picture_and_what_is_sharp() {
+    let (web, site) = (Web::new(), serve(&[("/", STRIPES)]));
+    for (options, size, sharp, blurred, mark) in [
+        ("", (1440, 900), [720, 450], [60, 100], None),
+        ("--viewport 600x300 --look-at #near", (600, 300), [60, 100], [500, 150], Some(BLUE)),
+        (
+            "--viewport 600x300 --look-at #near --scale 2",
+            (1200, 600),
+            [120, 200],
+            [1000, 300],
+            Some(BLUE),
+        ),
+        ("--viewport 600x300 --look-at #far", (600, 300), [500, 150], [60, 100], Some(RED)),
+        (
+            "--viewport 600x300 --look-at #far --full-page",
+            (600, 2000),
+            [500, 1500],
+            [300, 1000],
+            Some(RED),
+        ),
+    ] {
+        let image = web.rendered(&format!("{site} {options}"));
+        assert_eq!(image.dimensions(), size, "{options}");
+        assert_eq!(contrast(&image, sharp), 255, "{options}");
+        assert!(contrast(&image, blurred) < 30, "{options}");
+        assert!(mark.is_none_or(|mark| colour(&image, sharp) == mark), "{options}");
+    }
+}
+
+#[test]
+fn pages_mix_with_pictures_and_no_name_or_message_holds_credentials() {
+    let (web, site) = (Web::new(), serve(&[("/", "<body bgcolor=lime>")]));
+    fs::write(web.folder.path("page.HTML"), "<body bgcolor=blue>").unwrap();
+    let secret = site.replace("//", "//agent:hunter2@");
+    let ran =
+        web.run(&format!("page.png page.HTML {secret}/private --viewport 64x48 --scale 2 -o out"));
+    let private = format!("{}-private.png", site["http://".len()..].replace(':', "-"));
+    assert_eq!(web.folder.listing("out"), [&private, "page-2.png", "page.png"]);
+    assert_eq!(colour(&web.folder.open(&format!("out/{private}")), [64, 48]), GREEN);
+    assert_eq!(colour(&web.folder.open("out/page-2.png"), [64, 48]), BLUE);
+    assert!(ran.err.contains("90 ppd"), "{}", ran.err);
+
+    let failed = web.fails(web.command(&format!("{secret}/missing {secret}:bad")), "2 of 2");
+    let file = fs::read(web.folder.path(&format!("out/{private}"))).unwrap();
+    for text in [&ran.out, &ran.err, &failed.err, &*String::from_utf8_lossy(&file)] {
+        assert!(!text.contains("agent") && !text.contains("hunter2"), "{text}");
+    }
+}
+
+#[test]
+fn each_failure_of_a_page_is_named_and_writes_nothing() {
+    let site = serve(&[
+        ("/", STRIPES),
+        ("/stalls", "<img src=/never>"),
+        ("/hangs", "<script>onload = () => setTimeout(() => { for (;;); })</script>"),
+        ("/tall", "<div style='height: 300000px'></div>"),
+    ]);
+    let (web, secure) = (Web::new(), SelfSigned::start());
+    for (arguments, saying) in [
+        (closed_port(), "the connection was refused"),
+        (secure.url.clone(), "certificate is not trusted"),
+        (format!("{site}/missing"), "/missing: the server answered with HTTP error 404"),
+        (format!("{site}/broken"), "HTTP error 500"),
+        (format!("{site}/private"), "HTTP error 401"),
+        (format!("{site}/download"), "is a download"),
+        (format!("{site}/stalls --timeout 1"), "did not finish loading within 1 s"),
+        (format!("{site}/hangs --timeout 1,5"), "did not finish loading within 1.5 s"),
+        (format!("{site}/tall --full-page"), "1440x300000, past the limit"),
+        (format!("{site} --look-at #absent"), "`#absent` matches nothing"),
+        (format!("{site} --look-at p[)"), "not a valid CSS selector"),
+        ("absent.html".into(), "absent.html: cannot be read: there is no such file"),
+    ] {
+        web.fails(web.command(&arguments), saying);
+        assert!(!web.browser.is_running() && !web.browser.profile().exists(), "{arguments}");
+    }
+}
+
+#[test]
+fn what_cannot_work_is_refused_before_a_browser_starts() {
+    let web = Web::new();
+    fs::write(web.folder.path("a.html"), "Mine").unwrap();
+    std::os::unix::fs::symlink("a.html", web.folder.path("link.png")).unwrap();
+    let url = format!("file://{}", web.folder.path("a.html").display());
+    for (arguments, saying) in [
+        ("a.html -o link.png", "would be overwritten"),
+        (&format!("{url} -o link.png"), "would be overwritten"),
+        ("a.html -o a.html", "a.html"),
+        ("a.html --viewport 0x900", "cannot be shown"),
+        ("a.html --viewport 9000x900 --scale 2", "cannot be shown"),
+        ("a.html --viewport 16000x16000", "past the limit"),
+        ("a.html --timeout 0", "expected seconds"),
+        ("a.html --look-at p --gaze 1,1", "cannot be used with"),
+        ("ftp://localhost/a -o a.png", "not a web address"),
+    ] {
+        web.fails(web.command(arguments), saying);
+    }
+    assert!(web.browser.started().is_empty());
+    assert_eq!(fs::read_to_string(web.folder.path("a.html")).unwrap(), "Mine");
+    assert!(
+        web.run("page.png --full-page --timeout 5")
+            .err
+            .contains("--full-page, --timeout: no effect")
+    );
+    assert!(!web.run("page.png").err.contains("warning"));
+}
+
+#[test]
+fn the_browser_is_the_one_set_or_on_the_path_and_a_bad_one_is_named() {
+    let web = Web::new();
+    for (program, saying) in [
+        ("/no/such/browser", "no browser was found at /no/such/browser"),
+        ("false", "did not start"),
+    ] {
+        let mut command = web.command("a.html");
+        command.env("ASKANCE_BROWSER", program);
+        web.fails(command, saying);
+    }
+    let edge = web.folder.path("microsoft-edge");
+    fs::write(&edge, "").unwrap();
+    let mut doctor = Folder::command("doctor");
+    doctor.env_remove("ASKANCE_BROWSER").env("PATH", web.folder.path(""));
+    assert!(web.folder.finish(&mut doctor).out.contains(edge.to_str().unwrap()));
+    doctor.env("ASKANCE_BROWSER", web.browser.program());
+    assert!(web.folder.finish(&mut doctor).out.contains(web.browser.program().to_str().unwrap()));
+}
+
+#[test]
+fn the_browser_and_its_profile_go_however_the_command_ends() {
+    let site = serve(&[("/", "<img src=/never>"), ("/plain", "")]);
+    for ending in ["INT", "TERM", "KILL", "crash"] {
+        // Its own temporary folder, so that no other test tidies up for it.
+        let (web, temporary) = (Web::new(), tempfile::tempdir().unwrap());
+        let mut command = web.command(&format!("{site} --timeout 600"));
+        command.env("TMPDIR", temporary.path()).current_dir(web.folder.path(""));
+        let running = command.stderr(Stdio::piped()).spawn().unwrap();
+        eventually("the browser is up", || {
+            web.browser.started().len() > 9
+                && web.browser.profile().join("Default/History").exists()
+        });
+        match ending {
+            "crash" => web.browser.kill(),
+            name => signal(name, &running.id().to_string()),
+        }
+        let output = running.wait_with_output().unwrap();
+        assert!(!output.status.success());
+        assert!(
+            ending != "crash" || String::from_utf8_lossy(&output.stderr).contains("the browser")
+        );
+        eventually("the browser has ended", || !web.browser.is_running());
+        assert_eq!(web.folder.listing(""), ["page.png"]);
+
+        let profile = web.browser.profile();
+        assert_eq!(profile.exists(), ending == "KILL", "{ending}");
+        if ending == "KILL" {
+            let mut next = web.command(&format!("{site}/plain --viewport 9x9"));
+            assert!(web.folder.finish(next.env("TMPDIR", temporary.path())).succeeded);
+            assert!(!profile.exists());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What the user can ask for, and the keys that ask for it.
+
+use askance::Mode;
+use eframe::egui::{Event, InputState, Key, Modifiers, Vec2, vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Open,
+    Save,
+    SaveAs,
+    EditAddress,
+    Back,
+    Forward,
+    Reload,
+    /// By steps, in or out.
+    Zoom(i32),
+    TrueSize,
+    Fit,
+    /// By points.
+    MoveGaze(Vec2),
+    /// By heights of the stage, downwards.
+    Scroll(f32),
+    Pin,
+    Mode(Mode),
+    Split,
+    /// By a share of the stage's width.
+    MoveSplit(f32),
+    Rings,
+    NextGrid,
+    NextLevel,
+    NextBand,
+    NoLayer,
+    Calibrate,
+    Panel,
+    Help,
+}
+
+/// Held, this shows the original.
+const ORIGINAL: Key = Key::O;
+
+/// Points that an arrow key moves the gaze, without and with Shift.
+const GAZE_STEPS: [f32; 2] = [24.0, 3.0];
+
+/// Who, besides the shortcuts, wants the keys.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listener {
+    Picture,
+    /// A slider or button, which takes the arrows.
+    Control,
+    /// A live page, which takes every key that comes without Alt.
+    Page,
+    TextField,
+}
+
+impl Listener {
+    fn leaves(self, modifiers: Modifiers) -> bool {
+        !modifiers.command
+            && match self {
+                Self::Picture | Self::Control => true,
+                Self::Page => modifiers.alt,
+                Self::TextField => false,
+            }
+    }
+}
+
+fn anywhere(key: Key, modifiers: Modifiers) -> Option<Action> {
+    Some(match (modifiers.command && !modifiers.alt, key) {
+        (_, Key::F1) => Action::Help,
+        (_, Key::F5) | (true, Key::R) => Action::Reload,
+        (_, Key::F6) | (true, Key::L) => Action::EditAddress,
+        (true, Key::O) => Action::Open,
+        (true, Key::S) if modifiers.shift => Action::SaveAs,
+        (true, Key::S) => Action::Save,
+        (true, Key::OpenBracket) | (_, Key::BrowserBack) => Action::Back,
+        (true, Key::CloseBracket) => Action::Forward,
+        (true, Key::Plus | Key::Equals) => Action::Zoom(1),
+        (true, Key::Minus) => Action::Zoom(-1),
+        (true, Key::Num0) => Action::TrueSize,
+        _ => return None,
+    })
+}
+
+fn looking(key: Key) -> Option<Action> {
+    const DIGITS: [Key; 6] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6];
+    Some(match key {
+        Key::P => Action::Pin,
+        Key::S => Action::Split,
+        Key::Comma => Action::MoveSplit(-0.05),
+        Key::Period => Action::MoveSplit(0.05),
+        Key::R => Action::Rings,
+        Key::G => Action::NextGrid,
+        Key::L => Action::NextLevel,
+        Key::B => Action::NextBand,
+        Key::N => Action::NoLayer,
+        Key::C => Action::Calibrate,
+        Key::H => Action::Panel,
+        Key::F => Action::Fit,
+        _ => {
+            let index = DIGITS.iter().position(|&digit| digit == key)?;
+            Action::Mode(crate::look::MODES[index].0)
+        }
+    })
+}
+
+fn moving(key: Key, modifiers: Modifiers) -> Option<Action> {
+    let step = GAZE_STEPS[usize::from(modifiers.shift)];
+    Some(match key {
+        Key::ArrowLeft => Action::MoveGaze(vec2(-step, 0.0)),
+        Key::ArrowRight => Action::MoveGaze(vec2(step, 0.0)),
+        Key::ArrowUp => Action::MoveGaze(vec2(0.0, -step)),
+        Key::ArrowDown => Action::MoveGaze(vec2(0.0, step)),
+        Key::PageUp => Action::Scroll(-0.85),
+        Key::PageDown => Action::Scroll(0.85),
+        Key::Home => Action::Scroll(f32::NEG_INFINITY),
+        Key::End => Action::Scroll(f32::INFINITY),
+        _ => return None,
+    })
+}
+
+/// Takes the shortcuts out of the input, with the text that they would have typed.
+pub fn take_shortcuts(input: &mut InputState, listener: Listener) -> Vec<Action> {
+    let (mut actions, mut taken) = (Vec::new(), false);
+    input.events.retain(|event| {
+        let &Event::Key { key, pressed: true, modifiers, .. } = event else {
+            return !(std::mem::take(&mut taken) && matches!(event, Event::Text(_)));
+        };
+        let free = listener.leaves(modifiers);
+        let action = anywhere(key, modifiers)
+            .or(looking(key).filter(|_| free))
+            .or(moving(key, modifiers).filter(|_| free && listener != Listener::Control));
+        actions.extend(action);
+        taken = action.is_some() || (free && key == ORIGINAL);
+        !taken
+    });
+    actions
+}
+
+pub fn original_is_held(input: &InputState, listener: Listener) -> bool {
+    input.key_down(ORIGINAL) && listener.leaves(input.modifiers)
+}

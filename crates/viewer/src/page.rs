@@ -1,0 +1,164 @@
+//! A live web page: its last frame, and what the browser has said of it.
+
+mod cursor;
+mod input;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use askance_browser::{Address, Command, DialogKind, Event, Live, Viewport};
+use eframe::egui::{self, CursorIcon, Key, Vec2};
+use image::RgbaImage;
+
+use crate::notices::Notices;
+use crate::theme;
+
+/// Of a dialog's message, which is the page's to choose.
+const MOST_CHARACTERS: usize = 2000;
+
+struct Dialog {
+    kind: DialogKind,
+    message: String,
+    answer: String,
+}
+
+#[derive(Default)]
+pub struct Page {
+    /// Started when the stage's size is known.
+    browser: Option<(Live, Viewport)>,
+    first: Option<Address>,
+    pub url: String,
+    title: String,
+    pub can_go_back: bool,
+    pub can_go_forward: bool,
+    pub loading: bool,
+    pub cursor: CursorIcon,
+    pub frame: Option<Arc<RgbaImage>>,
+    /// When that frame came from the browser.
+    pub received: Option<Instant>,
+    dialog: Option<Dialog>,
+    pointer: input::Pointer,
+}
+
+impl Page {
+    pub fn new(address: Address) -> Self {
+        Self { url: address.to_string(), first: Some(address), loading: true, ..Self::default() }
+    }
+
+    pub fn title(&self) -> &str {
+        if self.title.is_empty() { &self.url } else { &self.title }
+    }
+
+    pub fn address(&self) -> Option<Address> {
+        Address::parse(&self.url).ok()
+    }
+
+    pub fn is_started(&self) -> bool {
+        self.browser.is_some()
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    pub fn send(&self, command: Command) {
+        if let Some((live, _)) = &self.browser {
+            live.send(command);
+        }
+    }
+
+    /// Keeps the page the size of the stage, in screen pixels, at `scale` of them to a CSS pixel.
+    pub fn lay_out(&mut self, ctx: &egui::Context, stage: Vec2, scale: f32) {
+        let css = (stage / scale).floor().max(Vec2::splat(1.0));
+        let viewport = Viewport { width: css.x as u32, height: css.y as u32, scale: scale.into() };
+        if let Some(address) = self.first.take() {
+            let ctx = ctx.clone();
+            self.browser =
+                Some((Live::start(address, viewport, move || ctx.request_repaint()), viewport));
+        }
+        if let Some((live, current)) = self.browser.as_mut().filter(|browser| browser.1 != viewport)
+        {
+            live.send(Command::Resize(viewport));
+            *current = viewport;
+        }
+    }
+
+    /// Takes what has arrived, and never waits.
+    pub fn catch_up(&mut self, ctx: &egui::Context, notices: &mut Notices) {
+        let Some((live, _)) = &self.browser else { return };
+        if let Some(frame) = live.take_frame() {
+            (self.frame, self.received) = (Some(Arc::new(frame.image)), Some(frame.received));
+        }
+        while let Some(event) = live.next_event() {
+            match event {
+                Event::Location { url, title, can_go_back, can_go_forward } => {
+                    (self.url, self.title) = (url, title);
+                    (self.can_go_back, self.can_go_forward) = (can_go_back, can_go_forward);
+                }
+                Event::Loading(loading) => self.loading = loading,
+                Event::Cursor(name) => self.cursor = cursor::named(&name),
+                Event::Dialog { kind, message, default_text } => {
+                    let message = message.chars().take(MOST_CHARACTERS).collect();
+                    self.dialog = Some(Dialog { kind, message, answer: default_text });
+                }
+                Event::DialogClosed => self.dialog = None,
+                Event::Copied(text) if text.is_empty() => {}
+                Event::Copied(text) => ctx.copy_text(text),
+                Event::Problem(problem) => {
+                    self.loading = false;
+                    notices.problem(problem);
+                }
+            }
+        }
+    }
+
+    /// Passes on this frame's events. The page's corner is at that of `stage`.
+    pub fn forward(&mut self, ui: &egui::Ui, stage: &egui::Response) {
+        let Some((live, viewport)) = &self.browser else { return };
+        let css_per_point = ui.pixels_per_point() / viewport.scale as f32;
+        let target = input::Target::new(stage, css_per_point);
+        ui.input(|input| {
+            for event in &input.events {
+                self.pointer
+                    .translate(event, input.modifiers, &target)
+                    .into_iter()
+                    .for_each(|command| live.send(command));
+            }
+        });
+    }
+
+    pub fn show_dialog(&mut self, ctx: &egui::Context) {
+        let Some(dialog) = &mut self.dialog else { return };
+        let modal = theme::modal(ctx, "page dialog").show(ctx, |ui| {
+            ui.set_width(420.0);
+            ui.heading("The page says");
+            let leaving = dialog.kind == DialogKind::BeforeUnload;
+            egui::ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+                ui.label(if leaving {
+                    "Leave? Changes may not be saved."
+                } else {
+                    &dialog.message
+                });
+            });
+            let field = (dialog.kind == DialogKind::Prompt).then(|| {
+                ui.add(egui::TextEdit::singleline(&mut dialog.answer).desired_width(f32::INFINITY))
+            });
+            let entered = field.as_ref().is_some_and(egui::Response::lost_focus)
+                && ui.input(|input| input.key_pressed(Key::Enter));
+            let buttons = ui.horizontal(|ui| {
+                let accept = ui.button(if leaving { "Leave" } else { "OK" });
+                let refused = dialog.kind != DialogKind::Alert && ui.button("Cancel").clicked();
+                if ui.memory(|memory| memory.focused().is_none()) {
+                    field.as_ref().unwrap_or(&accept).request_focus();
+                }
+                (entered || accept.clicked() || refused).then_some(!refused)
+            });
+            buttons.inner
+        });
+        if let Some(accept) = modal.inner.or(modal.should_close().then_some(false)) {
+            let text = std::mem::take(&mut dialog.answer);
+            self.dialog = None;
+            self.send(Command::AnswerDialog { accept, text });
+        }
+    }
+}

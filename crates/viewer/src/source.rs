@@ -1,0 +1,153 @@
+//! What is looked at, and opening it without holding up the window.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+
+use anyhow::Result;
+use askance_browser::Address;
+use askance_media::PICTURE_EXTENSIONS;
+use eframe::egui::{self, ColorImage};
+use image::RgbaImage;
+
+use crate::Options;
+use crate::page::Page;
+use crate::still::Still;
+
+const EXAMPLE_AT_2X: &[u8] = include_bytes!("../example.png");
+
+pub enum Source {
+    Still(Box<Still>),
+    Page(Box<Page>),
+}
+
+impl Source {
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Still(still) => &still.name,
+            Self::Page(page) => page.title(),
+        }
+    }
+
+    /// What the address bar shows.
+    pub fn location(&self) -> String {
+        match self {
+            Self::Still(still) => {
+                still.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default()
+            }
+            Self::Page(page) => page.url.clone(),
+        }
+    }
+
+    /// The file that a saved view must not replace.
+    pub fn file(&self) -> Option<PathBuf> {
+        match self {
+            Self::Still(still) => still.path.clone(),
+            Self::Page(page) => page.address()?.file(),
+        }
+    }
+
+    pub fn stem(&self) -> String {
+        match self {
+            Self::Still(still) => {
+                Path::new(&still.name).file_stem().unwrap_or_default().to_string_lossy().into()
+            }
+            Self::Page(page) => page.address().map_or("page".into(), |address| address.stem()),
+        }
+    }
+}
+
+pub enum Opened {
+    /// With a warning about the file.
+    Still(Box<Still>, Option<String>),
+    Page(Address),
+}
+
+impl Opened {
+    pub fn first(options: &Options) -> Result<Self> {
+        if let Some(input) = &options.input {
+            return Self::input(input, options);
+        }
+        let example = image::load_from_memory(EXAMPLE_AT_2X)?.into_rgba8();
+        Ok(Self::Still(Still::new("example", example, 2.0, [255; 3]).into(), None))
+    }
+
+    /// A picture, an HTML file or a URL.
+    pub fn input(input: &Path, options: &Options) -> Result<Self> {
+        if let Some(address) = Address::of_input(input) {
+            return Ok(Self::Page(address?));
+        }
+        let (mut still, warning) = Still::load(input, options.settings.background)?;
+        still.scale = options.scale.unwrap_or(still.scale);
+        Ok(Self::Still(still.into(), warning))
+    }
+
+    /// What was typed or pasted: a path, perhaps in quotes or as a `file:` URL, or an address.
+    pub fn text(text: &str, options: &Options) -> Result<Self> {
+        let text = text.trim().lines().next().unwrap_or_default().trim_matches(['"', '\'']);
+        let path = match (text.strip_prefix("~/"), dirs::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => PathBuf::from(text),
+        };
+        if path.is_absolute() || path.is_file() || (is_picture(&path) && !text.contains('/')) {
+            return Self::input(&path, options);
+        }
+        let address = Address::parse(text)?;
+        match address.file().filter(|file| is_picture(file)) {
+            Some(picture) => Self::input(&picture, options),
+            None => Ok(Self::Page(address)),
+        }
+    }
+
+    /// A pasted screenshot carries no mark, and is most likely of this screen.
+    pub fn pasted(image: &ColorImage, screen_scale: f64, options: &Options) -> Result<Self> {
+        let [width, height] = image.resolution();
+        let samples: Vec<_> =
+            image.pixels().iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
+        askance::Picture::new(&samples, width, height, askance::Layout::Rgba)?;
+        let image = RgbaImage::from_raw(width as u32, height as u32, samples).unwrap_or_default();
+        let scale = options.scale.unwrap_or(screen_scale);
+        Ok(Self::Still(
+            Still::new("pasted", image, scale, options.settings.background).into(),
+            None,
+        ))
+    }
+}
+
+fn is_picture(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    PICTURE_EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// Work on another thread, which wakes the window when it is done. None means cancelled.
+pub type Pending<T> = Receiver<Option<Result<T>>>;
+
+pub fn in_background<T: Send + 'static>(
+    ctx: &egui::Context,
+    work: impl FnOnce() -> Option<Result<T>> + Send + 'static,
+) -> Pending<T> {
+    let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
+    std::thread::spawn(move || {
+        let _ = sender.send(work());
+        ctx.request_repaint();
+    });
+    receiver
+}
+
+/// Empties `pending` when its work is over.
+pub fn finished<T>(pending: &mut Option<Pending<T>>) -> Option<Result<T>> {
+    let outcome = pending.as_ref()?.try_recv();
+    if !matches!(outcome, Err(mpsc::TryRecvError::Empty)) {
+        *pending = None;
+    }
+    outcome.ok()?
+}
+
+pub fn by_dialog(ctx: &egui::Context, options: Options) -> Pending<Opened> {
+    let endings = [PICTURE_EXTENSIONS, &["html", "htm"]].concat();
+    // The desktop's filters tell letter cases apart.
+    let endings: Vec<_> =
+        endings.iter().flat_map(|&ending| [ending.into(), ending.to_uppercase()]).collect();
+    // macOS needs the dialog to be started on the window's thread.
+    let chosen = rfd::AsyncFileDialog::new().add_filter("Pictures and pages", &endings).pick_file();
+    in_background(ctx, move || Some(Opened::input(pollster::block_on(chosen)?.path(), &options)))
+}

@@ -1,0 +1,292 @@
+//! The middle of the window: the picture, the gaze on it, zoom and scroll.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use askance_model::geometry::Eye;
+use askance_model::units::Size;
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{
+    self, Align2, Color32, CursorIcon, Event, EventFilter, Id, Pos2, Rect, Response, Sense,
+    TextureId, Ui, Vec2, pos2, vec2,
+};
+use image::RgbaImage;
+
+use crate::look::Look;
+use crate::marks::{self, Marks};
+use crate::source::Source;
+use crate::still::Still;
+use crate::surface::Surface;
+
+const ZOOM_STEPS: [f32; 17] =
+    [0.02, 0.05, 0.1, 0.15, 0.25, 0.33, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 2.0, 3.0, 4.0];
+
+/// Browsers lay out no smaller than this.
+const LEAST_PAGE_ZOOM: f32 = 0.5;
+
+pub fn id() -> Id {
+    Id::unique("stage")
+}
+
+pub struct Stage {
+    pub rect: Rect,
+    /// In the window's points. It stays there as the picture scrolls, as an eye does.
+    gaze: Option<Pos2>,
+    pub pinned: bool,
+    /// Whether keys moved the gaze last, so that the pointer does not mark it.
+    steered: bool,
+    /// As a share of true size. None fits a picture that is too large, and leaves a page at 1.
+    pub wanted_zoom: Option<f32>,
+    /// As last drawn.
+    pub zoom: f32,
+}
+
+/// The pixels on the stage this frame, and the eye on them.
+pub struct Scene {
+    pub pixels: Arc<RgbaImage>,
+    /// In the window's points.
+    pub rect: Rect,
+    pub eye: Eye,
+    pub size: Size,
+    /// In the scene's pixels.
+    pub pointer: Option<[f64; 2]>,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            rect: Rect::ZERO,
+            gaze: None,
+            pinned: false,
+            steered: false,
+            wanted_zoom: None,
+            zoom: 1.0,
+        }
+    }
+}
+
+impl Stage {
+    fn gaze(&self) -> Pos2 {
+        self.gaze.map_or(self.rect.center(), |gaze| self.rect.clamp(gaze))
+    }
+
+    /// Returns the part of the move that would leave the stage.
+    pub fn move_gaze(&mut self, by: Vec2) -> Vec2 {
+        let wanted = self.gaze() + by;
+        (self.gaze, self.steered) = (Some(wanted), true);
+        wanted - self.gaze()
+    }
+
+    pub fn marks_gaze(&self) -> bool {
+        self.pinned || self.steered
+    }
+
+    pub fn step_zoom(&mut self, steps: i32) {
+        let from = self.wanted_zoom.unwrap_or(self.zoom);
+        let mut all = ZOOM_STEPS.into_iter();
+        let next = if steps > 0 {
+            all.find(|&zoom| zoom > from * 1.01)
+        } else {
+            all.rfind(|&zoom| zoom < from * 0.99)
+        };
+        self.wanted_zoom = next.or(self.wanted_zoom);
+    }
+
+    /// Takes this frame's input. `true_size` is in screen pixels for each of the source's own.
+    pub fn arrange(
+        &mut self,
+        ui: &mut Ui,
+        source: &mut Source,
+        look: &Look,
+        true_size: f32,
+    ) -> Result<Option<Scene>> {
+        let density = ui.pixels_per_point();
+        self.rect = ui.max_rect().round_to_pixels(density);
+        let response = ui.interact(self.rect, id(), Sense::click_and_drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, source.title()));
+        let is_page = matches!(source, Source::Page(_));
+        hold_keys(ui, &response, is_page);
+        self.follow_pointer(ui, &response, is_page);
+
+        let room = (self.rect.size() * density).round().max(Vec2::splat(1.0));
+        let (pixels, corner) = match source {
+            Source::Still(still) => {
+                let pixels = self.still(ui, &response, still, room, true_size)?;
+                let spare = room - vec2(pixels.width() as f32, pixels.height() as f32);
+                (pixels, (spare / 2.0).floor())
+            }
+            Source::Page(page) => {
+                self.wanted_zoom = self.wanted_zoom.map(|zoom| zoom.max(LEAST_PAGE_ZOOM));
+                self.zoom = self.wanted_zoom.unwrap_or(1.0);
+                page.lay_out(ui.ctx(), room, true_size * self.zoom);
+                page.forward(ui, &response);
+                if response.hovered() || response.dragged() {
+                    ui.ctx().set_cursor_icon(page.cursor);
+                }
+                let Some(frame) = page.frame.clone() else { return Ok(None) };
+                (frame, Vec2::ZERO)
+            }
+        };
+        let size = Size::new(pixels.width() as usize, pixels.height() as usize);
+        let points = vec2(size.width as f32, size.height as f32) / density;
+        let rect = Rect::from_min_size(self.rect.min + corner / density, points);
+        let in_pixels =
+            |place: Pos2| [0, 1].map(|axis| f64::from((place - rect.min)[axis] * density));
+        let eye = Eye::new(look.settings.viewing, size, in_pixels(self.gaze()))?;
+        Ok(Some(Scene { pixels, rect, eye, size, pointer: response.hover_pos().map(in_pixels) }))
+    }
+
+    fn follow_pointer(&mut self, ui: &Ui, response: &Response, is_page: bool) {
+        let (moved, alt, pointer) = ui.input(|input| {
+            let moved = input.events.iter().any(|event| matches!(event, Event::PointerMoved(_)));
+            (moved, input.modifiers.alt, input.pointer.latest_pos())
+        });
+        // A key can "click" the focused stage too, but is not meant for it.
+        let pins = response.clicked_by(egui::PointerButton::Primary) && (alt || !is_page);
+        if pins || (moved && !self.pinned && response.contains_pointer()) {
+            (self.gaze, self.steered) = (pointer.or(self.gaze), false);
+        }
+        self.pinned ^= pins;
+    }
+
+    fn still(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        still: &mut Still,
+        room: Vec2,
+        true_size: f32,
+    ) -> Result<Arc<RgbaImage>> {
+        let density = ui.pixels_per_point();
+        if response.contains_pointer() {
+            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+            still.scroll -= scroll * density;
+            if pinch != 1.0 {
+                self.wanted_zoom = Some(
+                    (self.zoom * pinch).clamp(ZOOM_STEPS[0], ZOOM_STEPS[ZOOM_STEPS.len() - 1]),
+                );
+            }
+        }
+        still.scroll -= response.drag_delta() * density;
+        let zoom = self.wanted_zoom.unwrap_or((still.fit(room) / true_size).min(1.0));
+        if self.wanted_zoom.is_some() && zoom != self.zoom {
+            // What the eye is on stays under it.
+            let margin = |zoom| ((room - still.zoomed(zoom * true_size)) / 2.0).max(Vec2::ZERO);
+            let gaze = (self.gaze() - self.rect.min) * density;
+            still.scroll =
+                (still.scroll + gaze - margin(self.zoom)) * zoom / self.zoom - gaze + margin(zoom);
+        }
+        self.zoom = zoom;
+        still.visible(room, zoom * true_size)
+    }
+
+    /// Draws the original only where it has been asked for.
+    pub fn paint(
+        &self,
+        ui: &Ui,
+        scene: &Scene,
+        surface: &mut Surface,
+        look: &Look,
+        original: bool,
+    ) -> Result<()> {
+        let painter = ui.painter_at(scene.rect.intersect(self.rect));
+        let draw = |texture: TextureId, clip: Rect| {
+            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+            painter.with_clip_rect(clip).image(texture, scene.rect, whole, Color32::WHITE);
+        };
+        let seen = match look.layer {
+            _ if original => surface.original(&scene.pixels),
+            Some(layer) => surface.layer(&scene.pixels, &look.settings, layer)?,
+            None => surface.simulation(&scene.pixels, &look.settings, scene.eye)?,
+        };
+        draw(seen, scene.rect);
+        let divider = look.split.filter(|_| !original).map(|share| scene.divider(share));
+        if let Some(x) = divider {
+            draw(surface.original(&scene.pixels), scene.rect.with_max_x(x));
+        }
+        let marks = Marks { painter: &painter, eye: &scene.eye, size: scene.size };
+        marks.overlays(look);
+        if self.marks_gaze() || look.rings {
+            marks.fixation();
+        }
+        let name = look.layer.map(|layer| layer.to_string());
+        if let Some(x) = divider {
+            marks::divider(&painter, x, name.as_deref().unwrap_or(look.settings.mode.name()));
+        } else if let Some(name) = if original { Some("original") } else { name.as_deref() } {
+            marks::tag(
+                &painter,
+                scene.rect.center_top() + vec2(0.0, 16.0),
+                Align2::CENTER_TOP,
+                name,
+            );
+        }
+        Ok(())
+    }
+
+    /// The divider's handle and the scroll bars, which a saved view leaves out.
+    pub fn handles(
+        &self,
+        ui: &Ui,
+        scene: &Scene,
+        source: &mut Source,
+        look: &mut Look,
+        true_size: f32,
+    ) {
+        if let Some(share) = look.split {
+            let centre = pos2(scene.divider(share), scene.rect.center().y);
+            let grip = ui.interact(
+                Rect::from_center_size(centre, Vec2::splat(30.0)),
+                id().with("divider"),
+                Sense::DRAG,
+            );
+            marks::tag(ui.painter(), centre, Align2::CENTER_CENTER, "◂ ▸");
+            look.move_split(grip.drag_delta().x / scene.rect.width());
+            grip.on_hover_cursor(CursorIcon::ResizeHorizontal);
+        }
+        let Source::Still(still) = source else { return };
+        let whole = still.zoomed(self.zoom * true_size);
+        for axis in [0, 1] {
+            let (track, across) = (self.rect.size()[axis], 1 - axis);
+            let hidden = whole[axis] - (track * ui.pixels_per_point()).round();
+            if hidden < 1.0 {
+                continue;
+            }
+            let length = (track * (1.0 - hidden / whole[axis])).max(36.0);
+            let mut thumb = self.rect;
+            thumb.min[across] = thumb.max[across] - 12.0;
+            thumb.min[axis] += (track - length) * still.scroll[axis] / hidden;
+            thumb.max[axis] = thumb.min[axis] + length;
+            let bar = ui.interact(thumb, id().with(axis), Sense::DRAG);
+            let shade = if bar.hovered() || bar.dragged() { 255 } else { 170 };
+            ui.painter().rect_filled(
+                thumb.shrink(3.0),
+                3.0,
+                Color32::from_gray(128).gamma_multiply_u8(shade),
+            );
+            if bar.drag_delta()[axis] != 0.0 {
+                still.scroll[axis] += bar.drag_delta()[axis] * hidden / (track - length).max(1.0);
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+}
+
+impl Scene {
+    fn divider(&self, share: f32) -> f32 {
+        self.rect.left() + (share * self.rect.width()).round()
+    }
+}
+
+/// The stage has the keys whenever no control does. A page keeps Tab and Escape too.
+fn hold_keys(ui: &Ui, stage: &Response, is_page: bool) {
+    let free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+    let tabbing = ui.input(|input| input.key_pressed(egui::Key::Tab));
+    if (free && !tabbing) || (stage.is_pointer_button_down_on() && !stage.has_focus()) {
+        stage.request_focus();
+        // The filter below takes hold only once the stage has had the focus for a frame.
+        ui.ctx().request_repaint();
+    }
+    let filter =
+        EventFilter { tab: is_page, escape: true, horizontal_arrows: true, vertical_arrows: true };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(id(), filter));
+}

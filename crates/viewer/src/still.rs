@@ -1,0 +1,110 @@
+//! A picture, zoomed and scrolled, in the screen's pixels.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use eframe::egui::{Vec2, vec2};
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use image::{Pixel, Rgba, RgbaImage};
+use rayon::prelude::*;
+
+/// Height over width from which a picture is a page: fitted by its width alone, and scrolled.
+const TALL: f32 = 1.6;
+
+pub struct Still {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    /// Its pixels per CSS pixel.
+    pub scale: f64,
+    /// Screen pixels of the zoomed picture that lie left of the stage and above it.
+    pub scroll: Vec2,
+    image: RgbaImage,
+    resizer: Resizer,
+    last: Option<(Crop, Arc<RgbaImage>)>,
+}
+
+/// A part of the zoomed picture, all in screen pixels.
+#[derive(Clone, Copy, PartialEq)]
+struct Crop {
+    whole: Vec2,
+    corner: Vec2,
+    size: Vec2,
+}
+
+impl Still {
+    pub fn new(name: &str, mut image: RgbaImage, scale: f64, [red, green, blue]: [u8; 3]) -> Self {
+        image.par_chunks_mut(4).with_min_len(1 << 14).filter(|pixel| pixel[3] < 255).for_each(
+            |pixel| {
+                let mut opaque = Rgba([red, green, blue, 255]);
+                opaque.blend(Rgba::from_slice(pixel));
+                pixel.copy_from_slice(&[opaque[0], opaque[1], opaque[2], 255]);
+            },
+        );
+        let (name, resizer) = (name.into(), Resizer::new());
+        Self { name, path: None, scale, scroll: Vec2::ZERO, image, resizer, last: None }
+    }
+
+    /// With a warning, if something in the file could not be honoured.
+    pub fn load(path: &Path, background: [u8; 3]) -> Result<(Self, Option<String>)> {
+        let loaded = askance_imaging::load(path)?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let scale = loaded.scale.map_or(1.0, |scale| scale.factor);
+        let still = Self::new(&name, loaded.image.into_rgba8(), scale, background);
+        let warning = loaded.warning.map(|warning| format!("{}: {warning}", path.display()));
+        Ok((Self { path: Some(path.to_owned()), ..still }, warning))
+    }
+
+    pub fn size(&self) -> Vec2 {
+        vec2(self.image.width() as f32, self.image.height() as f32)
+    }
+
+    /// The screen pixels per picture pixel at which it fills `stage`.
+    pub fn fit(&self, stage: Vec2) -> f32 {
+        let ratios = stage / self.size();
+        if self.size().y > TALL * self.size().x { ratios.x } else { ratios.min_elem() }
+    }
+
+    /// Its size on the screen.
+    pub fn zoomed(&self, magnification: f32) -> Vec2 {
+        (self.size() * magnification).round().max(Vec2::splat(1.0))
+    }
+
+    /// The same `Arc` for as long as the pixels are the same. At a magnification of 1 they are the
+    /// picture's own.
+    pub fn visible(&mut self, stage: Vec2, magnification: f32) -> Result<Arc<RgbaImage>> {
+        let whole = self.zoomed(magnification);
+        let size = whole.min(stage);
+        self.scroll = self.scroll.clamp(Vec2::ZERO, whole - size);
+        let crop = Crop { whole, corner: self.scroll.round(), size };
+        if let Some((_, pixels)) = self.last.as_ref().filter(|last| last.0 == crop) {
+            return Ok(pixels.clone());
+        }
+        let pixels = Arc::new(self.resample(crop)?);
+        self.last = Some((crop, pixels.clone()));
+        Ok(pixels)
+    }
+
+    fn resample(&mut self, Crop { whole, corner, size }: Crop) -> Result<RgbaImage> {
+        let sides = self.size();
+        let span = |axis: usize| {
+            let back = |at: f32| f64::from(at) * f64::from(sides[axis]) / f64::from(whole[axis]);
+            let start = back(corner[axis]);
+            // Rounding must not carry the far edge past the picture's.
+            (start, back(size[axis]).min(f64::from(sides[axis]) - start))
+        };
+        let ((left, width), (top, height)) = (span(0), span(1));
+        let options = ResizeOptions::new()
+            .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
+            .use_alpha(false)
+            .crop(left, top, width, height);
+        let mut pixels = RgbaImage::new(size.x as u32, size.y as u32);
+        let from =
+            ImageRef::new(self.image.width(), self.image.height(), &self.image, PixelType::U8x4)?;
+        let mut to =
+            Image::from_slice_u8(size.x as u32, size.y as u32, &mut pixels, PixelType::U8x4)?;
+        self.resizer.resize(&from, &mut to, &options)?;
+        Ok(pixels)
+    }
+}

@@ -1,0 +1,99 @@
+//! The bar along the top: history, the address, and files.
+
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{self, Align, Button, Id, Key, Layout, Margin, TextEdit, Ui};
+
+use crate::action::Action;
+use crate::source::Source;
+
+#[derive(Default)]
+pub struct Toolbar {
+    address: String,
+    wants_focus: bool,
+}
+
+impl Toolbar {
+    pub fn edit_address(&mut self) {
+        self.wants_focus = true;
+    }
+
+    /// Gives an address that has been entered.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        source: &Source,
+        panel_shown: bool,
+        actions: &mut Vec<Action>,
+    ) -> Option<String> {
+        let (back, forward, reload) = match source {
+            Source::Page(page) => (page.can_go_back, page.can_go_forward, true),
+            Source::Still(still) => (false, false, still.path.is_some()),
+        };
+        let mut button = |ui: &mut Ui, button: Button, enabled: bool, hint: &str, action| {
+            let hint = hint.replace("Ctrl", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" });
+            if ui.add_enabled(enabled, button).on_hover_text(hint).clicked() {
+                actions.push(action);
+            }
+        };
+        let quiet = |label| Button::new(label).frame_when_inactive(false);
+        ui.horizontal(|ui| {
+            button(ui, quiet("←"), back, "Back (Ctrl+[)", Action::Back);
+            button(ui, quiet("→"), forward, "Forward (Ctrl+])", Action::Forward);
+            button(ui, quiet("↻"), reload, "Reload (F5)", Action::Reload);
+            // Laid out from the left, so that Tab goes through the controls in their order.
+            const BUTTONS_WIDTH: f32 = 290.0;
+            let entered = self.address(ui, source, ui.available_width() - BUTTONS_WIDTH);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                button(
+                    ui,
+                    Button::new("Open…"),
+                    true,
+                    "A picture or HTML file (Ctrl+O)",
+                    Action::Open,
+                );
+                button(
+                    ui,
+                    Button::new("Save…"),
+                    true,
+                    "This view as a PNG (Ctrl+S saves at once)",
+                    Action::SaveAs,
+                );
+                button(ui, quiet("Keys"), true, "F1", Action::Help);
+                button(
+                    ui,
+                    quiet("Controls").selected(panel_shown),
+                    true,
+                    "Hide or show them (H)",
+                    Action::Panel,
+                );
+            });
+            entered
+        })
+        .inner
+    }
+
+    fn address(&mut self, ui: &mut Ui, source: &Source, width: f32) -> Option<String> {
+        let id = Id::unique("address");
+        let had_focus = ui.memory(|memory| memory.has_focus(id));
+        if !had_focus {
+            self.address = source.location();
+        }
+        let mut field = TextEdit::singleline(&mut self.address)
+            .id(id)
+            .hint_text("Type an address or a path, or drop or paste a picture")
+            .margin(Margin::symmetric(10, 5))
+            .desired_width(width)
+            .show(ui);
+        if std::mem::take(&mut self.wants_focus) || (field.response.has_focus() && !had_focus) {
+            field.response.request_focus();
+            let all =
+                CCursorRange::two(CCursor::new(0), CCursor::new(self.address.chars().count()));
+            field.state.cursor.set_char_range(Some(all));
+            field.state.store(ui.ctx(), id);
+        }
+        // Consumed, or the page would get it too.
+        let entered = field.response.lost_focus()
+            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+        (entered && !self.address.trim().is_empty()).then(|| self.address.clone())
+    }
+}

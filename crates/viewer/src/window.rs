@@ -1,0 +1,66 @@
+//! The real window, and the graphics device that it shares with the engine.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use eframe::egui;
+use eframe::egui_wgpu::{SurfaceConfig, WgpuConfiguration, WgpuSetupCreateNew};
+
+use crate::Options;
+use crate::source::Opened;
+use crate::viewer::Viewer;
+
+/// Shows the viewer until its window is closed. An input that cannot be opened is an error, and
+/// no window appears.
+pub fn run(options: Options) -> Result<()> {
+    let opened = Opened::first(&options)?;
+    let native = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_app_id("askance")
+            .with_inner_size([1400.0, 860.0])
+            .with_min_inner_size([720.0, 460.0]),
+        wgpu_options: graphics(),
+        // Dithering would add noise to pixels that are meant to be exact.
+        dithering: false,
+        ..Default::default()
+    };
+    let create = |creation: &eframe::CreationContext| -> Result<Box<dyn eframe::App>, _> {
+        let state = creation.wgpu_render_state.clone().context("there is no graphics device")?;
+        state.device.set_device_lost_callback(end_if_lost);
+        Ok(Box::new(Viewer::new(&creation.egui_ctx, state, options, opened)))
+    };
+    eframe::run_native("askance", native, Box::new(create)).map_err(|cause| {
+        anyhow!(
+            "the window cannot be opened ({cause}); it needs a desktop and a Vulkan, Metal, DirectX 12 or OpenGL driver. `askance render` needs neither"
+        )
+    })
+}
+
+/// The window cannot be drawn without its device, not even to say so.
+fn end_if_lost(reason: wgpu::DeviceLostReason, message: String) {
+    if reason != wgpu::DeviceLostReason::Destroyed {
+        eprintln!("error: the GPU was lost ({message}); start askance again");
+        askance_browser::close_all();
+        askance_media::exit_after_writes(1);
+    }
+}
+
+pub fn graphics() -> WgpuConfiguration {
+    let mut setup = WgpuSetupCreateNew::without_display_handle();
+    let usual = setup.device_descriptor;
+    setup.device_descriptor = Arc::new(move |adapter| wgpu::DeviceDescriptor {
+        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        ..usual(adapter)
+    });
+    WgpuConfiguration {
+        surface: SurfaceConfig::LOW_LATENCY,
+        wgpu_setup: setup.into(),
+        ..Default::default()
+    }
+}
+
+impl eframe::App for Viewer {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}
