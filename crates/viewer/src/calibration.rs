@@ -42,11 +42,13 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
         ui.label("Hold a bank card to the screen, and make the outline match it.");
         ui.spacing_mut().slider_width = 330.0;
         egui::Grid::new("measures").spacing([12.0, 8.0]).show(ui, |ui| {
-            ui.label("Card width");
+            let label = ui.label("Card width");
             let mut width = draft.points_per_cm * CARD_CM[0];
             let widths =
                 (POINTS_PER_CM.start() * CARD_CM[0]).ceil()..=POINTS_PER_CM.end() * CARD_CM[0];
-            let card = ui.add(Slider::new(&mut width, widths).step_by(1.0).suffix(" points"));
+            let card = ui
+                .add(Slider::new(&mut width, widths).step_by(1.0).suffix(" points"))
+                .labelled_by(label.id);
             if card.changed() {
                 draft.points_per_cm = (width / CARD_CM[0]).min(*POINTS_PER_CM.end());
             }
@@ -54,9 +56,9 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
                 card.request_focus();
             }
             ui.end_row();
-            ui.label("Eye to screen");
+            let label = ui.label("Eye to screen");
             let distance = Slider::new(&mut draft.distance_cm, DISTANCE_CM);
-            let distance = ui.add(distance.step_by(1.0).suffix(" cm"));
+            let distance = ui.add(distance.step_by(1.0).suffix(" cm")).labelled_by(label.id);
             enter_saves = (card.has_focus() || distance.has_focus()) && !ctx.text_edit_focused();
             ui.end_row();
         });

@@ -49,13 +49,18 @@ impl Offscreen {
             view_formats: &[],
         });
         let (ctx, (sender, requests)) = (egui::Context::default(), mpsc::channel());
-        ctx.enable_accesskit();
+
         ctx.set_request_repaint_callback(move |request| {
             sender.send(request.delay).unwrap_or_default()
         });
         let viewer = Viewer::new(&ctx, state.clone(), options, opened);
         let (start, output) = (Instant::now(), Default::default());
         Ok(Self { viewer, ctx, state, target, density, start, requests, output })
+    }
+
+    /// From now on, [`Self::output`] holds what a screen reader is told.
+    pub fn enable_accessibility(&self) {
+        self.ctx.enable_accesskit();
     }
 
     /// In points.

@@ -1,0 +1,7 @@
+//! The viewer, driven by events and measured on the pixels that it draws.
+
+mod calibration;
+mod files;
+mod looking;
+mod pages;
+mod rig;

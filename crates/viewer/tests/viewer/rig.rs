@@ -1,0 +1,217 @@
+//! An off-screen viewer, with a folder of its own.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use askance::{Backend, Layout, Picture, Renderer, Settings, Viewing};
+use askance_viewer::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, accesskit, vec2};
+use askance_viewer::{Offscreen, Options};
+use image::{Rgba, RgbaImage, imageops};
+
+pub const BACKENDS: [Backend; 2] = [Backend::Cpu, Backend::Gpu];
+
+/// In points.
+const WINDOW: [u32; 2] = [1024, 704];
+
+pub struct Rig {
+    pub window: Offscreen,
+    pub folder: tempfile::TempDir,
+    pub options: Options,
+    pub density: f32,
+}
+
+/// Blocks of two pixels, each of a colour of its own.
+pub fn noise(width: u32, height: u32) -> RgbaImage {
+    RgbaImage::from_fn(width, height, |x, y| {
+        let mixed = (x / 2 + 4099 * (y / 2)).wrapping_mul(0x9e37_79b1);
+        let [red, green, blue, _] = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b).to_be_bytes();
+        Rgba([red, green, blue, 255])
+    })
+}
+
+pub fn at_ppd(ppd: f64) -> Settings {
+    let mut settings = Settings::default();
+    settings.viewing = Viewing::Ppd(ppd);
+    settings
+}
+
+pub fn rendered(backend: Backend, image: &RgbaImage, settings: &Settings, gaze: Vec2) -> RgbaImage {
+    let (width, height) = image.dimensions();
+    let picture = Picture::new(image, width as usize, height as usize, Layout::Rgba).unwrap();
+    let mut prepared = Renderer::new(backend).unwrap().prepare(&picture, settings).unwrap();
+    RgbaImage::from_raw(width, height, prepared.render([gaze.x.into(), gaze.y.into()]).unwrap())
+        .unwrap()
+}
+
+pub fn crop(image: &RgbaImage, corner: [u32; 2], size: [u32; 2]) -> RgbaImage {
+    imageops::crop_imm(image, corner[0], corner[1], size[0], size[1]).to_image()
+}
+
+/// The share of pixels that differ by more than one step.
+pub fn differing(one: &RgbaImage, other: &RgbaImage) -> f64 {
+    assert_eq!(one.dimensions(), other.dimensions());
+    let differ =
+        |(one, other): &(&Rgba<u8>, &Rgba<u8>)| (0..3).any(|c| one[c].abs_diff(other[c]) > 1);
+    one.pixels().zip(other.pixels()).filter(differ).count() as f64 / one.pixels().len() as f64
+}
+
+impl Rig {
+    /// `set_up` may write files to `options.folder`.
+    pub fn new(density: f32, set_up: impl FnOnce(&mut Options)) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut options = Options {
+            backend: Backend::Cpu,
+            folder: folder.path().into(),
+            settings_file: Some(folder.path().join("settings.json")),
+            ..Options::default()
+        };
+        set_up(&mut options);
+        let window = Self::open(&options, density);
+        let mut rig = Self { window, folder, options, density };
+        rig.settle();
+        rig
+    }
+
+    fn open(options: &Options, density: f32) -> Offscreen {
+        let size = WINDOW.map(|side| (side as f32 * density) as u32);
+        let mut window = Offscreen::new(options.clone(), size, density).unwrap();
+        window.enable_accessibility();
+        window.frame(Vec::new()).unwrap();
+        window
+    }
+
+    /// Tall pictures are at true size in it, and fill the stage.
+    pub fn showing(image: &RgbaImage, backend: Backend, density: f32) -> Self {
+        let mut rig = Self::new(density, |options| {
+            image.save(options.input.insert(options.folder.join("picture.png"))).unwrap();
+            (options.backend, options.scale) = (backend, Some(density.into()));
+        });
+        rig.chord(Modifiers::COMMAND, Key::Num0);
+        rig.key(Key::Home);
+        rig
+    }
+
+    pub fn restart(&mut self) {
+        self.window = Self::open(&self.options, self.density);
+        self.settle();
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Runs the frames that the viewer asks for at once.
+    pub fn settle(&mut self) {
+        for _ in 0..200 {
+            if !self.window.wait_for_wake(Duration::from_millis(20)) {
+                return;
+            }
+            self.window.frame(Vec::new()).unwrap();
+        }
+        panic!("the viewer never comes to rest");
+    }
+
+    pub fn send(&mut self, events: impl Into<Vec<Event>>) {
+        self.window.frame(events.into()).unwrap();
+        self.settle();
+    }
+
+    /// Runs frames only when the viewer asks for them, as a window does.
+    #[track_caller]
+    pub fn until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
+        let start = Instant::now();
+        while !holds(self) {
+            let left = Duration::from_secs(90).saturating_sub(start.elapsed());
+            assert!(self.window.wait_for_wake(left), "no {what}; the window says {}", self.text());
+            self.window.frame(Vec::new()).unwrap();
+        }
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn until_it_says(&mut self, words: &str) {
+        self.until(words, |rig| rig.text().contains(words));
+    }
+
+    pub fn hold(&mut self, modifiers: Modifiers, key: Key, pressed: bool) {
+        let held = Event::ModifiersChanged(if pressed { modifiers } else { Modifiers::NONE });
+        self.send([
+            held,
+            Event::Key { key, physical_key: None, pressed, repeat: false, modifiers },
+        ]);
+    }
+
+    pub fn chord(&mut self, modifiers: Modifiers, key: Key) {
+        self.hold(modifiers, key, true);
+        self.hold(modifiers, key, false);
+    }
+
+    pub fn key(&mut self, key: Key) {
+        self.chord(Modifiers::NONE, key);
+    }
+
+    pub fn enter_address(&mut self, text: &str) {
+        self.key(Key::F6);
+        self.send([Event::Text(text.into())]);
+        self.key(Key::Enter);
+    }
+
+    /// From the stage's pixels to the window's points.
+    fn place(&self, pixel: Vec2) -> Pos2 {
+        self.window.stage().min + pixel / self.density
+    }
+
+    pub fn point(&mut self, x: f32, y: f32) {
+        self.send([Event::PointerMoved(self.place(vec2(x, y)))]);
+    }
+
+    pub fn click(&mut self, x: f32, y: f32, modifiers: Modifiers) {
+        self.point(x, y);
+        let (pos, button) = (self.place(vec2(x, y)), PointerButton::Primary);
+        let [down, up] =
+            [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+        self.send([Event::ModifiersChanged(modifiers), down, up]);
+        self.send([Event::ModifiersChanged(Modifiers::NONE)]);
+    }
+
+    pub fn stage(&self) -> RgbaImage {
+        let stage = self.window.stage() * self.density;
+        let pixels = |vector: Vec2| [vector.x, vector.y].map(|value| value.round() as u32);
+        crop(&self.window.pixels().unwrap(), pixels(stage.min.to_vec2()), pixels(stage.size()))
+    }
+
+    /// The stage with the key for the original held, which also draws a tag at its top.
+    pub fn original(&mut self) -> RgbaImage {
+        self.hold(Modifiers::ALT, Key::O, true);
+        let original = self.stage();
+        self.hold(Modifiers::ALT, Key::O, false);
+        original
+    }
+
+    fn nodes(&self) -> &accesskit::TreeUpdate {
+        self.window.output.accesskit_update.as_ref().unwrap()
+    }
+
+    /// All that a screen reader is told.
+    pub fn text(&self) -> String {
+        let nodes = self.nodes().nodes.iter();
+        let words = nodes.flat_map(|(_, node)| [node.label(), node.value()]).flatten();
+        words.collect::<Vec<_>>().join(" | ")
+    }
+
+    /// Presses Tab until the focus is on the control that has this label, or is labelled by it.
+    #[track_caller]
+    pub fn tab_to(&mut self, label: &str) {
+        for _ in 0..60 {
+            self.key(Key::Tab);
+            let tree = self.nodes();
+            let node = |id| tree.nodes.iter().find(|node| node.0 == id).map(|node| &node.1);
+            let Some(focused) = node(tree.focus) else { continue };
+            let mut names = focused.labelled_by().iter().filter_map(|&id| node(id)?.value());
+            if focused.label() == Some(label) || names.any(|name| name == label) {
+                return;
+            }
+        }
+        panic!("Tab never reaches {label}");
+    }
+}
