@@ -1,14 +1,17 @@
 //! Messages to and from a browser: JSON, each ended by a zero byte.
 
+mod outbox;
+
 use std::borrow::Cow;
-use std::io::{BufRead, BufReader, Write};
-use std::sync::mpsc::{self, Sender};
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::outbox::Outbox;
 use crate::process::Process;
 use crate::protocol::{Notice, Request};
 use crate::{Cause, Options};
@@ -27,7 +30,7 @@ pub enum Message {
 
 pub struct Connection {
     pub process: Process,
-    outbox: Sender<Vec<u8>>,
+    outbox: Outbox,
     last_id: u64,
 }
 
@@ -38,13 +41,21 @@ impl Connection {
         scale: f64,
         deliver: impl Fn(Message) + Send + 'static,
     ) -> Result<Self, Cause> {
-        let (process, from, mut to) = Process::start(options, scale)?;
-        let (outbox, unsent) = mpsc::channel::<Vec<u8>>();
-        thread::spawn(move || unsent.iter().try_for_each(|bytes| to.write_all(&bytes)));
+        let (process, from, to) = Process::start(options, scale)?;
+        let outbox = Outbox::new(to);
+        let (repeater, mut repeats) = (outbox.clone(), HashMap::new());
         thread::spawn(move || {
             let (mut from, mut bytes) = (BufReader::with_capacity(1 << 16, from), Vec::new());
             while from.read_until(0, &mut bytes).is_ok() && bytes.pop() == Some(0) {
-                if let Some(message) = parse(&bytes, Instant::now()) {
+                let is_news = |message: &Message| match message {
+                    Message::Reply { id, result } => repeater.is_final(
+                        *id,
+                        result.as_ref().err().map(String::as_str),
+                        &mut repeats,
+                    ),
+                    _ => true,
+                };
+                if let Some(message) = parse(&bytes, Instant::now()).filter(is_news) {
                     deliver(message);
                 }
                 bytes.clear();
@@ -71,8 +82,7 @@ impl Connection {
         let envelope = Envelope { id: self.last_id, session, request };
         let mut bytes = serde_json::to_vec(&envelope).expect("requests have only text for keys");
         bytes.push(0);
-        // If the browser has gone, the reading thread says so.
-        let _ = self.outbox.send(bytes);
+        self.outbox.send(self.last_id, bytes);
         self.last_id
     }
 }

@@ -52,7 +52,7 @@ pub enum Cause {
     BrowserCrashed,
     #[error("the page crashed, perhaps for lack of memory; load it again")]
     PageCrashed,
-    #[error("the page closed itself; give the address of one that stays open")]
+    #[error("the page was closed, by itself or by the browser; load it again")]
     PageClosed,
     /// Holds Chromium's name for the failure, as `Certificate` does.
     #[error("cannot be reached: {}; check the address and the connection", explained(.0))]

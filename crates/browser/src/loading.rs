@@ -13,12 +13,20 @@ pub struct Loading {
     requests: HashSet<String>,
     /// True until the page's `load` event.
     pub is_loading: bool,
+    /// True while the browser warns of a certificate, and offers to ignore it.
+    pub is_untrusted: bool,
 }
 
 impl Loading {
     pub fn new(main_frame: &str) -> Self {
         let main_frame = main_frame.to_owned();
-        Self { main_frame, document: None, requests: HashSet::new(), is_loading: false }
+        Self {
+            main_frame,
+            document: None,
+            requests: HashSet::new(),
+            is_loading: false,
+            is_untrusted: false,
+        }
     }
 
     pub fn has_requests(&self) -> bool {
@@ -33,6 +41,9 @@ impl Loading {
             }
             Notice::StoppedLoading { frame_id } if *frame_id == self.main_frame => {
                 self.is_loading = false;
+            }
+            Notice::Navigated { frame } if frame.id == self.main_frame => {
+                self.is_untrusted &= frame.unreachable_url.is_some();
             }
             Notice::RequestSent { request_id, frame_id, r#type, request } => {
                 if r#type.as_deref() != Some("Document") {
@@ -60,6 +71,8 @@ impl Loading {
     }
 
     fn fail(&mut self, request_id: &str, cause: Cause) -> Option<BrowserError> {
-        self.document.take_if(|(id, _)| id == request_id).map(|(_, url)| cause.at(url))
+        let (_, url) = self.document.take_if(|(id, _)| id == request_id)?;
+        self.is_untrusted = matches!(cause, Cause::Certificate(_));
+        Some(cause.at(url))
     }
 }

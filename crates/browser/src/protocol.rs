@@ -84,8 +84,7 @@ pub enum Request<'a> {
     Resume,
     #[serde(rename = "Target.closeTarget")]
     CloseTab { target_id: &'a str },
-    #[serde(rename = "Target.createTarget")]
-    OpenTab { url: &'a str },
+
     #[serde(rename = "Target.setAutoAttach")]
     AutoAttach { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool },
 }

@@ -46,11 +46,6 @@ impl Outlet {
         }
     }
 
-    /// So that the next location is told even if it is the same.
-    pub fn forget_location(&self) {
-        lock(&self.states).retain(|state| !matches!(state, Event::Location { .. }));
-    }
-
     pub fn take_frame(&self) -> Option<PageFrame> {
         lock(&self.frame).take()
     }

@@ -39,7 +39,7 @@
   }
 
   // The system's drop-down is a window of its own, which frames leave out. While a <select> is in
-  // use it keeps its size, but the page draws its list.
+  // use it keeps its size and font, but the page draws its list.
   const MARK = "data-askance-in-use";
   const sheet = new CSSStyleSheet();
   let inUse;
@@ -50,6 +50,7 @@
     inUse = undefined;
     if (!select || select.multiple || select.size > 1) return;
     if (getComputedStyle(select, "::picker(select)").appearance === "base-select") return;
+    const { font, paddingLeft, borderRadius } = getComputedStyle(select);
     sheet.replaceSync(`
       [${MARK}], [${MARK}]::picker(select) { appearance: base-select !important; }
       [${MARK}] {
@@ -58,7 +59,9 @@
         height: ${select.offsetHeight}px !important;
         min-width: 0 !important;
         min-height: 0 !important;
-        padding-block: 0 !important;
+        padding: 0 0 0 max(4px, ${paddingLeft}) !important;
+        font: ${font} !important;
+        border-radius: ${borderRadius} !important;
         align-items: center !important;
         overflow: clip !important;
         white-space: nowrap !important;

@@ -1,15 +1,16 @@
 //! One browser's tabs, of which the newest is in view.
 
+mod notices;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::input::Input;
 use super::outlet::Outlet;
 use super::screen::Screen;
-use super::tab::{self, Report, Tab};
-use crate::address::{BLANK, without_credentials};
+use super::tab::Tab;
 use crate::connection::{BROWSER, Connection, Message, PATIENCE};
-use crate::protocol::{Notice, Request, Target};
+use crate::protocol::Request;
 use crate::{Address, Cause, Command, Event, Viewport};
 
 pub struct Session {
@@ -88,7 +89,10 @@ impl Session {
             (Command::Resize(viewport), ..) => self.screen.wanted = viewport,
             (Command::AnswerDialog { accept, text }, ..) => self.answer_dialog(accept, &text),
             (input, ..) => {
-                let is_listening = self.tabs.last().is_some_and(|tab| !tab.has_crashed);
+                let is_listening = self
+                    .tabs
+                    .last()
+                    .is_some_and(|tab| !tab.has_crashed && !tab.loading.is_untrusted);
                 self.input.push(input, given, is_listening && self.dialog.is_none());
             }
         }
@@ -137,7 +141,9 @@ impl Session {
         if self.starting_since.is_some_and(|since| since.elapsed() >= PATIENCE) {
             return Err(self.connection.process.did_not_start());
         }
-        let Some(tab) = self.tabs.last_mut() else { return Ok(()) };
+        let Some(tab) = self.tabs.last_mut() else {
+            return self.starting_since.map(drop).ok_or(Cause::PageClosed);
+        };
         if tab.has_crashed {
             // Resizing a tab that has no renderer can crash the whole browser.
             return Ok(());
@@ -154,89 +160,6 @@ impl Session {
         }
         self.input.send_next(&mut self.connection, &tab.session, self.screen.zoom());
         Ok(())
-    }
-
-    fn follow(&mut self, session: &str, notice: Notice, received: Instant) {
-        let in_view = self.tabs.last().is_some_and(|tab| tab.session == session);
-        if let Some(tab) = self.tabs.iter_mut().find(|tab| tab.session == session) {
-            let was_loading = tab.loading.is_loading;
-            if let Some(error) = tab.loading.follow(&notice).filter(|_| in_view) {
-                self.outlet.complain(error);
-            }
-            match notice {
-                Notice::Crashed {} => (tab.has_crashed, tab.loading.is_loading) = (true, false),
-                Notice::Revived {} => tab.has_crashed = false,
-                _ => {}
-            }
-            if tab.loading.is_loading != was_loading {
-                tab.loading_since = tab.loading.is_loading.then(Instant::now);
-                self.screen.expect_change();
-                self.ask_history();
-            }
-        }
-        match notice {
-            Notice::Attached { session_id, target_info } => self.attach(session_id, target_info),
-            Notice::Detached { session_id } => self.detach(&session_id),
-            Notice::Frame(frame) => {
-                self.connection
-                    .send(session, Request::Acknowledge { session_id: frame.session_id });
-                if in_view {
-                    self.screen.receive(frame, received);
-                }
-            }
-            Notice::Navigated {} | Notice::NavigatedWithin {} if in_view => self.ask_history(),
-            Notice::Crashed {} if in_view => {
-                self.input.forget();
-                self.close_dialog();
-                self.outlet.complain(Cause::PageCrashed.at(&self.address));
-            }
-            Notice::Dialog { r#type: kind, message, default_prompt: default_text } => {
-                self.dialog = Some(session.to_owned());
-                self.outlet.tell(Event::Dialog { kind, message, default_text });
-            }
-            Notice::DialogClosed {} => self.close_dialog(),
-            Notice::Download { url } => {
-                self.outlet.complain(Cause::Download.at(without_credentials(&url)))
-            }
-            Notice::FileChooser {} => self.outlet.complain(Cause::FileChooser.at(&self.address)),
-            Notice::Binding { payload } => match serde_json::from_str(&payload) {
-                Ok(Report::Cursor(keyword)) => self.outlet.update(Event::Cursor(keyword)),
-                Ok(Report::Copied(text)) => self.outlet.tell(Event::Copied(text)),
-                Ok(Report::Retitled) => self.ask_history(),
-                Err(_) => {}
-            },
-            _ => {}
-        }
-    }
-
-    fn attach(&mut self, session: String, target: Target) {
-        if target.is_tab() {
-            if let Some(hidden) = self.tabs.last() {
-                self.connection.send(&hidden.session, Request::StopScreencast);
-            }
-            self.tabs.push(Tab::new(&mut self.connection, session.clone(), target.target_id));
-            self.show_newest_tab();
-        } else if target.r#type == "iframe" {
-            tab::install_script(&mut self.connection, &session);
-        }
-        self.connection.send(&session, Request::Resume);
-        if !self.tabs.is_empty() && self.starting_since.take().is_some() {
-            let first_page = Request::Navigate { url: self.address.with_credentials() };
-            self.first_page_asked = Some(self.connection.send(&session, first_page));
-        }
-    }
-
-    fn detach(&mut self, session: &str) {
-        let Some(index) = self.tabs.iter().position(|tab| tab.session == session) else { return };
-        self.tabs.remove(index);
-        if self.tabs.is_empty() {
-            self.outlet.complain(Cause::PageClosed.at(&self.address));
-            self.connection.send(BROWSER, Request::OpenTab { url: BLANK });
-        } else if index == self.tabs.len() {
-            self.show_newest_tab();
-        } else {
-            self.tell_location();
-        }
     }
 
     fn show_newest_tab(&mut self) {
@@ -257,8 +180,9 @@ impl Session {
 
     fn leave_page(&mut self, request: Request) {
         self.answer_dialog(false, "");
-        self.outlet.forget_location();
-        if let Some(tab) = self.tabs.last() {
+
+        if let Some(tab) = self.tabs.last_mut() {
+            tab.loading_since = tab.loading.is_loading.then(Instant::now);
             self.connection.send(&tab.session, request);
         }
     }

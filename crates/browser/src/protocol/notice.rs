@@ -34,7 +34,7 @@ pub enum Notice {
     #[serde(rename = "Page.fileChooserOpened")]
     FileChooser {},
     #[serde(rename = "Page.frameNavigated")]
-    Navigated {},
+    Navigated { frame: Frame },
     #[serde(rename = "Page.navigatedWithinDocument")]
     NavigatedWithin {},
     #[serde(rename = "Page.frameStartedLoading")]
@@ -58,6 +58,14 @@ pub enum Notice {
     Attached { session_id: String, target_info: Target },
     #[serde(rename = "Target.detachedFromTarget")]
     Detached { session_id: String },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Frame {
+    pub id: String,
+    /// Present when the frame shows the browser's own error page.
+    pub unreachable_url: Option<String>,
 }
 
 #[derive(Deserialize)]

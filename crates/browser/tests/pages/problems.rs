@@ -3,12 +3,12 @@
 use std::process;
 use std::time::Duration;
 
-use askance_browser::{Cause, Command, Event, Viewport};
+use askance_browser::{BrowserError, Cause, Command, Event, Viewport};
 
 use crate::rig::{
     BLUE, Browser, GREEN, LONG, RED, SelfSigned, closed_port, eventually, serve, signal,
 };
-use crate::{User, VIEWPORT};
+use crate::{PLAIN, User, VIEWPORT};
 
 #[test]
 fn pages_that_do_not_load() {
@@ -41,12 +41,37 @@ fn pages_that_do_not_load() {
 }
 
 #[test]
+fn a_certificate_warning_cannot_be_overruled() {
+    let secure = SelfSigned::start();
+    let mut user = User::open(&secure.url);
+    assert_eq!(user.problem().cause, Cause::Certificate("ERR_CERT_AUTHORITY_INVALID".into()));
+    user.hears(Event::Loading(false));
+    // Typed on the warning, this has Chromium load the page regardless.
+    user.keys(&"t h i s i s u n s a f e".split(' ').collect::<Vec<_>>(), PLAIN);
+    std::thread::sleep(Duration::from_secs(2));
+    user.live.send(Command::Reload);
+    assert!(matches!(user.problem().cause, Cause::Certificate(_)));
+    user.go(&serve(&[("/", "<body bgcolor=lime onkeydown='document.title = event.key'>")]));
+    user.sees(GREEN, [9.0; 2]);
+    user.keys(&["k"], PLAIN);
+    user.title("k");
+}
+
+#[test]
 fn pages_that_never_settle_or_hang() {
     let timeout = Duration::from_secs(2);
     let page = "<body bgcolor=lime><img src=/never><div style='height: 99px' onmousedown='for (;;);'></div>";
     let site = serve(&[("/", page), ("/next", "<body bgcolor=blue>")]);
     let mut user = User::with(Browser::new(), &site, VIEWPORT, timeout);
     assert_eq!(user.problem().cause, Cause::NeverSettled(timeout));
+    user.go(&format!("{site}/never"));
+    assert_eq!(
+        user.problem(),
+        BrowserError {
+            address: Some(format!("{site}/never")),
+            cause: Cause::NeverSettled(timeout)
+        }
+    );
     user.sees(GREEN, [200.0; 2]);
     user.click([50.0; 2]);
     assert_eq!(user.problem().cause, Cause::Unresponsive(timeout));
