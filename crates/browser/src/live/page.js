@@ -78,13 +78,18 @@
   // So is the context menu, which would take input unseen.
   addEventListener("contextmenu", (event) => event.preventDefault());
 
-  if (window === top) {
-    addEventListener("DOMContentLoaded", () => {
-      let title;
-      const tellTitle = () => title !== (title = document.title) && tell("retitled");
-      const changes = { childList: true, characterData: true, subtree: true };
-      if (document.head) new MutationObserver(tellTitle).observe(document.head, changes);
-      tellTitle();
-    });
-  }
+  const watchTitle = () => {
+    let title;
+    const tellTitle = () => {
+      if (title !== document.title) tell("retitled");
+      title = document.title;
+    };
+    const changes = { childList: true, characterData: true, subtree: true };
+    if (document.head) new MutationObserver(tellTitle).observe(document.head, changes);
+    tellTitle();
+  };
+  if (window !== top) return;
+  // On a tab's first page, this script may arrive late.
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", watchTitle);
+  else watchTitle();
 })();
