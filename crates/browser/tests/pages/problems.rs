@@ -3,11 +3,9 @@
 use std::process;
 use std::time::Duration;
 
-use askance_browser::{BrowserError, Cause, Command, Event, Viewport};
+use askance_browser::{BrowserError, Button, Cause, Command, Event, Viewport};
 
-use crate::rig::{
-    BLUE, Browser, GREEN, LONG, RED, SelfSigned, closed_port, eventually, serve, signal,
-};
+use crate::rig::{BLUE, Browser, GREEN, LONG, RED, SelfSigned, closed_port, eventually, serve};
 use crate::{PLAIN, User, VIEWPORT};
 
 #[test]
@@ -64,6 +62,7 @@ fn pages_that_never_settle_or_hang() {
     let site = serve(&[("/", page), ("/next", "<body bgcolor=blue>")]);
     let mut user = User::with(Browser::new(), &site, VIEWPORT, timeout);
     assert_eq!(user.problem().cause, Cause::NeverSettled(timeout));
+    user.sees(GREEN, [200.0; 2]);
     user.go(&format!("{site}/never"));
     assert_eq!(
         user.problem(),
@@ -72,8 +71,7 @@ fn pages_that_never_settle_or_hang() {
             cause: Cause::NeverSettled(timeout)
         }
     );
-    user.sees(GREEN, [200.0; 2]);
-    user.click([50.0; 2]);
+    user.button([50.0; 2], Button::Left, true);
     assert_eq!(user.problem().cause, Cause::Unresponsive(timeout));
     user.go(&format!("{site}/next"));
     user.sees(BLUE, [200.0; 2]);
@@ -90,10 +88,9 @@ fn a_crashed_tab_or_browser_is_reloaded() {
         let group = &browser.started()[0];
         let listed =
             process::Command::new("pgrep").args(["-g", group, "-f", "type=renderer"]).output();
-        String::from_utf8(listed.unwrap().stdout)
-            .unwrap()
-            .lines()
-            .for_each(|id| signal("KILL", id));
+        let ids = String::from_utf8(listed.unwrap().stdout).unwrap();
+        // A spare one may have ended by itself, so the status says nothing.
+        process::Command::new("kill").args(["-s", "KILL"]).args(ids.lines()).status().unwrap();
     };
     let crashes: [(fn(&Browser), _); 2] =
         [(kill_renderers, Cause::PageCrashed), (Browser::kill, Cause::BrowserCrashed)];

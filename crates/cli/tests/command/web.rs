@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 #[path = "../../../browser/tests/pages/rig.rs"]
-mod rig;
+pub mod rig;
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -13,8 +13,8 @@ use self::rig::{BLUE, Browser, GREEN, RED, SelfSigned, closed_port, eventually, 
 use crate::{Folder, Ran};
 
 /// Fine stripes, which only the fovea keeps, with a blue mark in the viewport and a red one below it.
-const STRIPES: &str = "<style>p { position: absolute; margin: 0; width: 4px; height: 4px }</style>
-    <body style='margin: 0; height: 2000px; background: linear-gradient(90deg, #000 1px, #fff 0) 0 0 / 2px'>
+const STRIPES: &str = "<style>p { position: absolute; margin: 0; width: 4px; height: 4px }
+    body { height: 2000px; background: linear-gradient(90deg, #000 1px, #fff 0) 0 0 / 2px }</style>
     <p id=near style='left: 58px; top: 98px; background: blue'></p>
     <p id=far style='left: 498px; top: 1498px; background: red'></p>";
 
