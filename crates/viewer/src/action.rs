@@ -118,7 +118,7 @@ fn moving(key: Key, modifiers: Modifiers) -> Option<Action> {
 }
 
 /// Takes the shortcuts out of the input, with the text that they would have typed.
-pub fn take_shortcuts(input: &mut InputState, listener: Listener) -> Vec<Action> {
+pub fn take_shortcuts(input: &mut InputState, listener: &mut Listener) -> Vec<Action> {
     let (mut actions, mut taken) = (Vec::new(), false);
     input.events.retain(|event| {
         let &Event::Key { key, pressed: true, modifiers, .. } = event else {
@@ -127,8 +127,12 @@ pub fn take_shortcuts(input: &mut InputState, listener: Listener) -> Vec<Action>
         let free = listener.leaves(modifiers);
         let action = anywhere(key, modifiers)
             .or(looking(key).filter(|_| free))
-            .or(moving(key, modifiers).filter(|_| free && listener != Listener::Control));
+            .or(moving(key, modifiers).filter(|_| free && *listener != Listener::Control));
         actions.extend(action);
+        if action == Some(Action::EditAddress) {
+            // What is typed next may come in the same frame.
+            *listener = Listener::TextField;
+        }
         taken = action.is_some() || (free && key == ORIGINAL);
         !taken
     });

@@ -41,15 +41,14 @@ pub fn show(ctx: &egui::Context) -> bool {
                 }
             });
         };
-        egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - 140.0).show(
-            ui,
-            |ui| {
-                table(ui, ANYWHERE);
-                ui.separator();
-                ui.weak("On a live page, hold Alt with these:");
-                table(ui, LOOKING);
-            },
-        );
+        let room = ctx.content_rect().height() - 140.0;
+        ui.spacing_mut().interact_size.y = 20.0;
+        egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
+            table(ui, ANYWHERE);
+            ui.separator();
+            ui.weak("On a live page, hold Alt with these:");
+            table(ui, LOOKING);
+        });
         ui.button("Close").clicked()
     });
     !(modal.inner || modal.should_close())

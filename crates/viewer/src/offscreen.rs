@@ -22,9 +22,12 @@ pub struct Offscreen {
     state: RenderState,
     target: wgpu::Texture,
     density: f32,
+    /// Of the last frame.
+    primitives: Vec<egui::ClippedPrimitive>,
     start: Instant,
-    /// For each request for a frame, how soon it is wanted.
-    requests: mpsc::Receiver<Duration>,
+    /// When each request for a frame falls due, and the earliest of those since the last frame.
+    requests: mpsc::Receiver<Instant>,
+    due: Option<Instant>,
     /// What the last frame told the window system, apart from its pixels.
     pub output: egui::PlatformOutput,
 }
@@ -51,11 +54,22 @@ impl Offscreen {
         let (ctx, (sender, requests)) = (egui::Context::default(), mpsc::channel());
 
         ctx.set_request_repaint_callback(move |request| {
-            sender.send(request.delay).unwrap_or_default()
+            let _ = Instant::now().checked_add(request.delay).map(|due| sender.send(due));
         });
         let viewer = Viewer::new(&ctx, state.clone(), options, opened);
         let (start, output) = (Instant::now(), Default::default());
-        Ok(Self { viewer, ctx, state, target, density, start, requests, output })
+        Ok(Self {
+            viewer,
+            ctx,
+            state,
+            target,
+            density,
+            primitives: Vec::new(),
+            start,
+            requests,
+            due: None,
+            output,
+        })
     }
 
     /// From now on, [`Self::output`] holds what a screen reader is told.
@@ -84,20 +98,18 @@ impl Offscreen {
     }
 
     /// Sleeps until the viewer asks for a frame, and says whether it did within `limit`.
-    pub fn wait_for_wake(&self, limit: Duration) -> bool {
-        let (now, mut woken) = (Instant::now(), false);
-        let mut until = now + limit;
-        while let Ok(delay) =
-            self.requests.recv_timeout(until.saturating_duration_since(Instant::now()))
-        {
-            if let Some(due) = Instant::now().checked_add(delay).filter(|&due| due < until) {
-                (until, woken) = (due, true);
+    pub fn wait_for_wake(&mut self, limit: Duration) -> bool {
+        let end = Instant::now() + limit;
+        loop {
+            let until = self.due.map_or(end, |due| due.min(end));
+            match self.requests.recv_timeout(until.saturating_duration_since(Instant::now())) {
+                Ok(due) => self.due = Some(self.due.map_or(due, |earlier| earlier.min(due))),
+                Err(_) => return self.due.is_some_and(|due| due <= end),
             }
         }
-        woken
     }
 
-    /// Runs one frame, and returns when the GPU has drawn it.
+    /// Runs one frame, up to [`Self::draw`].
     pub fn frame(&mut self, events: Vec<Event>) -> Result<()> {
         self.frame_with(RawInput { events, ..Default::default() })
     }
@@ -109,6 +121,7 @@ impl Offscreen {
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point =
             Some(self.density);
         self.requests.try_iter().for_each(drop);
+        self.due = None;
         let FullOutput { platform_output, mut textures_delta, shapes, viewport_output, .. } =
             self.ctx.run_ui(input, |ui| self.viewer.show(ui));
         self.output = platform_output;
@@ -118,7 +131,7 @@ impl Offscreen {
                 .iter()
                 .for_each(|delta| renderer.write().update_texture(device, queue, id, delta));
         }
-        self.draw(&self.ctx.tessellate(shapes, self.density))?;
+        self.primitives = self.ctx.tessellate(shapes, self.density);
         textures_delta.free.drain().for_each(|id| renderer.write().free_texture(&id));
         for command in viewport_output.into_values().flat_map(|viewport| viewport.commands) {
             if let ViewportCommand::Screenshot(callback) = command {
@@ -130,7 +143,9 @@ impl Offscreen {
         Ok(())
     }
 
-    fn draw(&self, primitives: &[egui::ClippedPrimitive]) -> Result<()> {
+    /// Returns when the GPU has drawn the last frame.
+    pub fn draw(&self) -> Result<()> {
+        let primitives = &self.primitives;
         let RenderState { device, queue, renderer, .. } = &self.state;
         let size_in_pixels = [self.target.width(), self.target.height()];
         let screen = ScreenDescriptor { size_in_pixels, pixels_per_point: self.density };
@@ -155,6 +170,7 @@ impl Offscreen {
 
     /// The last frame.
     pub fn pixels(&self) -> Result<RgbaImage> {
+        self.draw()?;
         let RenderState { device, queue, .. } = &self.state;
         let (width, height) = (self.target.width(), self.target.height());
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {

@@ -45,13 +45,14 @@ pub fn show(
 }
 
 fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(10.0);
+    ui.add_space(12.0);
     ui.label(RichText::new(text.to_uppercase()).small().weak().extra_letter_spacing(1.2));
+    ui.add_space(3.0);
 }
 
 fn explain(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).small().weak());
-    ui.add_space(3.0);
+    ui.add_space(6.0);
 }
 
 fn modes(ui: &mut Ui, look: &Look, actions: &mut Vec<Action>) {
@@ -82,7 +83,7 @@ fn eye(ui: &mut Ui, look: &mut Look) {
         Mode::Glance | Mode::Texture => {
             ui.horizontal(|ui| {
                 let label = ui.label("Seed");
-                ui.add(DragValue::new(&mut settings.seed).speed(0.1)).labelled_by(label.id);
+                ui.add(DragValue::new(&mut settings.seed).speed(1)).labelled_by(label.id);
             });
             explain(ui, "Another of the equally likely views");
         }

@@ -1,7 +1,7 @@
 //! The bar along the top: history, the address, and files.
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{self, Align, Button, Id, Key, Layout, Margin, TextEdit, Ui};
+use eframe::egui::{self, Align, Button, Event, Id, Key, Layout, Margin, TextEdit, Ui};
 
 use crate::action::Action;
 use crate::source::Source;
@@ -72,27 +72,39 @@ impl Toolbar {
         .inner
     }
 
+    fn select_all(&self, ui: &Ui, id: Id) {
+        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.address.chars().count()));
+        state.cursor.set_char_range(Some(all));
+        state.store(ui.ctx(), id);
+    }
+
     fn address(&mut self, ui: &mut Ui, source: &Source, width: f32) -> Option<String> {
         let id = Id::unique("address");
         let had_focus = ui.memory(|memory| memory.has_focus(id));
         if !had_focus {
             self.address = source.location();
         }
-        let mut field = TextEdit::singleline(&mut self.address)
+        let summoned = std::mem::take(&mut self.wants_focus);
+        if summoned {
+            ui.memory_mut(|memory| memory.request_focus(id));
+            // A field holds no selection in its first frame, so what is typed in it would not replace.
+            let is_text = |event: &Event| matches!(event, Event::Text(_) | Event::Paste(_));
+            if ui.input(|input| input.events.iter().any(is_text)) {
+                self.address.clear();
+            }
+        }
+        let field = TextEdit::singleline(&mut self.address)
             .id(id)
             .hint_text("Type an address or a path, or drop or paste a picture")
             .margin(Margin::symmetric(10, 5))
-            .desired_width(width)
-            .show(ui);
-        if std::mem::take(&mut self.wants_focus) || (field.response.has_focus() && !had_focus) {
-            field.response.request_focus();
-            let all =
-                CCursorRange::two(CCursor::new(0), CCursor::new(self.address.chars().count()));
-            field.state.cursor.set_char_range(Some(all));
-            field.state.store(ui.ctx(), id);
+            .desired_width(width);
+        let field = ui.add(field);
+        if (summoned || field.gained_focus()) && !field.changed() {
+            self.select_all(ui, id);
         }
         // Consumed, or the page would get it too.
-        let entered = field.response.lost_focus()
+        let entered = (had_focus || summoned)
             && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
         (entered && !self.address.trim().is_empty()).then(|| self.address.clone())
     }

@@ -247,13 +247,13 @@ impl Viewer {
         if self.dialog.is_some() || page.is_some_and(|page| page.has_dialog()) {
             return false;
         }
-        let listener = match ctx.memory(|memory| memory.focused()) {
+        let mut listener = match ctx.memory(|memory| memory.focused()) {
             _ if ctx.text_edit_focused() => Listener::TextField,
             Some(id) if id != stage::id() => Listener::Control,
             _ if page.is_some() => Listener::Page,
             _ => Listener::Picture,
         };
-        for action in ctx.input_mut(|input| action::take_shortcuts(input, listener)) {
+        for action in ctx.input_mut(|input| action::take_shortcuts(input, &mut listener)) {
             self.perform(ctx, action);
         }
         let (events, dropped) =

@@ -91,7 +91,8 @@ fn pointer_moves(window: &mut Offscreen, seconds: Duration) -> Result<Vec<f64>> 
         let wander = |speed: f32| 0.5 + 0.35 * (speed * frame as f32).sin();
         let place = window.stage().lerp_inside(vec2(wander(0.7), wander(1.1)));
         let start = Instant::now();
-        window.frame(vec![Event::PointerMoved(place)]).map(|()| ms_since(start))
+        window.frame(vec![Event::PointerMoved(place)])?;
+        window.draw().map(|()| ms_since(start))
     })
 }
 
@@ -107,7 +108,8 @@ fn decoded_frames(window: &mut Offscreen, density: f32, seconds: Duration) -> Re
     repeat(seconds, |_| {
         let start = Instant::now();
         window.replace_picture(askance_browser::decode_frame(&message)?);
-        window.frame(Vec::new()).map(|()| ms_since(start))
+        window.frame(Vec::new())?;
+        window.draw().map(|()| ms_since(start))
     })
 }
 
@@ -119,6 +121,7 @@ fn page_changes(window: &mut Offscreen, seconds: Duration) -> Result<Vec<(f64, f
         }
         ensure!(window.wait_for_wake(PATIENCE), "the browser sent no frame");
         window.frame(Vec::new())?;
+        window.draw()?;
     };
     next_frame(window, Instant::now())?;
     repeat(seconds, |_| {
@@ -128,6 +131,7 @@ fn page_changes(window: &mut Offscreen, seconds: Duration) -> Result<Vec<(f64, f
         }
         let start = Instant::now();
         window.frame(vec![Event::Text("x".into())])?;
+        window.draw()?;
         next_frame(window, start)
     })
 }

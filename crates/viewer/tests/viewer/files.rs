@@ -53,6 +53,18 @@ fn pictures_open_by_drop_paste_address_and_reload() {
     rig.enter_address(&format!("file://{}", path.display()));
     until_it_shows(&mut rig, [255; 4]);
 
+    // All in one frame, as when frames are slow.
+    let press = |key| Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    let path = flat(&rig, "grabs.PNG", [9, 9, 9, 255]).display().to_string();
+    rig.send([press(Key::F6), Event::Text(path), press(Key::Enter)]);
+    until_it_shows(&mut rig, [9, 9, 9, 255]);
+
     flat(&rig, "grabs.PNG", [90, 90, 90, 255]);
     rig.key(Key::F5);
     until_it_shows(&mut rig, [90, 90, 90, 255]);

@@ -1,11 +1,9 @@
 //! The viewer's side of live pages. `askance-browser` tests the browser's.
 
-use std::time::Duration;
-
 use askance::Backend;
 use askance_viewer::egui::{CursorIcon, Event, Key, Modifiers, OutputCommand};
 
-use crate::rig::{BACKENDS, Rig};
+use crate::rig::{BACKENDS, PATIENCE, Rig};
 
 const GREY: [u8; 4] = [100, 100, 100, 255];
 const GREEN: [u8; 4] = [0, 128, 0, 255];
@@ -42,7 +40,7 @@ fn the_unfiltered_page_never_shows_while_it_loads_changes_and_resizes() {
             .unwrap();
         let mut striped = 0;
         while striped < 12 {
-            assert!(rig.window.wait_for_wake(Duration::from_secs(90)));
+            assert!(rig.window.wait_for_wake(PATIENCE));
             let key = Event::Key {
                 key: Key::H,
                 physical_key: None,

@@ -10,6 +10,9 @@ use image::{Rgba, RgbaImage, imageops};
 
 pub const BACKENDS: [Backend; 2] = [Backend::Cpu, Backend::Gpu];
 
+/// Ends a test that would otherwise hang.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
 /// In points.
 const WINDOW: [u32; 2] = [1024, 704];
 
@@ -102,13 +105,11 @@ impl Rig {
 
     /// Runs the frames that the viewer asks for at once.
     pub fn settle(&mut self) {
-        for _ in 0..200 {
-            if !self.window.wait_for_wake(Duration::from_millis(20)) {
-                return;
-            }
+        let start = Instant::now();
+        while self.window.wait_for_wake(Duration::from_millis(20)) {
+            assert!(start.elapsed() < PATIENCE, "the viewer never comes to rest");
             self.window.frame(Vec::new()).unwrap();
         }
-        panic!("the viewer never comes to rest");
     }
 
     pub fn send(&mut self, events: impl Into<Vec<Event>>) {
@@ -121,7 +122,7 @@ impl Rig {
     pub fn until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
         let start = Instant::now();
         while !holds(self) {
-            let left = Duration::from_secs(90).saturating_sub(start.elapsed());
+            let left = PATIENCE.saturating_sub(start.elapsed());
             assert!(self.window.wait_for_wake(left), "no {what}; the window says {}", self.text());
             self.window.frame(Vec::new()).unwrap();
         }
