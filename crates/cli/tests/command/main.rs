@@ -5,6 +5,7 @@ mod inspect;
 mod options;
 mod validate;
 mod web;
+mod window;
 
 use std::path::PathBuf;
 
