@@ -1,20 +1,19 @@
 //! The viewer's state, and one frame of it.
 
+mod requests;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
-use askance_browser::Command;
 use askance_imaging::Record;
-use eframe::egui::{self, Event, Key, Ui, ViewportCommand};
+use eframe::egui::{self, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
-use crate::action::{self, Action, Listener};
 use crate::calibration::{self, Outcome};
 use crate::look::Look;
 use crate::notices::Notices;
-use crate::page::Page;
-use crate::source::{self, Opened, Pending, Source, finished, in_background};
-use crate::stage::{self, Scene, Stage};
+use crate::source::{Opened, Pending, Source, finished};
+use crate::stage::{Scene, Stage};
 use crate::stored::{self, Calibration};
 use crate::surface::Surface;
 use crate::toolbar::Toolbar;
@@ -206,124 +205,6 @@ impl Viewer {
             // Window systems refuse some control characters, which a page may put in its title.
             let title = self.title.replace(char::is_control, " ");
             ctx.send_viewport_cmd(ViewportCommand::Title(format!("{title} - askance")));
-        }
-    }
-
-    pub fn adopt(&mut self, opened: Opened) {
-        self.notices.clear();
-        self.source = match (opened, &mut self.source) {
-            (Opened::Page(address), Source::Page(page)) if page.is_started() => {
-                return page.send(Command::Navigate(address));
-            }
-            (Opened::Page(address), _) => Source::Page(Page::new(address).into()),
-            (Opened::Still(mut still, warning), old) => {
-                warning.into_iter().for_each(|warning| self.notices.problem(warning));
-                if let Source::Still(old) = old
-                    && old.path.is_some()
-                    && old.path == still.path
-                {
-                    // A file read again stays where it was.
-                    still.scroll = old.scroll;
-                    return *old = still;
-                }
-                Source::Still(still)
-            }
-        };
-        self.stage.wanted_zoom = None;
-    }
-
-    fn open(
-        &mut self,
-        ctx: &egui::Context,
-        open: impl FnOnce(&Options) -> Result<Opened> + Send + 'static,
-    ) {
-        let options = self.options.clone();
-        self.opening = Some(in_background(ctx, move || Some(open(&options))));
-    }
-
-    /// Acts on shortcuts, drops and pastes, and says whether the original is wanted.
-    fn take_input(&mut self, ctx: &egui::Context) -> bool {
-        let page = if let Source::Page(page) = &self.source { Some(page) } else { None };
-        if self.dialog.is_some() || page.is_some_and(|page| page.has_dialog()) {
-            return false;
-        }
-        let mut listener = match ctx.memory(|memory| memory.focused()) {
-            _ if ctx.text_edit_focused() => Listener::TextField,
-            Some(id) if id != stage::id() => Listener::Control,
-            _ if page.is_some() => Listener::Page,
-            _ => Listener::Picture,
-        };
-        for action in ctx.input_mut(|input| action::take_shortcuts(input, &mut listener)) {
-            self.perform(ctx, action);
-        }
-        let (events, dropped) =
-            ctx.input(|input| (input.events.clone(), input.raw.dropped_files.first().cloned()));
-        if let Some(file) = dropped {
-            self.open(ctx, move |options| Opened::input(file.path(), options));
-        }
-        let density = ctx.pixels_per_point().into();
-        for event in events {
-            match event {
-                Event::PasteImage(image) => {
-                    self.open(ctx, move |options| Opened::pasted(&image, density, options))
-                }
-                Event::Paste(text) if matches!(listener, Listener::Picture | Listener::Control) => {
-                    self.open(ctx, move |options| Opened::text(&text, options));
-                }
-                Event::Key { key: Key::Escape, pressed: true, .. } => self.notices.clear(),
-                _ => {}
-            }
-        }
-        ctx.input(|input| action::original_is_held(input, listener))
-    }
-
-    fn perform(&mut self, ctx: &egui::Context, action: Action) {
-        match (action, &mut self.source) {
-            (Action::Open, _) => self.opening = Some(source::by_dialog(ctx, self.options.clone())),
-            (Action::Save | Action::SaveAs, _) => self.save_wanted = Some(action == Action::SaveAs),
-            (Action::EditAddress, _) => self.toolbar.edit_address(),
-            (Action::Back | Action::Forward | Action::Reload, Source::Page(page)) => {
-                self.notices.clear();
-                page.send(match action {
-                    Action::Back => Command::Back,
-                    Action::Forward => Command::Forward,
-                    _ => Command::Reload,
-                });
-            }
-            (Action::Reload, Source::Still(still)) => {
-                if let Some(path) = still.path.clone() {
-                    self.open(ctx, move |options| Opened::input(&path, options));
-                }
-            }
-            (Action::Scroll(heights), Source::Still(still)) => {
-                let by = heights * self.stage.rect.height() * ctx.pixels_per_point();
-                still.scroll.y = (still.scroll.y + by).clamp(0.0, f32::MAX);
-            }
-            (Action::Back | Action::Forward | Action::Scroll(_), _) => {}
-            (Action::Zoom(steps), _) => self.stage.step_zoom(steps),
-            (Action::TrueSize, _) => self.stage.wanted_zoom = Some(1.0),
-            (Action::Fit, _) => self.stage.wanted_zoom = None,
-            (Action::MoveGaze(by), source) => {
-                let beyond = self.stage.move_gaze(by);
-                if let Source::Still(still) = source {
-                    still.scroll += beyond * ctx.pixels_per_point();
-                }
-            }
-            (Action::Pin, _) => self.stage.pinned ^= true,
-            (Action::Mode(mode), _) => (self.look.settings.mode, self.look.layer) = (mode, None),
-            (Action::Split, _) => self.look.toggle_split(),
-            (Action::MoveSplit(by), _) => self.look.move_split(by),
-            (Action::Rings, _) => self.look.rings ^= true,
-            (Action::NextGrid, _) => self.look.next_grid(),
-            (Action::NextLevel, _) => self.look.next_level(),
-            (Action::NextBand, _) => self.look.next_band(),
-            (Action::NoLayer, _) => self.look.layer = None,
-            (Action::Panel, _) => self.panel_shown ^= true,
-            (Action::Help, _) => self.dialog = Some(Dialog::Help),
-            (Action::Calibrate, _) => {
-                self.dialog =
-                    Some(Dialog::Calibration(self.calibration.unwrap_or(calibration::ASSUMED)));
-            }
         }
     }
 
