@@ -162,7 +162,7 @@ fn screenshot(page: &mut Page, clip: Option<Clip>) -> Result<RgbaImage, BrowserE
     let capture_beyond_viewport = clip.is_some();
     let request = Request::Screenshot { clip, capture_beyond_viewport, optimize_for_speed: true };
     page.allow(PATIENCE, Cause::Unresponsive);
-    decode_frame(&page.ask::<Screenshot>(request)?.data)
+    decode_frame(&page.ask::<Screenshot>(request)?.data, Vec::new())
 }
 
 impl Capture {

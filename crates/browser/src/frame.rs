@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::time::Instant;
 
 use image::RgbaImage;
-use png::{ColorType, Transformations};
+use png::{BitDepth, ColorType};
 
 use crate::{BrowserError, Cause, Viewport};
 
@@ -17,22 +17,49 @@ pub struct PageFrame {
     pub received: Instant,
 }
 
-/// Decodes the `data` of a screencast message or a screenshot.
-pub fn decode_frame(base64: &str) -> Result<RgbaImage, BrowserError> {
+/// Decodes the `data` of a screencast message or a screenshot into `memory`, which may be empty.
+/// Fresh memory takes longer to touch than a frame does to decode.
+pub fn decode_frame(base64: &str, mut memory: Vec<u8>) -> Result<RgbaImage, BrowserError> {
     let bytes = base64_simd::STANDARD.decode_to_vec(base64).map_err(Cause::protocol)?;
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
     // A pipe does not damage what it carries.
     decoder.ignore_checksums(true);
     let mut reader = decoder.read_info().map_err(Cause::protocol)?;
     let (width, height) = reader.info().size();
-    if reader.output_color_type().0 != ColorType::Rgba || width.max(height) > 2 * Viewport::MAX_SIDE
-    {
-        return Err(Cause::protocol("a frame is grey or too large").into());
+    let unusable =
+        || BrowserError::from(Cause::protocol("a frame is too large, or not 8-bit colour"));
+    let copy: fn(&[u8], &mut [u8]) = match reader.output_color_type() {
+        _ if width.max(height) > 2 * Viewport::MAX_SIDE => return Err(unusable()),
+        (ColorType::Rgb, BitDepth::Eight) => add_alpha,
+        (ColorType::Rgba, BitDepth::Eight) => |from, to| to.copy_from_slice(from),
+        _ => return Err(unusable()),
+    };
+    memory.resize(4 * width as usize * height as usize, 0);
+    for row in memory.chunks_exact_mut(4 * width as usize) {
+        let decoded = reader.next_row().map_err(Cause::protocol)?;
+        copy(
+            decoded
+                .filter(|decoded| decoded.data().len() >= 3 * width as usize)
+                .ok_or_else(unusable)?
+                .data(),
+            row,
+        );
     }
-    let mut image = RgbaImage::new(width, height);
-    reader.next_frame(&mut image).map_err(Cause::protocol)?;
-    Ok(image)
+    RgbaImage::from_raw(width, height, memory).ok_or_else(unusable)
+}
+
+/// Four pixels at a time. The decoder's own way takes twice as long as all the rest.
+fn add_alpha(rgb: &[u8], rgba: &mut [u8]) {
+    let ((fours, rest), (wide_fours, wide_rest)) =
+        (rgb.as_chunks::<12>(), rgba.as_chunks_mut::<16>());
+    for (from, to) in fours.iter().zip(wide_fours) {
+        let [a, b, c] = [0, 1, 2].map(|word| u32::from_le_bytes(from.as_chunks().0[word]));
+        let pixels = [a, a >> 24 | b << 8, b >> 16 | c << 16, c >> 8];
+        to.copy_from_slice(pixels.map(|pixel| (pixel | 0xff00_0000).to_le_bytes()).as_flattened());
+    }
+    for (&[red, green, blue], to) in rest.as_chunks().0.iter().zip(wide_rest.as_chunks_mut().0) {
+        *to = [red, green, blue, 255];
+    }
 }
 
 /// The width and height, from the header alone.
@@ -58,4 +85,30 @@ pub(crate) fn fitted(image: RgbaImage, [width, height]: [u32; 2]) -> RgbaImage {
         }
     }
     fitted
+}
+
+#[cfg(test)]
+mod tests {
+    use image::{DynamicImage, Rgba};
+
+    use super::*;
+
+    #[test]
+    fn frames_of_any_width_decode_exactly_into_used_memory() {
+        for (width, colour) in
+            (1..10).flat_map(|width| [(width, ColorType::Rgb), (width, ColorType::Rgba)])
+        {
+            let image = RgbaImage::from_fn(width, 3, |x, y| {
+                Rgba([x as u8, 90 + y as u8, 200 - x as u8, 255])
+            });
+            let rgb = DynamicImage::from(image.clone()).into_rgb8();
+            let mut file = Vec::new();
+            let mut encoder = png::Encoder::new(&mut file, width, 3);
+            encoder.set_color(colour);
+            let samples = if colour == ColorType::Rgb { rgb.as_raw() } else { image.as_raw() };
+            encoder.write_header().unwrap().write_image_data(samples).unwrap();
+            let message = base64_simd::STANDARD.encode_to_string(file);
+            assert_eq!(decode_frame(&message, vec![7; 50]).unwrap(), image);
+        }
+    }
 }

@@ -150,6 +150,11 @@ impl Live {
         self.outlet.take_frame()
     }
 
+    /// Hands back a frame that is done with, for a later one to be decoded into.
+    pub fn reuse(&self, image: image::RgbaImage) {
+        *crate::lock(&self.outlet.spare) = image.into_raw();
+    }
+
     pub fn next_event(&self) -> Option<Event> {
         self.outlet.next_event()
     }

@@ -13,7 +13,7 @@ use pollster::block_on;
 
 use crate::Options;
 use crate::source::{Opened, Source};
-use crate::still::Still;
+
 use crate::viewer::Viewer;
 
 pub struct Offscreen {
@@ -91,10 +91,13 @@ impl Offscreen {
         if let Source::Page(page) = &self.viewer.source { page.received } else { None }
     }
 
-    /// Shows `image` pixel for pixel, as a page's frame is shown.
-    pub fn replace_picture(&mut self, image: RgbaImage) {
-        let still = Still::new("frame", image, self.density.into(), [255; 3]);
-        self.viewer.adopt(Opened::Still(still.into(), None));
+    /// Shows `image` as if a browser had sent it, and may give back an old one.
+    pub fn show_page_frame(&mut self, image: RgbaImage) -> Option<RgbaImage> {
+        if let Source::Page(page) = &mut self.viewer.source {
+            return page.show(image);
+        }
+        self.viewer.source = Source::Page(Box::default());
+        self.show_page_frame(image)
     }
 
     /// Sleeps until the viewer asks for a frame, and says whether it did within `limit`.

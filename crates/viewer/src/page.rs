@@ -34,7 +34,9 @@ pub struct Page {
     pub loading: bool,
     pub cursor: CursorIcon,
     pub frame: Option<Arc<RgbaImage>>,
-    /// When that frame came from the browser.
+    /// The frame before, which is in use until the stage has been drawn once more.
+    earlier: Option<Arc<RgbaImage>>,
+    /// When the last frame came from the browser.
     pub received: Option<Instant>,
     dialog: Option<Dialog>,
     pointer: input::Pointer,
@@ -83,12 +85,21 @@ impl Page {
         }
     }
 
+    /// Gives back an old frame, if nothing holds it any more.
+    pub fn show(&mut self, image: RgbaImage) -> Option<RgbaImage> {
+        let last = self.frame.replace(Arc::new(image));
+        Arc::into_inner(std::mem::replace(&mut self.earlier, last)?)
+    }
+
     /// Takes what has arrived, and never waits.
     pub fn catch_up(&mut self, ctx: &egui::Context, notices: &mut Notices) {
-        let Some((live, _)) = &self.browser else { return };
-        if let Some(frame) = live.take_frame() {
-            (self.frame, self.received) = (Some(Arc::new(frame.image)), Some(frame.received));
+        if let Some(frame) = self.browser.as_ref().and_then(|browser| browser.0.take_frame()) {
+            self.received = Some(frame.received);
+            if let (Some(spent), Some((live, _))) = (self.show(frame.image), &self.browser) {
+                live.reuse(spent);
+            }
         }
+        let Some((live, _)) = &self.browser else { return };
         while let Some(event) = live.next_event() {
             match event {
                 Event::Location { url, title, can_go_back, can_go_forward } => {

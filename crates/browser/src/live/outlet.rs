@@ -8,6 +8,8 @@ use crate::{BrowserError, Event, PageFrame, lock};
 
 pub struct Outlet {
     frame: Mutex<Option<PageFrame>>,
+    /// The memory of a frame that is done with.
+    pub spare: Mutex<Vec<u8>>,
     events: Mutex<VecDeque<Event>>,
     /// The last event of each kind that describes a state.
     states: Mutex<Vec<Event>>,
@@ -17,13 +19,21 @@ pub struct Outlet {
 impl Outlet {
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let states = Mutex::new(vec![Event::Loading(false)]);
-        Self { frame: Mutex::default(), events: Mutex::default(), states, wake: Box::new(wake) }
+        Self {
+            frame: Mutex::default(),
+            spare: Mutex::default(),
+            events: Mutex::default(),
+            states,
+            wake: Box::new(wake),
+        }
     }
 
     pub fn show(&self, frame: PageFrame) {
         let unseen = lock(&self.frame).replace(frame);
         (self.wake)();
-        drop(unseen);
+        if let Some(unseen) = unseen {
+            *lock(&self.spare) = unseen.image.into_raw();
+        }
     }
 
     pub fn tell(&self, event: Event) {

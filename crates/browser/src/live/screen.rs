@@ -42,7 +42,8 @@ impl Screen {
             for Encoded { data, viewport, received } in
                 calls.iter().filter_map(|()| lock(&newest).take())
             {
-                match decode_frame(&data).map(|image| fitted(image, viewport.pixels())) {
+                let memory = std::mem::take(&mut *crate::lock(&outlet.spare));
+                match decode_frame(&data, memory).map(|image| fitted(image, viewport.pixels())) {
                     Ok(image) => outlet.show(PageFrame { image, viewport, received }),
                     Err(error) => outlet.complain(error),
                 }

@@ -137,8 +137,11 @@ fn frames_decode_to_rgba_and_damaged_ones_are_errors() {
     let mut png = std::io::Cursor::new(Vec::new());
     picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let data = base64_simd::STANDARD.encode_to_string(png.get_ref());
-    assert_eq!(decode_frame(&data).unwrap(), image::DynamicImage::from(picture).into_rgba8());
+    assert_eq!(
+        decode_frame(&data, Vec::new()).unwrap(),
+        image::DynamicImage::from(picture).into_rgba8()
+    );
     for length in 0..64 {
-        assert!(decode_frame(&data[..length]).is_err());
+        assert!(decode_frame(&data[..length], Vec::new()).is_err());
     }
 }

@@ -1,6 +1,5 @@
 //! The viewer's delays: from an event to the GPU having drawn the whole window, off screen.
 
-use std::io::Cursor;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +7,8 @@ use askance::Backend;
 use askance_model::units::Size;
 use askance_viewer::egui::{Event, vec2};
 use askance_viewer::{Offscreen, Options};
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, RgbaImage};
 use serde::Serialize;
 
 use super::{FULL_HD, Timing, ULTRA_HD, WARM_UP, pictures};
@@ -21,7 +21,7 @@ const PAGE: &str =
     "<!doctype html><body style='font: 18px/26px sans-serif; overflow: hidden'><script>
   const text = 'Most of what we see, we see out of the corner of the eye. '.repeat(400);
   let start = 0;
-  (onkeydown = () => { document.body.textContent = text.slice(start++ % 50); })();
+  (onkeydown = () => { document.body.textContent = 'm'.repeat(start++ % 9) + text; })();
 </script>";
 
 #[derive(Serialize)]
@@ -102,12 +102,16 @@ fn decoded_frames(window: &mut Offscreen, density: f32, seconds: Duration) -> Re
     let text = pictures::page(Size::new(stage.x as usize, stage.y as usize));
     let text = RgbaImage::from_raw(stage.x as u32, stage.y as u32, text)
         .context("the page has another size")?;
-    let mut png = Cursor::new(Vec::new());
-    DynamicImage::from(text).into_rgb8().write_to(&mut png, ImageFormat::Png)?;
-    let message = base64_simd::STANDARD.encode_to_string(png.into_inner());
+    let mut png = Vec::new();
+    // As Chromium 156 encodes its frames.
+    let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Level(1), FilterType::Up);
+    DynamicImage::from(text).into_rgb8().write_with_encoder(encoder)?;
+    let message = base64_simd::STANDARD.encode_to_string(png);
+    let mut spare = Vec::new();
     repeat(seconds, |_| {
         let start = Instant::now();
-        window.replace_picture(askance_browser::decode_frame(&message)?);
+        let frame = askance_browser::decode_frame(&message, std::mem::take(&mut spare))?;
+        spare = window.show_page_frame(frame).unwrap_or_default().into_raw();
         window.frame(Vec::new())?;
         window.draw().map(|()| ms_since(start))
     })

@@ -11,7 +11,7 @@ use crate::source::{self, Opened, Source, in_background};
 use crate::{Options, calibration, stage};
 
 impl Viewer {
-    pub fn adopt(&mut self, opened: Opened) {
+    pub(super) fn adopt(&mut self, opened: Opened) {
         self.notices.clear();
         self.source = match (opened, &mut self.source) {
             (Opened::Page(address), Source::Page(page)) if page.is_started() => {

@@ -18,8 +18,8 @@ fn a_stored_calibration_gives_the_true_angles() {
         let mut rig = with_file(density, &text);
         let (width, height) = rig.stage().dimensions();
         let image = noise(width, height);
-        rig.window.replace_picture(image.clone());
         rig.key(Key::Num4);
+        rig.window.show_page_frame(image.clone());
         rig.point(100.0, 100.0);
         let mut settings = at_ppd(45.0);
         settings.mode = askance::Mode::Bands;
