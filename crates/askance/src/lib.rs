@@ -24,6 +24,7 @@
 #![deny(missing_docs)]
 
 mod error;
+mod nearest;
 mod oversize;
 mod picture;
 mod prepared;

@@ -3,11 +3,15 @@
 use askance_model::Plan;
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
+use askance_model::settings::check;
 use askance_model::units::{Rect, Size};
 
 use crate::oversize::Oversize;
 use crate::renderer::Device;
-use crate::{Error, Picture, Sample, Settings};
+use crate::{Error, Picture, Sample, Settings, nearest};
+
+/// About eight hours of fixations.
+const MOST_GAZES: f64 = 100_000.0;
 
 enum Engine {
     Cpu(askance_cpu::Engine),
@@ -76,6 +80,26 @@ impl<S: Sample> Prepared<S> {
         let mut rgba = bytemuck::zeroed_vec(4 * self.size.area());
         self.render_into(gaze, &mut rgba)?;
         Ok(rgba)
+    }
+
+    /// What several fixations make out together: each place as it is seen from the gaze nearest
+    /// to it. Takes one rendering for each gaze, and 1 to 100,000 of them.
+    pub fn render_nearest(&mut self, gazes: &[[f64; 2]]) -> Result<Vec<S>, Error> {
+        check("the number of gazes", gazes.len() as f64, 1.0..=MOST_GAZES)?;
+        let eyes = gazes.iter().map(|&gaze| Eye::new(self.settings.viewing, self.size, gaze));
+        let eyes: Vec<_> = eyes.collect::<Result<_, _>>()?;
+        let mut whole = self.render(gazes[0])?;
+        if gazes.len() > 1 {
+            let mut one = whole.clone();
+            let shares = gazes.iter().zip(nearest::runs(&eyes, self.size)).skip(1);
+            for (&gaze, runs) in shares.filter(|(_, runs)| !runs.is_empty()) {
+                self.render_into(gaze, &mut one)?;
+                for samples in runs.into_iter().map(|run| 4 * run.start..4 * run.end) {
+                    whole[samples.clone()].copy_from_slice(&one[samples]);
+                }
+            }
+        }
+        Ok(whole)
     }
 
     /// As [`render`](Self::render), into a buffer of four samples a pixel. Allocates no picture

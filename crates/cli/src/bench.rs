@@ -3,6 +3,7 @@
 mod cpu;
 mod gpu;
 mod pictures;
+mod replay;
 mod tables;
 mod viewer;
 
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// Time only the viewer's delays
     #[arg(long, conflicts_with_all = ["mode", "photograph"])]
     viewer: bool,
+    /// Time only the reading of a long recording, and a replay
+    #[arg(long, conflicts_with_all = ["mode", "photograph", "viewer"])]
+    replay: bool,
     /// Seconds to spend on each figure
     #[arg(long, value_name = "S", default_value = "0.5", value_parser = crate::values::seconds)]
     seconds: Duration,
@@ -49,6 +53,8 @@ pub struct Arguments {
     /// For the benchmark's own use
     #[arg(long, hide = true, requires = "mode", value_parser = crate::values::resolution)]
     peak_memory_at: Option<[u32; 2]>,
+    #[arg(long, hide = true)]
+    reading_of: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -177,28 +183,40 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         case.settings.mode = arguments.mode[0];
         return print(cpu::own_peak_mb(&case)?);
     }
-    let devices = if arguments.viewer { Vec::new() } else { measure_devices(arguments)? };
-    let delays = match arguments
-        .mode
-        .is_empty()
-        .then(|| viewer::measure(arguments.backend, arguments.seconds))
-        .transpose()
-    {
-        Err(error) if !arguments.viewer => {
-            remark(format_args!("the viewer was not timed: {error:#}"));
-            None
-        }
-        delays => delays?,
-    };
+    if let Some(path) = &arguments.reading_of {
+        return print(serde_json::to_string(&replay::own_reading(path)?)?);
+    }
+    let Arguments { backend, seconds, viewer, replay, .. } = *arguments;
+    let devices = if viewer || replay { Vec::new() } else { measure_devices(arguments)? };
+    let everything = arguments.mode.is_empty() && !viewer && !replay;
+    let delays = part("the viewer", viewer, everything, || viewer::measure(backend, seconds))?;
+    let replay = part("replay", replay, everything, || replay::measure(backend, seconds))?;
     if arguments.json {
-        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays});
+        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays, "replay": replay});
         return print(format_args!("{record:#}"));
     }
     devices
         .iter()
         .map(tables::markdown)
         .chain(delays.as_ref().map(tables::delays))
+        .chain(replay.as_ref().map(tables::replay))
         .try_for_each(print)
+}
+
+/// A part that needs other software. Its failure is an error only if it was asked for by name.
+fn part<T>(
+    name: &str,
+    is_named: bool,
+    everything: bool,
+    measure: impl FnOnce() -> Result<T>,
+) -> Result<Option<T>> {
+    match (is_named || everything).then(measure).transpose() {
+        Err(error) if !is_named => {
+            remark(format_args!("{name} was not timed: {error:#}"));
+            Ok(None)
+        }
+        outcome => outcome,
+    }
 }
 
 fn measure_devices(arguments: &Arguments) -> Result<Vec<Results>> {

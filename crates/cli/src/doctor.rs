@@ -24,7 +24,10 @@ pub fn run() -> Result<()> {
         "browser   {}",
         askance_browser::find().map_or_else(|error| error.to_string(), path)
     ))?;
-    print(format_args!("ffmpeg    {}", on_path("ffmpeg").map_or("not found".into(), path)))
+    print(format_args!(
+        "ffmpeg    {}",
+        askance_video::find().map_or_else(|error| error.to_string(), path)
+    ))
 }
 
 fn describe(gpu: &Gpu) -> String {
@@ -32,11 +35,4 @@ fn describe(gpu: &Gpu) -> String {
         if gpu.is_software() { "; runs in software, so only --backend gpu uses it" } else { "" };
     let shallow = if gpu.supports(Depth::U16) { "" } else { "; 8-bit pictures only" };
     format!("{}{software}{shallow}", gpu.name())
-}
-
-fn on_path(program: &str) -> Option<PathBuf> {
-    let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(&file))
-        .find(|path| path.is_file())
 }

@@ -2,9 +2,12 @@
 
 mod bench;
 mod doctor;
+mod film;
+mod gaze;
 mod inspect;
 mod options;
 mod render;
+mod replay;
 mod validate;
 mod values;
 mod view;
@@ -25,10 +28,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Render pictures, folders of them or web pages, as seen with the eye on one point
+    /// Render pictures, videos or web pages, as seen with the eye on one point
     Render(render::Arguments),
     /// Look around a picture or a live web page in a window, with the pointer as the eye
     View(view::Arguments),
+    /// Render a picture or video through a recorded gaze
+    Replay(replay::Arguments),
+    /// Say what an eye tracker's recording holds
+    Gaze(gaze::Arguments),
     /// Draw the figures and print the tables that explain the method
     #[command(subcommand)]
     Inspect(inspect::Figure),
@@ -58,6 +65,7 @@ fn remark(text: impl std::fmt::Display) {
 fn main() -> ExitCode {
     const INTERRUPTED: i32 = 130;
     let end = || {
+        askance_video::close_all();
         askance_browser::close_all();
         askance_media::exit_after_writes(INTERRUPTED)
     };
@@ -67,6 +75,8 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Render(arguments) => render::run(&arguments),
         Command::View(arguments) => view::run(&arguments),
+        Command::Replay(arguments) => replay::run(&arguments),
+        Command::Gaze(arguments) => gaze::run(&arguments),
         Command::Inspect(figure) => inspect::run(&figure),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
@@ -77,6 +87,7 @@ fn main() -> ExitCode {
             print(String::from_utf8_lossy(&script))
         }
     };
+    askance_video::close_all();
     askance_browser::close_all();
     outcome.map_or_else(
         |error| {

@@ -109,24 +109,45 @@ impl ModelOptions {
         self.viewing.scale
     }
 
+    pub fn resolution(&self) -> Option<[u32; 2]> {
+        self.viewing.resolution
+    }
+
     pub fn gives_geometry(&self) -> bool {
         self.viewing.ppd.is_some() || self.viewing.screen.is_some()
     }
 
     /// `found` is the scale that the picture's file gives.
     pub fn setup(&self, mode: Mode, found: Option<Scale>) -> Result<Setup> {
+        self.setup_on_screen(mode, found, None)
+    }
+
+    /// For a picture that was shown with `ratio` of its pixels to each of the screen's.
+    pub fn setup_on_screen(
+        &self,
+        mode: Mode,
+        found: Option<Scale>,
+        ratio: Option<f64>,
+    ) -> Result<Setup> {
         let given = &self.viewing;
+        let found = match ratio {
+            Some(factor) if factor != 1.0 => {
+                Some(Scale { factor, source: "from its size on the screen" })
+            }
+            _ => found,
+        };
         let scale = given.scale.map(|factor| Scale { factor, source: "as given" }).or(found);
         let (viewing, origin) =
             match (given.ppd, given.screen, given.resolution, given.distance, scale) {
                 (Some(ppd), ..) => (Viewing::Ppd(ppd), "as given".into()),
                 (_, Some(diagonal), Some(resolution), Some(distance), _) => (
-                    Viewing::screen(diagonal, resolution, distance),
+                    Viewing::screen(diagonal / ratio.unwrap_or(1.0), resolution, distance),
                     "at the centre of the given screen".into(),
                 ),
-                (.., Some(Scale { factor, source })) => {
-                    (Viewing::Ppd(REFERENCE_PPD * factor), format!("scale {factor}, {source}"))
-                }
+                (.., Some(Scale { factor, source })) => (
+                    Viewing::Ppd(REFERENCE_PPD * factor),
+                    format!("scale {}, {source}", (factor * 100.0).round() / 100.0),
+                ),
                 _ => (
                     Viewing::Ppd(REFERENCE_PPD),
                     "scale 1 assumed; give --scale 2 for a high-density screenshot".into(),

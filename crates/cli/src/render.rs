@@ -4,20 +4,24 @@ mod jobs;
 mod page;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use askance::{Mode, Renderer};
-use askance_imaging::{Inputs, Record, overlay};
+use askance_draw::Canvas;
+use askance_imaging::{Inputs, PreparedImage, Record, overlay};
+use askance_media::Scale;
 use askance_model::geometry::Eye;
 use askance_model::units::Size;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::jobs::{Input, Job};
 use self::page::PageOptions;
-use crate::options::{BackendOption, GazeOption, ModelOptions, choice};
+use crate::film::{Film, Footage, Marks};
+use crate::options::{BackendOption, ModelOptions, Setup, choice};
+use crate::values::Gaze;
 use crate::{print, remark};
 
 /// Files are worked on side by side until they hold about this many pixels together.
@@ -25,14 +29,15 @@ const PIXELS_IN_FLIGHT: u64 = 128_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Pictures (PNG, JPEG, WebP, TIFF, GIF, BMP), folders of them, URLs or HTML files
+    /// Pictures (PNG, JPEG, WebP, TIFF, GIF, BMP, HEIC, AVIF), folders of them, videos, URLs or HTML files
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// The file to write, or a folder for several inputs [default: NAME.askance.png]
+    /// The file to write, or a folder for several inputs [default: NAME.askance.png, or .mp4]
     #[arg(short, long, value_name = "FILE|DIR")]
     output: Option<PathBuf>,
-    #[command(flatten)]
-    gaze: GazeOption,
+    /// Where the eye rests, in pixels from the top left or in percent. Given more than once, each place is seen from the nearest
+    #[arg(long, value_name = "X,Y", default_value = "50%,50%", allow_hyphen_values = true, value_parser = Gaze::parse)]
+    gaze: Vec<Gaze>,
     /// How the periphery is modelled
     #[arg(long, default_value_t, ignore_case = true, value_parser = choice(Mode::ALL, Mode::name))]
     mode: Mode,
@@ -71,6 +76,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let sizes = jobs.iter().filter_map(|job| match &job.input {
         Input::Picture(path) => askance_media::dimensions(path).ok(),
+        // A video counts as a long job, and has the machine to itself.
+        Input::Video(_) => Some((u32::MAX, 1)),
         Input::Page(_) => Some(arguments.page.viewport(arguments.model.scale()).pixels().into()),
     });
     let pixels: Vec<_> = sizes
@@ -116,47 +123,87 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 impl Batch<'_> {
     fn render(&self, job: &Job) -> Result<()> {
-        let (arguments, name) = (self.arguments, &job.input);
         self.inputs.protect(&job.output)?;
-        let (loaded, looked_at) = match &job.input {
-            Input::Picture(path) => (askance_imaging::load(path)?, None),
-            Input::Page(address) => arguments.page.capture(address, arguments.model.scale())?,
-        };
-        let setup = arguments.model.setup(arguments.mode, loaded.scale)?;
-        let (width, height) = (loaded.image.width(), loaded.image.height());
-        let gaze = looked_at.unwrap_or(arguments.gaze.gaze.on(width, height));
-        self.say_once(format!(
-            "{} at {} on {}",
-            arguments.mode,
-            setup.assumed,
-            self.renderer.description()
-        ));
-        if let Some(warning) = &loaded.warning {
-            self.say_once(format!("warning: {name}: {warning}"));
-        }
         if job.renamed {
             self.say_once(format!(
-                "{name} shares its name with another input, so it goes to {}",
+                "{} shares its name with another input, so it goes to {}",
+                job.input,
                 job.output.display()
             ));
         }
-
-        let mut seen =
-            askance_imaging::render(&self.renderer, &loaded.image, &setup.settings, gaze)
-                .with_context(|| name.to_string())?;
-        drop(loaded);
-        if arguments.overlay {
-            let size = Size::new(width as usize, height as usize);
-            seen = overlay::draw(seen, &Eye::new(setup.settings.viewing, size, gaze)?);
-        }
-        let record = Record {
-            backend: self.renderer.backend(),
-            gazes: vec![gaze],
-            overlay: arguments.overlay,
-            settings: setup.settings,
-        };
-        record.save(&job.output, &seen, setup.scale)?;
+        match &job.input {
+            Input::Picture(path) => self.picture(job, askance_imaging::load(path)?, None),
+            Input::Video(path) => self.video(job, path),
+            Input::Page(address) => {
+                let (loaded, looked_at) =
+                    self.arguments.page.capture(address, self.arguments.model.scale())?;
+                self.picture(job, loaded, looked_at)
+            }
+        }?;
         self.progress.suspend(|| print(job.output.display()))
+    }
+
+    fn set_up(&self, job: &Job, scale: Option<Scale>, warning: Option<&str>) -> Result<Setup> {
+        let (mode, device) = (self.arguments.mode, self.renderer.description());
+        let setup = self.arguments.model.setup(mode, scale)?;
+        self.say_once(format!("{mode} at {} on {device}", setup.assumed));
+        if let Some(warning) = warning {
+            self.say_once(format!("warning: {}: {warning}", job.input));
+        }
+        Ok(setup)
+    }
+
+    fn eyes(
+        &self,
+        setup: &Setup,
+        [width, height]: [u32; 2],
+        looked_at: Option<[f64; 2]>,
+    ) -> Result<Vec<Eye>> {
+        let size = Size::new(width as usize, height as usize);
+        let gazes =
+            self.arguments.gaze.iter().map(|gaze| looked_at.unwrap_or(gaze.on(width, height)));
+        gazes.map(|gaze| Ok(Eye::new(setup.settings.viewing, size, gaze)?)).collect()
+    }
+
+    fn picture(
+        &self,
+        job: &Job,
+        loaded: askance_media::Loaded,
+        looked_at: Option<[f64; 2]>,
+    ) -> Result<()> {
+        let setup = self.set_up(job, loaded.scale, loaded.warning.as_deref())?;
+        let name = || job.input.to_string();
+        let eyes = self
+            .eyes(&setup, [loaded.image.width(), loaded.image.height()], looked_at)
+            .with_context(name)?;
+        let gazes: Vec<_> = eyes.iter().map(|eye| eye.gaze).collect();
+        let seen = PreparedImage::new(&self.renderer, &loaded.image, &setup.settings)
+            .and_then(|mut prepared| prepared.render(&gazes));
+        drop(loaded);
+        let (mut seen, overlay) =
+            (Canvas { image: seen.with_context(name)? }, self.arguments.overlay);
+        if overlay {
+            overlay::draw(&mut seen, &eyes);
+        }
+        let record =
+            Record { backend: self.renderer.backend(), gazes, overlay, settings: setup.settings };
+        record.save(&job.output, &seen.image, setup.scale)
+    }
+
+    fn video(&self, job: &Job, path: &Path) -> Result<()> {
+        let info = askance_video::probe(path)?;
+        let setup = self.set_up(job, Scale::of(path), info.warning.as_deref())?;
+        let eyes = self.eyes(&setup, [info.width, info.height], None)?;
+        let marks = |canvas: &mut Canvas, _| overlay::draw(canvas, &eyes);
+        let film = Film {
+            renderer: &self.renderer,
+            settings: &setup.settings,
+            gazes: &|_| eyes.iter().map(|eye| eye.gaze).collect(),
+            marks: self.arguments.overlay.then_some(&marks as Marks),
+            beside: false,
+        };
+        // It has a progress bar of its own.
+        self.progress.suspend(|| film.write(Footage::Video(path), &job.output))
     }
 
     fn say_once(&self, line: String) {

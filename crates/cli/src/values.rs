@@ -30,6 +30,11 @@ pub fn timeout(text: &str) -> Result<std::time::Duration, String> {
     time.ok_or_else(|| "expected seconds, more than 0 and at most 600".into())
 }
 
+pub fn frame_rate(text: &str) -> Result<f64, String> {
+    let rate = number(text).ok().filter(|rate| (1.0..=240.0).contains(rate));
+    rate.ok_or_else(|| "expected frames a second, from 1 to 240".into())
+}
+
 /// A length with its unit, in centimetres.
 pub fn length_cm(text: &str) -> Result<f64, String> {
     const UNITS: [(&str, f64); 7] = [

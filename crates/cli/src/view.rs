@@ -7,16 +7,23 @@ use askance::Mode;
 use askance_viewer::Options;
 
 use crate::options::{BackendOption, ModelOptions, choice};
+use crate::replay::{RecordingOptions, resolution_alone};
 
 #[derive(clap::Args)]
+#[command(mut_arg("resolution", resolution_alone))]
 pub struct Arguments {
-    /// A picture, an HTML file or a URL [default: a built-in example]
+    /// A picture, a video, an HTML file or a URL [default: a built-in example]
     input: Option<PathBuf>,
+    /// A gaze recording to replay over the input
+    #[arg(long, value_name = "FILE", requires = "input")]
+    recording: Option<PathBuf>,
     /// How the periphery is modelled at first
     #[arg(long, default_value_t, ignore_case = true, value_parser = choice(Mode::ALL, Mode::name))]
     mode: Mode,
     #[command(flatten)]
     backend: BackendOption,
+    #[command(flatten)]
+    reading: RecordingOptions,
     #[command(flatten)]
     model: ModelOptions,
 }
@@ -26,7 +33,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     askance_viewer::run(Options {
         input: arguments.input.clone(),
         ppd: arguments.model.gives_geometry().then(|| setup.settings.viewing.ppd()),
+        ppd_is_screens: matches!(setup.settings.viewing, askance::Viewing::Screen { .. }),
         scale: setup.scale,
+        recording: arguments.recording.clone(),
+        trial: arguments.reading.trial.map_or(0, |number| number.get() - 1),
+        reading: askance_gaze::Options {
+            resolution: arguments.model.resolution(),
+            fractions: arguments.reading.fractions,
+        },
+        placement: arguments.reading.placement,
+        offset_ms: arguments.reading.offset,
         settings: setup.settings,
         backend: arguments.backend.backend,
         settings_file: askance_viewer::settings_file(),

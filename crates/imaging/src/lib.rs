@@ -9,4 +9,4 @@ mod render;
 
 pub use inputs::Inputs;
 pub use record::Record;
-pub use render::{load, render};
+pub use render::{PreparedImage, flatten, load, render};

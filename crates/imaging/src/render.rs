@@ -3,44 +3,72 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use askance::{Layout, MAX_PIXELS, MAX_SIDE, Picture, Renderer, Sample, Settings};
+use askance::{Layout, MAX_PIXELS, MAX_SIDE, Picture, Prepared, Renderer, Settings};
 use askance_media::{Limits, Loaded};
-use image::{DynamicImage, ImageBuffer};
+use image::{DynamicImage, ImageBuffer, Pixel, Rgba, RgbaImage};
 
 pub fn load(path: &Path) -> Result<Loaded> {
     Ok(askance_media::load(path, Limits { pixels: MAX_PIXELS, side: MAX_SIDE })?)
 }
 
-/// RGBA with the depth of `image`, which is as [`load`] gives it.
+/// Composites `image` over a colour.
+pub fn flatten(image: &mut RgbaImage, [red, green, blue]: [u8; 3]) {
+    for pixel in image.pixels_mut().filter(|pixel| pixel[3] < 255) {
+        let mut opaque = Rgba([red, green, blue, 255]);
+        opaque.blend(pixel);
+        pixel.0 = [opaque[0], opaque[1], opaque[2], 255];
+    }
+}
+
 pub fn render(
     renderer: &Renderer,
     image: &DynamicImage,
     settings: &Settings,
     gaze: [f64; 2],
 ) -> Result<DynamicImage> {
-    let (width, height) = (image.width(), image.height());
-    let layout = if image.color().has_alpha() { Layout::Rgba } else { Layout::Rgb };
-    let job = Job { renderer, settings, gaze, size: [width as usize, height as usize], layout };
-    let seen = match image.as_flat_samples_u16() {
-        Some(deep) => ImageBuffer::from_raw(width, height, job.run(deep.samples)?)
-            .map(DynamicImage::ImageRgba16),
-        None => ImageBuffer::from_raw(width, height, job.run(image.as_bytes())?)
-            .map(DynamicImage::ImageRgba8),
-    };
-    seen.context("the output does not have the picture's size")
+    PreparedImage::new(renderer, image, settings)?.render(&[gaze])
 }
 
-struct Job<'a> {
-    renderer: &'a Renderer,
-    settings: &'a Settings,
-    gaze: [f64; 2],
-    size: [usize; 2],
-    layout: Layout,
+enum ByDepth {
+    Shallow(Prepared<u8>),
+    Deep(Prepared<u16>),
 }
 
-impl Job<'_> {
-    fn run<S: Sample>(&self, samples: &[S]) -> Result<Vec<S>, askance::Error> {
-        let picture = Picture::new(samples, self.size[0], self.size[1], self.layout)?;
-        self.renderer.prepare(&picture, self.settings)?.render(self.gaze)
+pub struct PreparedImage {
+    prepared: ByDepth,
+    size: (u32, u32),
+}
+
+impl PreparedImage {
+    /// `image` is as [`load`] gives it.
+    pub fn new(renderer: &Renderer, image: &DynamicImage, settings: &Settings) -> Result<Self> {
+        let (width, height) = (image.width() as usize, image.height() as usize);
+        let layout = if image.color().has_alpha() { Layout::Rgba } else { Layout::Rgb };
+        let prepared = match image.as_flat_samples_u16() {
+            Some(deep) => ByDepth::Deep(
+                renderer.prepare(&Picture::new(deep.samples, width, height, layout)?, settings)?,
+            ),
+            None => ByDepth::Shallow(
+                renderer
+                    .prepare(&Picture::new(image.as_bytes(), width, height, layout)?, settings)?,
+            ),
+        };
+        Ok(Self { prepared, size: (image.width(), image.height()) })
+    }
+
+    /// RGBA with the picture's depth, each place seen from the nearest of `gazes`.
+    pub fn render(&mut self, gazes: &[[f64; 2]]) -> Result<DynamicImage> {
+        let (width, height) = self.size;
+        let seen = match &mut self.prepared {
+            ByDepth::Shallow(prepared) => {
+                ImageBuffer::from_raw(width, height, prepared.render_nearest(gazes)?)
+                    .map(DynamicImage::ImageRgba8)
+            }
+            ByDepth::Deep(prepared) => {
+                ImageBuffer::from_raw(width, height, prepared.render_nearest(gazes)?)
+                    .map(DynamicImage::ImageRgba16)
+            }
+        };
+        seen.context("the output does not have the picture's size")
     }
 }

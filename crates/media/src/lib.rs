@@ -1,7 +1,9 @@
 //! Picture files as users have them, in and out. Knows nothing of vision.
 
 mod atomic;
+mod avif;
 mod colour;
+mod heif;
 mod load;
 mod save;
 mod scale;

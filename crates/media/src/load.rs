@@ -8,10 +8,9 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use tiff::tags::Tag;
 
-use crate::{MediaError, Scale, colour};
+use crate::{MediaError, Scale, colour, heif};
 
-/// How pictures are recognised in a folder, with those that cannot be read, so that they are
-/// reported. A named file is recognised by its content.
+/// How pictures are recognised in a folder. A named file is recognised by its content.
 pub const PICTURE_EXTENSIONS: &[&str] =
     &["png", "jpg", "jpeg", "jfif", "webp", "tif", "tiff", "gif", "bmp", "heic", "heif", "avif"];
 
@@ -31,11 +30,11 @@ pub struct Loaded {
     pub warning: Option<String>,
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> MediaError {
+pub fn unreadable(path: &Path, error: &io::Error) -> MediaError {
     MediaError::new(path, format!("cannot be read: {error}; check the name and its permissions"))
 }
 
-fn damaged(path: &Path, cause: impl std::fmt::Display) -> MediaError {
+pub fn damaged(path: &Path, cause: impl std::fmt::Display) -> MediaError {
     let cause = cause.to_string();
     MediaError::new(
         path,
@@ -63,7 +62,7 @@ fn open(path: &Path) -> Result<(ImageFormat, impl ImageDecoder), MediaError> {
     let format = reader.format().filter(ImageFormat::reading_enabled).ok_or_else(|| {
         MediaError::new(
             path,
-            "is not a PNG, JPEG, WebP, TIFF, GIF or BMP picture; save it as one of those",
+            "is not a PNG, JPEG, WebP, TIFF, GIF, BMP, HEIC or AVIF picture; save it as one of those",
         )
     })?;
     let mut limits = image::Limits::default();
@@ -75,12 +74,14 @@ fn open(path: &Path) -> Result<(ImageFormat, impl ImageDecoder), MediaError> {
 
 /// The size in the header, before any turning.
 pub fn dimensions(path: &Path) -> Result<(u32, u32), MediaError> {
-    Ok(open(path)?.1.dimensions())
+    if heif::is_heif(path) { heif::dimensions(path) } else { Ok(open(path)?.1.dimensions()) }
 }
 
-pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
-    let (format, mut decoder) = open(path)?;
-    let (width, height) = decoder.dimensions();
+pub fn check_size(
+    path: &Path,
+    (width, height): (u32, u32),
+    limits: Limits,
+) -> Result<(), MediaError> {
     if width.max(height) as usize > limits.side
         || u64::from(width) * u64::from(height) > limits.pixels as u64
     {
@@ -90,6 +91,15 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
         );
         return Err(MediaError::new(path, problem));
     }
+    Ok(())
+}
+
+pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
+    if heif::is_heif(path) {
+        return heif::load(path, limits);
+    }
+    let (format, mut decoder) = open(path)?;
+    check_size(path, decoder.dimensions(), limits)?;
     if format == ImageFormat::Jpeg
         && !jpeg_is_whole(&std::fs::read(path).map_err(|error| unreadable(path, &error))?)
     {
@@ -113,9 +123,7 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
     if premultiplied {
         colour::unpremultiply(&mut image);
     }
-    let warning = profile
-        .and_then(|profile| colour::to_srgb(&mut image, &profile).err())
-        .map(|cause| format!("its colour profile was ignored ({cause}), so sRGB is assumed"));
+    let warning = profile.and_then(|profile| colour::to_srgb(&mut image, &profile));
     image.apply_orientation(orientation);
     Ok(Loaded { image, scale: Scale::of(path), warning })
 }

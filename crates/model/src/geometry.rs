@@ -79,6 +79,17 @@ impl Eye {
         Some([self.gaze[0] + distance * across, self.gaze[1] + distance * down])
     }
 
+    /// `[a, b, c]` such that, of several gazes on one picture, the one with the greatest
+    /// `a x + b y + c` gives the point (x, y) its least eccentricity.
+    pub fn nearness(&self) -> [f64; 3] {
+        match (self.position, self.line_of_sight()) {
+            (Some([x, y, distance]), Some(sight)) => {
+                [sight[0], sight[1], dot(sight, [-x, -y, distance])]
+            }
+            _ => [self.gaze[0], self.gaze[1], -(self.gaze[0].powi(2) + self.gaze[1].powi(2)) / 2.0],
+        }
+    }
+
     /// A lower bound on the eccentricity of every point of `rect`.
     pub fn nearest(&self, rect: Rect) -> Degrees {
         let [left, top, right, bottom] =

@@ -30,6 +30,13 @@ pub enum Action {
     NextLevel,
     NextBand,
     NoLayer,
+    Play,
+    /// Forwards, or back.
+    Step(bool),
+    /// From 0.
+    Trial(usize),
+    CloseRecording,
+    Record,
     Calibrate,
     Panel,
     Help,
@@ -45,7 +52,7 @@ const GAZE_STEPS: [f32; 2] = [24.0, 3.0];
 #[derive(Clone, Copy, PartialEq)]
 pub enum Listener {
     Picture,
-    /// A slider or button, which takes the arrows.
+    /// A slider or button, which takes the arrows and Space.
     Control,
     /// A live page, which takes every key that comes without Alt.
     Page,
@@ -95,6 +102,9 @@ fn looking(key: Key) -> Option<Action> {
         Key::C => Action::Calibrate,
         Key::H => Action::Panel,
         Key::F => Action::Fit,
+        Key::T => Action::Record,
+        Key::J => Action::Step(false),
+        Key::K => Action::Step(true),
         _ => {
             let index = DIGITS.iter().position(|&digit| digit == key)?;
             Action::Mode(crate::look::MODES[index].0)
@@ -109,6 +119,7 @@ fn moving(key: Key, modifiers: Modifiers) -> Option<Action> {
         Key::ArrowRight => Action::MoveGaze(vec2(step, 0.0)),
         Key::ArrowUp => Action::MoveGaze(vec2(0.0, -step)),
         Key::ArrowDown => Action::MoveGaze(vec2(0.0, step)),
+        Key::Space => Action::Play,
         Key::PageUp => Action::Scroll(-0.85),
         Key::PageDown => Action::Scroll(0.85),
         Key::Home => Action::Scroll(f32::NEG_INFINITY),

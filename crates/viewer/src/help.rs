@@ -3,7 +3,7 @@
 use eframe::egui::{self, RichText};
 
 const ANYWHERE: &[(&str, &str)] = &[
-    ("Ctrl+O", "Open a picture or HTML file"),
+    ("Ctrl+O", "Open a picture, video, recording or page"),
     ("Ctrl+L or F6", "Type an address or a path"),
     ("Ctrl+V", "Paste a picture, a path or an address"),
     ("Ctrl+S", "Save the view in the current folder"),
@@ -22,6 +22,8 @@ const LOOKING: &[(&str, &str)] = &[
     ("S  ,  .", "Split the view, move the divider"),
     ("R, G", "Rings, next grid"),
     ("L, B, N", "Next level, next band, neither"),
+    ("Space, J, K", "Play or pause, step back, step on"),
+    ("T", "Record the gaze, or stop"),
     ("F", "Fit the picture to the window"),
     ("C", "Calibrate the screen"),
     ("H", "Hide or show the controls"),

@@ -16,7 +16,8 @@ pub fn show(
     ui: &mut Ui,
     look: &mut Look,
     pinned: &mut bool,
-    calibrated: bool,
+    recording: bool,
+    screen: &str,
     actions: &mut Vec<Action>,
 ) {
     ui.spacing_mut().slider_width = 170.0;
@@ -27,6 +28,9 @@ pub fn show(
     eye(ui, look);
     heading(ui, "Show");
     overlays(ui, look, pinned);
+    if switch(ui, &mut { recording }, "Record the gaze", "T") {
+        actions.push(Action::Record);
+    }
     heading(ui, "Screen");
     ui.horizontal(|ui| {
         ui.label(format!("{:.0} pixels per degree", look.settings.viewing.ppd()));
@@ -34,14 +38,7 @@ pub fn show(
             actions.push(Action::Calibrate);
         }
     });
-    explain(
-        ui,
-        if calibrated {
-            "Measured with a card and a distance"
-        } else {
-            "Assumed: a laptop at 50 cm"
-        },
-    );
+    explain(ui, screen);
 }
 
 fn heading(ui: &mut Ui, text: &str) {
@@ -114,12 +111,12 @@ fn choice<T: Copy + PartialEq + ToString>(ui: &mut Ui, all: &[T], chosen: &mut T
     });
 }
 
+/// Whether it was switched.
+fn switch(ui: &mut Ui, on: &mut bool, label: &str, key: &str) -> bool {
+    egui::Sides::new().show(ui, |ui| ui.checkbox(on, label).changed(), |ui| ui.weak(key)).0
+}
+
 fn overlays(ui: &mut Ui, look: &mut Look, pinned: &mut bool) {
-    let switch = |ui: &mut Ui, on: &mut bool, label: &str, key: &str| {
-        let row =
-            egui::Sides::new().show(ui, |ui| ui.checkbox(on, label).changed(), |ui| ui.weak(key));
-        row.0
-    };
     switch(ui, pinned, "Pinned gaze", "P");
     if switch(ui, &mut look.split.is_some(), "Split with the original", "S") {
         look.toggle_split();

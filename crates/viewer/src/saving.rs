@@ -34,7 +34,7 @@ pub fn start(ctx: &egui::Context, request: Request) -> Pending<PathBuf> {
         let window = screenshot.recv().ok()?;
         let path = match dialog {
             Some(dialog) => with_ending(pollster::block_on(dialog)?.path()),
-            None => unused_name(&folder, &stem),
+            None => unused_name(&folder, &stem, "askance.png"),
         };
         let save = || -> Result<PathBuf> {
             Inputs::new(input.as_deref()).protect(&path)?;
@@ -58,10 +58,10 @@ fn with_ending(path: &Path) -> PathBuf {
     // The dialog has not asked about replacing a file of this longer name.
     let stem = path.file_name().unwrap_or_default().to_string_lossy();
     let named = path.with_added_extension("png");
-    if named.exists() { unused_name(path.parent().unwrap_or(path), &stem) } else { named }
+    if named.exists() { unused_name(path.parent().unwrap_or(path), &stem, "png") } else { named }
 }
 
-fn unused_name(folder: &Path, stem: &str) -> PathBuf {
-    let mut names = (1..).map(|number: u64| folder.join(format!("{stem}-{number}.askance.png")));
+pub fn unused_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let mut names = (1..).map(|number: u64| folder.join(format!("{stem}-{number}.{ending}")));
     names.find(|name| !name.exists()).unwrap_or_default()
 }

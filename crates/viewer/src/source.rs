@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use askance_browser::Address;
 use askance_media::PICTURE_EXTENSIONS;
 use eframe::egui::{self, ColorImage};
@@ -60,21 +60,39 @@ pub enum Opened {
     /// With a warning about the file.
     Still(Box<Still>, Option<String>),
     Page(Address),
+    /// To lay on what is open, with its trial from 0.
+    Recording(askance_gaze::Recording, usize),
 }
 
 impl Opened {
-    pub fn first(options: &Options) -> Result<Self> {
-        if let Some(input) = &options.input {
-            return Self::input(input, options);
+    /// The input, and then any recording.
+    pub fn first(options: &Options) -> Result<Vec<Self>> {
+        let mut opened = vec![match &options.input {
+            Some(input) => Self::input(input, options)?,
+            None => {
+                let example = image::load_from_memory(EXAMPLE_AT_2X)?.into_rgba8();
+                Self::Still(Still::new("example", example, 2.0, [255; 3]).into(), None)
+            }
+        }];
+        if let (Some(input), Self::Recording(..)) = (&options.input, &opened[0]) {
+            bail!(
+                "{}: is a recording; name the picture or video first, and this with --recording",
+                input.display()
+            );
         }
-        let example = image::load_from_memory(EXAMPLE_AT_2X)?.into_rgba8();
-        Ok(Self::Still(Still::new("example", example, 2.0, [255; 3]).into(), None))
+        if let Some(path) = &options.recording {
+            opened.push(Self::Recording(askance_gaze::read(path, options.reading)?, options.trial));
+        }
+        Ok(opened)
     }
 
-    /// A picture, an HTML file or a URL.
+    /// A picture, a video, a recording, an HTML file or a URL.
     pub fn input(input: &Path, options: &Options) -> Result<Self> {
         if let Some(address) = Address::of_input(input) {
             return Ok(Self::Page(address?));
+        }
+        if ends_with(input, askance_gaze::EXTENSIONS) {
+            return Ok(Self::Recording(askance_gaze::read(input, options.reading)?, 0));
         }
         let (mut still, warning) = Still::load(input, options.settings.background)?;
         still.scale = options.scale.unwrap_or(still.scale);
@@ -88,12 +106,15 @@ impl Opened {
             (Some(rest), Some(home)) => home.join(rest),
             _ => PathBuf::from(text),
         };
-        if path.is_absolute() || path.is_file() || (is_picture(&path) && !text.contains('/')) {
+        if path.is_absolute()
+            || path.is_file()
+            || (ends_with(&path, &file_endings()) && !text.contains('/'))
+        {
             return Self::input(&path, options);
         }
         let address = Address::parse(text)?;
-        match address.file().filter(|file| is_picture(file)) {
-            Some(picture) => Self::input(&picture, options),
+        match address.file().filter(|file| ends_with(file, &file_endings())) {
+            Some(file) => Self::input(&file, options),
             None => Ok(Self::Page(address)),
         }
     }
@@ -113,9 +134,14 @@ impl Opened {
     }
 }
 
-fn is_picture(path: &Path) -> bool {
+/// Of the files that are not for the browser.
+fn file_endings() -> Vec<&'static str> {
+    [PICTURE_EXTENSIONS, askance_video::EXTENSIONS, askance_gaze::EXTENSIONS].concat()
+}
+
+fn ends_with(path: &Path, endings: &[&str]) -> bool {
     let ending = path.extension().unwrap_or_default();
-    PICTURE_EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+    endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// Work on another thread, which wakes the window when it is done. None means cancelled.
@@ -143,11 +169,13 @@ pub fn finished<T>(pending: &mut Option<Pending<T>>) -> Option<Result<T>> {
 }
 
 pub fn by_dialog(ctx: &egui::Context, options: Options) -> Pending<Opened> {
-    let endings = [PICTURE_EXTENSIONS, &["html", "htm"]].concat();
+    let endings = [file_endings(), vec!["html", "htm"]].concat();
     // The desktop's filters tell letter cases apart.
     let endings: Vec<_> =
         endings.iter().flat_map(|&ending| [ending.into(), ending.to_uppercase()]).collect();
     // macOS needs the dialog to be started on the window's thread.
-    let chosen = rfd::AsyncFileDialog::new().add_filter("Pictures and pages", &endings).pick_file();
+    let chosen = rfd::AsyncFileDialog::new()
+        .add_filter("Pictures, videos, recordings and pages", &endings)
+        .pick_file();
     in_background(ctx, move || Some(Opened::input(pollster::block_on(chosen)?.path(), &options)))
 }

@@ -50,6 +50,8 @@ pub struct Scene {
     pub size: Size,
     /// In the scene's pixels.
     pub pointer: Option<[f64; 2]>,
+    /// Whether the gaze needs a mark, since the pointer is not on it.
+    pub marks_gaze: bool,
 }
 
 impl Default for Stage {
@@ -75,10 +77,6 @@ impl Stage {
         let wanted = self.gaze() + by;
         (self.gaze, self.steered) = (Some(wanted), true);
         wanted - self.gaze()
-    }
-
-    pub fn marks_gaze(&self) -> bool {
-        self.pinned || self.steered
     }
 
     pub fn step_zoom(&mut self, steps: i32) {
@@ -133,7 +131,14 @@ impl Stage {
         let in_pixels =
             |place: Pos2| [0, 1].map(|axis| f64::from((place - rect.min)[axis] * density));
         let eye = Eye::new(look.settings.viewing, size, in_pixels(self.gaze()))?;
-        Ok(Some(Scene { pixels, rect, eye, size, pointer: response.hover_pos().map(in_pixels) }))
+        Ok(Some(Scene {
+            pixels,
+            rect,
+            eye,
+            size,
+            marks_gaze: self.pinned || self.steered,
+            pointer: response.hover_pos().map(in_pixels),
+        }))
     }
 
     fn follow_pointer(&mut self, ui: &Ui, response: &Response, is_page: bool) {
@@ -206,7 +211,7 @@ impl Stage {
         }
         let marks = Marks { painter: &painter, eye: &scene.eye, size: scene.size };
         marks.overlays(look);
-        if self.marks_gaze() || look.rings {
+        if scene.marks_gaze || look.rings {
             marks.fixation();
         }
         let name = look.layer.map(|layer| layer.to_string());

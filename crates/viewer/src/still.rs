@@ -1,14 +1,15 @@
-//! A picture, zoomed and scrolled, in the screen's pixels.
+//! A picture or a video's frame, zoomed and scrolled, in the screen's pixels.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use askance_media::Scale;
+use askance_video::{Info, Reader};
 use eframe::egui::{Vec2, vec2};
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
-use image::{Pixel, Rgba, RgbaImage};
-use rayon::prelude::*;
+use image::RgbaImage;
 
 /// Height over width from which a picture is a page: fitted by its width alone, and scrolled.
 const TALL: f32 = 1.6;
@@ -16,6 +17,7 @@ const TALL: f32 = 1.6;
 pub struct Still {
     pub name: String,
     pub path: Option<PathBuf>,
+    pub video: Option<Info>,
     /// Its pixels per CSS pixel.
     pub scale: f64,
     /// Screen pixels of the zoomed picture that lie left of the stage and above it.
@@ -23,6 +25,8 @@ pub struct Still {
     image: RgbaImage,
     resizer: Resizer,
     last: Option<(Crop, Arc<RgbaImage>)>,
+    /// A point of the picture, and whether it has yet to be scrolled to.
+    followed: Option<(Vec2, bool)>,
 }
 
 /// A part of the zoomed picture, all in screen pixels.
@@ -34,26 +38,63 @@ struct Crop {
 }
 
 impl Still {
-    pub fn new(name: &str, mut image: RgbaImage, scale: f64, [red, green, blue]: [u8; 3]) -> Self {
-        image.par_chunks_mut(4).with_min_len(1 << 14).filter(|pixel| pixel[3] < 255).for_each(
-            |pixel| {
-                let mut opaque = Rgba([red, green, blue, 255]);
-                opaque.blend(Rgba::from_slice(pixel));
-                pixel.copy_from_slice(&[opaque[0], opaque[1], opaque[2], 255]);
-            },
-        );
+    pub fn new(name: &str, mut image: RgbaImage, scale: f64, background: [u8; 3]) -> Self {
+        askance_imaging::flatten(&mut image, background);
         let (name, resizer) = (name.into(), Resizer::new());
-        Self { name, path: None, scale, scroll: Vec2::ZERO, image, resizer, last: None }
+        Self {
+            name,
+            path: None,
+            video: None,
+            scale,
+            scroll: Vec2::ZERO,
+            image,
+            resizer,
+            last: None,
+            followed: None,
+        }
     }
 
     /// With a warning, if something in the file could not be honoured.
     pub fn load(path: &Path, background: [u8; 3]) -> Result<(Self, Option<String>)> {
-        let loaded = askance_imaging::load(path)?;
+        let (image, video, warning) = if askance_video::is_video(path) {
+            let mut reader = Reader::open(path)?;
+            let first = reader
+                .next_frame()?
+                .with_context(|| format!("{}: has no frames; export it again", path.display()))?;
+            (first.image, Some(reader.info().clone()), reader.info().warning.clone())
+        } else {
+            let loaded = askance_imaging::load(path)?;
+            (loaded.image.into_rgba8(), None, loaded.warning)
+        };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let scale = loaded.scale.map_or(1.0, |scale| scale.factor);
-        let still = Self::new(&name, loaded.image.into_rgba8(), scale, background);
-        let warning = loaded.warning.map(|warning| format!("{}: {warning}", path.display()));
-        Ok((Self { path: Some(path.to_owned()), ..still }, warning))
+        let still =
+            Self::new(&name, image, Scale::of(path).map_or(1.0, |scale| scale.factor), background);
+        let warning = warning.map(|warning| format!("{}: {warning}", path.display()));
+        Ok((Self { path: Some(path.to_owned()), video, ..still }, warning))
+    }
+
+    /// With an opaque frame of the same size.
+    pub fn replace(&mut self, image: RgbaImage) {
+        (self.image, self.last) = (image, None);
+    }
+
+    /// Scrolls to a point of the picture each time that it moves out of view.
+    pub fn keep_in_view(&mut self, point: Vec2) {
+        if self.followed.is_none_or(|(last, _)| last != point) {
+            self.followed = Some((point, true));
+        }
+    }
+
+    /// Of the pixels last made visible: their corner in the zoomed picture, and its magnification.
+    pub fn placement(&self) -> ([f64; 2], [f64; 2]) {
+        let (corner, whole) = self
+            .last
+            .as_ref()
+            .map_or((Vec2::ZERO, self.size()), |(crop, _)| (crop.corner, crop.whole));
+        (
+            [corner.x.into(), corner.y.into()],
+            [0, 1].map(|axis| f64::from(whole[axis]) / f64::from(self.size()[axis])),
+        )
     }
 
     pub fn size(&self) -> Vec2 {
@@ -76,6 +117,16 @@ impl Still {
     pub fn visible(&mut self, stage: Vec2, magnification: f32) -> Result<Arc<RgbaImage>> {
         let whole = self.zoomed(magnification);
         let size = whole.min(stage);
+        if let Some((point, is_new)) = &mut self.followed
+            && std::mem::take(is_new)
+        {
+            let place = *point * magnification;
+            for axis in [0, 1] {
+                if !(0.0..size[axis]).contains(&(place[axis] - self.scroll[axis])) {
+                    self.scroll[axis] = place[axis] - size[axis] / 2.0;
+                }
+            }
+        }
         self.scroll = self.scroll.clamp(Vec2::ZERO, whole - size);
         let crop = Crop { whole, corner: self.scroll.round(), size };
         if let Some((_, pixels)) = self.last.as_ref().filter(|last| last.0 == crop) {

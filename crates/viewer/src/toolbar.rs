@@ -48,7 +48,7 @@ impl Toolbar {
                     ui,
                     Button::new("Open…"),
                     true,
-                    "A picture or HTML file (Ctrl+O)",
+                    "A picture, video, gaze recording or HTML file (Ctrl+O)",
                     Action::Open,
                 );
                 button(

@@ -1,6 +1,7 @@
 //! The viewer's state, and one frame of it.
 
 mod requests;
+mod time;
 
 use std::path::PathBuf;
 
@@ -12,10 +13,14 @@ use eframe::egui_wgpu::RenderState;
 use crate::calibration::{self, Outcome};
 use crate::look::Look;
 use crate::notices::Notices;
+use crate::player::Player;
+use crate::recorder::Recorder;
+use crate::replay::Replay;
 use crate::source::{Opened, Pending, Source, finished};
 use crate::stage::{Scene, Stage};
 use crate::stored::{self, Calibration};
 use crate::surface::Surface;
+use crate::timeline::Timeline;
 use crate::toolbar::Toolbar;
 use crate::{Options, help, panel, saving, status, theme};
 
@@ -31,6 +36,10 @@ pub struct Viewer {
     pub stage: Stage,
     pub surface: Surface,
     calibration: Option<Calibration>,
+    timeline: Option<Timeline>,
+    player: Option<Player>,
+    replay: Option<Replay>,
+    recorder: Option<Recorder>,
     toolbar: Toolbar,
     notices: Notices,
     panel_shown: bool,
@@ -43,7 +52,12 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(ctx: &egui::Context, state: RenderState, options: Options, opened: Opened) -> Self {
+    pub fn new(
+        ctx: &egui::Context,
+        state: RenderState,
+        options: Options,
+        opened: Vec<Opened>,
+    ) -> Self {
         theme::install(ctx);
         let mut viewer = Self {
             source: Source::Page(Box::default()),
@@ -51,6 +65,10 @@ impl Viewer {
             stage: Stage::default(),
             surface: Surface::new(state, options.backend),
             calibration: None,
+            timeline: None,
+            player: None,
+            replay: None,
+            recorder: None,
             toolbar: Toolbar::default(),
             notices: Notices::default(),
             panel_shown: true,
@@ -61,7 +79,7 @@ impl Viewer {
             title: String::new(),
             options,
         };
-        viewer.adopt(opened);
+        opened.into_iter().for_each(|opened| viewer.adopt(opened));
         match viewer.options.settings_file.as_deref().map_or(Ok(None), stored::read) {
             Ok(calibration) => viewer.calibration = calibration,
             Err(problem) => viewer.notices.problem(problem),
@@ -73,7 +91,10 @@ impl Viewer {
         let ctx = &ui.ctx().clone();
         self.catch_up(ctx);
         let original = self.take_input(ctx);
-        self.look.settings.viewing = calibration::viewing(ctx, self.calibration);
+
+        if self.replay.is_none() {
+            self.look.settings.viewing = calibration::viewing(ctx, self.calibration);
+        }
 
         let mut actions = Vec::new();
         let toolbar = egui::Panel::top("toolbar").frame(theme::bar(ui, 8));
@@ -89,22 +110,33 @@ impl Viewer {
             let panel = egui::Panel::right("controls").frame(theme::bar(ui, 4));
             panel.exact_size(panel::WIDTH).resizable(false).show(ui, |ui| {
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    let calibrated = self.calibration.is_some();
+                    let screen = match (&self.replay, self.calibration) {
+                        (Some(_), _) => "The participant's, at this zoom",
+                        (None, Some(_)) => "Measured with a card and a distance",
+                        (None, None) => "Assumed: a laptop at 50 cm",
+                    };
+                    let recording = self.recorder.is_some();
                     panel::show(
                         ui,
                         &mut self.look,
                         &mut self.stage.pinned,
-                        calibrated,
+                        recording,
+                        screen,
                         &mut actions,
                     );
                 });
             });
+        }
+        if let Some(timeline) = &mut self.timeline {
+            let bar = egui::Panel::bottom("timeline").frame(theme::bar(ui, 6)).exact_size(38.0);
+            bar.show(ui, |ui| timeline.show(ui, self.replay.as_ref(), &mut actions));
         }
         for action in actions {
             self.perform(ctx, action);
             ctx.request_repaint();
         }
 
+        self.follow_clock(ctx);
         let is_saving = self.save_wanted.is_some();
         let centre = egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(theme::STAGE));
         let scene =
@@ -132,11 +164,12 @@ impl Viewer {
     }
 
     fn show_stage(&mut self, ui: &mut Ui, original: bool) -> Result<Option<Scene>> {
-        let (true_size, save_wanted) =
-            (self.true_size(ui.pixels_per_point()), self.save_wanted.take());
-        let Some(scene) = self.stage.arrange(ui, &mut self.source, &self.look, true_size)? else {
+        let (true_size, save_wanted) = (self.true_size(ui.ctx()), self.save_wanted.take());
+        let Some(mut scene) = self.stage.arrange(ui, &mut self.source, &self.look, true_size)?
+        else {
             return Ok(None);
         };
+        self.direct_gaze(&mut scene)?;
         self.stage.paint(ui, &scene, &mut self.surface, &self.look, original)?;
         let Some(with_dialog) = save_wanted else {
             self.stage.handles(ui, &scene, &mut self.source, &mut self.look, true_size);
@@ -153,7 +186,7 @@ impl Viewer {
                     || look.cells
                     || look.split.is_some()
                     || look.layer.is_some()
-                    || self.stage.marks_gaze(),
+                    || scene.marks_gaze,
                 settings: look.settings.clone(),
             },
             folder: self.options.folder.clone(),
@@ -166,9 +199,10 @@ impl Viewer {
     }
 
     /// Screen pixels for each of a picture's pixels, or a page's CSS pixels, at 100%.
-    fn true_size(&self, density: f32) -> f32 {
+    fn true_size(&self, ctx: &egui::Context) -> f32 {
+        let density = ctx.pixels_per_point();
         match (self.options.ppd, &self.source) {
-            (Some(ppd), _) => (self.look.settings.viewing.ppd() / ppd) as f32,
+            (Some(ppd), _) => (calibration::viewing(ctx, self.calibration).ppd() / ppd) as f32,
             (None, Source::Still(still)) => density / still.scale as f32,
             (None, Source::Page(_)) => density,
         }
@@ -178,6 +212,8 @@ impl Viewer {
         match &self.source {
             _ if ctx.input(|input| !input.raw.hovered_files.is_empty()) => "Drop it to open it",
             _ if self.opening.is_some() => "Opening…",
+            _ if self.recorder.is_some() => "Recording the gaze. T stops and saves",
+            _ if self.replay.is_some() => "Space plays. J and K step through the fixations",
             Source::Page(page) if page.loading => "Loading…",
             Source::Page(_) if self.stage.pinned => "Look at the cross. Alt+click lets it go",
             Source::Page(_) => "Alt+click pins the gaze. Hold Alt+O for the original",

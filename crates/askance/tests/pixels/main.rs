@@ -7,6 +7,7 @@ mod errors;
 mod frequency;
 mod geometry;
 mod invariants;
+mod nearest;
 mod people;
 mod settings;
 mod support;

@@ -72,6 +72,10 @@ fn peak_mb(case: &Case) -> Result<Option<f64>> {
 /// Renders `case`, and gives the most memory that this process has held, where the system tells.
 pub fn own_peak_mb(case: &Case) -> Result<f64> {
     new_picture(Cpu::detect(), case)?;
+    resident_peak_mb()
+}
+
+pub fn resident_peak_mb() -> Result<f64> {
     let status = std::fs::read_to_string("/proc/self/status")?;
     let kilobytes =
         status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());

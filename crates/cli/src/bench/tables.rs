@@ -1,5 +1,6 @@
 //! The results as the Markdown tables of `docs/speed.md`.
 
+use super::replay::{Reading, Replay};
 use super::viewer::Delays;
 use super::{Results, Row, Timing};
 
@@ -95,4 +96,20 @@ pub fn delays(delays: &Delays) -> String {
         delays.device,
         table(&["Window", "Delay", "Median ms (99th percentile)"], rows)
     )
+}
+
+pub fn replay(replay: &Replay) -> String {
+    let read = |Reading { seconds, peak_mb }: &Reading| {
+        format!("{} s, {} MB", figure(*seconds), peak_mb.map_or("?".into(), figure))
+    };
+    let rate = |rate| format!("{} frames a second", figure(rate));
+    let rows = [
+        ("An hour at 1000 Hz, as CSV", read(&replay.hour_as_csv)),
+        ("An hour at 1000 Hz, as ASC with two eyes", read(&replay.hour_as_asc)),
+        ("A 1080p replay to MP4", rate(replay.frames_per_second)),
+        ("Encoding alone", rate(replay.encoder_frames_per_second)),
+        ("Rendering alone", rate(replay.renderer_frames_per_second)),
+    ];
+    let rows = rows.into_iter().map(|(what, measured)| vec![what.into(), measured]);
+    format!("### Replay: {}\n\n{}", replay.device, table(&["What", "Measured"], rows))
 }

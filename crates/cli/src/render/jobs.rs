@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use askance_browser::Address;
 use askance_media::PICTURE_EXTENSIONS;
 
@@ -13,26 +13,31 @@ const DEFAULT_ENDING: &str = ".askance.png";
 
 pub enum Input {
     Picture(PathBuf),
+    Video(PathBuf),
     Page(Address),
 }
 
 impl Input {
     fn new(given: &Path) -> Result<Self> {
-        Ok(Address::of_input(given)
-            .transpose()?
-            .map_or_else(|| Self::Picture(given.to_owned()), Self::Page))
+        Ok(match Address::of_input(given).transpose()? {
+            Some(address) => Self::Page(address),
+            None if askance_video::is_video(given) => Self::Video(given.to_owned()),
+            None => Self::Picture(given.to_owned()),
+        })
     }
 
     pub fn file(&self) -> Option<PathBuf> {
         match self {
-            Self::Picture(path) => Some(path.clone()),
+            Self::Picture(path) | Self::Video(path) => Some(path.clone()),
             Self::Page(address) => address.file(),
         }
     }
 
     fn stem(&self) -> OsString {
         match self {
-            Self::Picture(path) => path.file_stem().unwrap_or_default().to_owned(),
+            Self::Picture(path) | Self::Video(path) => {
+                path.file_stem().unwrap_or_default().to_owned()
+            }
             Self::Page(address) => address.stem().into(),
         }
     }
@@ -40,7 +45,9 @@ impl Input {
     /// The same for two spellings of one input.
     fn identity(&self) -> OsString {
         match self {
-            Self::Picture(path) => path.canonicalize().unwrap_or_else(|_| path.clone()).into(),
+            Self::Picture(path) | Self::Video(path) => {
+                path.canonicalize().unwrap_or_else(|_| path.clone()).into()
+            }
             Self::Page(address) => address.to_string().into(),
         }
     }
@@ -49,7 +56,7 @@ impl Input {
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Picture(path) => path.display().fmt(f),
+            Self::Picture(path) | Self::Video(path) => path.display().fmt(f),
             Self::Page(address) => address.fmt(f),
         }
     }
@@ -68,19 +75,33 @@ pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Job>, Vec<
         |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
     match (inputs, output) {
         ([input], Some(output)) if !input.is_dir() && !names_folder(output) => {
-            askance_media::output_format(output)
-                .map_err(|error| anyhow!("{error}, or with / for a folder"))?;
+            let input = Input::new(input)?;
+            if let Input::Video(_) = input {
+                ensure!(
+                    askance_video::is_output(output),
+                    "{}: names no video; end it with .mp4, .webm, .mov or .gif, or with / for a folder",
+                    output.display()
+                );
+            } else if let Err(error) = askance_media::output_format(output) {
+                ensure!(
+                    !askance_video::is_output(output),
+                    "{input}: is not a video; to make one of a picture, use `askance replay`"
+                );
+                bail!("{error}, or with / for a folder");
+            }
             return Ok((
-                vec![Job { input: Input::new(input)?, output: output.to_owned(), renamed: false }],
+                vec![Job { input, output: output.to_owned(), renamed: false }],
                 Vec::new(),
             ));
         }
         (_, Some(output))
             if !names_folder(output)
-                && (output.exists() || askance_media::output_format(output).is_ok()) =>
+                && (output.exists()
+                    || askance_video::is_output(output)
+                    || askance_media::output_format(output).is_ok()) =>
         {
             bail!(
-                "{}: names a file, but several pictures need a folder; give -o one",
+                "{}: names a file, but several inputs need a folder; give -o one",
                 output.display()
             )
         }
@@ -100,11 +121,11 @@ pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Job>, Vec<
     }
     let mut listed = HashSet::new();
     all.retain(|input| listed.insert(input.identity()));
-    let (folder, ending) =
-        output.map_or((Path::new(""), DEFAULT_ENDING), |folder| (folder, ".png"));
+    let (folder, mark) = output.map_or((Path::new(""), ".askance"), |folder| (folder, ""));
     let names = distinct_stems(&all);
     let job = |(input, (mut name, renamed)): (Input, (OsString, bool))| {
-        name.push(ending);
+        name.push(mark);
+        name.push(if matches!(input, Input::Video(_)) { ".mp4" } else { ".png" });
         Job { input, output: folder.join(name), renamed }
     };
     Ok((all.into_iter().zip(names).map(job).collect(), errors))

@@ -3,7 +3,9 @@
 mod files;
 mod inspect;
 mod options;
+mod replay;
 mod validate;
+mod video;
 mod web;
 mod window;
 

@@ -13,25 +13,33 @@ use crate::{Options, calibration, stage};
 impl Viewer {
     pub(super) fn adopt(&mut self, opened: Opened) {
         self.notices.clear();
-        self.source = match (opened, &mut self.source) {
+        let source = match (opened, &self.source) {
+            (Opened::Recording(recording, trial), _) => {
+                return self
+                    .open_recording(recording, trial)
+                    .unwrap_or_else(|problem| self.notices.problem(problem));
+            }
             (Opened::Page(address), Source::Page(page)) if page.is_started() => {
                 return page.send(Command::Navigate(address));
             }
             (Opened::Page(address), _) => Source::Page(Page::new(address).into()),
-            (Opened::Still(mut still, warning), old) => {
+            (Opened::Still(still, warning), _) => {
                 warning.into_iter().for_each(|warning| self.notices.problem(warning));
-                if let Source::Still(old) = old
-                    && old.path.is_some()
-                    && old.path == still.path
-                {
-                    // A file read again stays where it was.
-                    still.scroll = old.scroll;
-                    return *old = still;
-                }
                 Source::Still(still)
             }
         };
-        self.stage.wanted_zoom = None;
+        self.stop_recorder();
+        match (std::mem::replace(&mut self.source, source), &mut self.source) {
+            // A file read again stays where it was.
+            (Source::Still(old), Source::Still(new))
+                if old.path.is_some() && old.path == new.path =>
+            {
+                new.scroll = old.scroll
+            }
+            _ => self.stage.wanted_zoom = None,
+        }
+        (self.player, self.replay) = (None, None);
+        self.rewind();
     }
 
     pub(super) fn open(
@@ -111,6 +119,14 @@ impl Viewer {
                     still.scroll += beyond * ctx.pixels_per_point();
                 }
             }
+            (Action::Play, _) => self.timeline.iter_mut().for_each(|timeline| timeline.toggle()),
+            (Action::Step(forwards), _) => self.step(forwards),
+            (Action::Trial(trial), _) => self.choose_trial(trial),
+            (Action::CloseRecording, _) => {
+                self.replay = None;
+                self.rewind();
+            }
+            (Action::Record, _) => self.toggle_recorder(),
             (Action::Pin, _) => self.stage.pinned ^= true,
             (Action::Mode(mode), _) => (self.look.settings.mode, self.look.layer) = (mode, None),
             (Action::Split, _) => self.look.toggle_split(),

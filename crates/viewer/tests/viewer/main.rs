@@ -5,3 +5,4 @@ mod files;
 mod looking;
 mod pages;
 mod rig;
+mod time;

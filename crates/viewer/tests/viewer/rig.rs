@@ -175,6 +175,14 @@ impl Rig {
         self.send([Event::ModifiersChanged(Modifiers::NONE)]);
     }
 
+    pub fn drag(&mut self, from: [f32; 2], to: [f32; 2]) {
+        for ([x, y], pressed) in [(from, true), (to, false)] {
+            self.point(x, y);
+            let (pos, button) = (self.place(vec2(x, y)), PointerButton::Primary);
+            self.send([Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }]);
+        }
+    }
+
     pub fn stage(&self) -> RgbaImage {
         let stage = self.window.stage() * self.density;
         let pixels = |vector: Vec2| [vector.x, vector.y].map(|value| value.round() as u32);

@@ -1,0 +1,112 @@
+//! `askance gaze`: what a recording holds.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use askance::{Settings, Viewing};
+use askance_gaze::{Eye, Fixation, Options, Recording, Trial};
+use askance_model::REFERENCE_PPD;
+use serde_json::{Value, json};
+
+use crate::{print, remark, values};
+
+/// Of the JSON. `format` there is the file's.
+const VERSION: u32 = 1;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An eye tracker's export, or a table of x, y and time
+    file: PathBuf,
+    /// Print JSON, with every fixation
+    #[arg(long)]
+    json: bool,
+    /// The screen's pixels, such as 1920x1080 [default: as the file says]
+    #[arg(long, value_name = "WxH", value_parser = values::resolution)]
+    resolution: Option<[u32; 2]>,
+    /// A plain table's x and y are fractions of the screen
+    #[arg(long)]
+    fractions: bool,
+    /// The screen's pixels per degree, for finding fixations in a file that has none
+    #[arg(long, value_name = "N", default_value_t = REFERENCE_PPD, value_parser = values::number)]
+    ppd: f64,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { ref file, resolution, fractions, ppd, .. } = *arguments;
+    let mut settings = Settings::default();
+    settings.viewing = Viewing::Ppd(ppd);
+    settings.validate()?;
+    let recording = askance_gaze::read(file, Options { resolution, fractions })?;
+    let warn = |warning: &str| remark(format_args!("warning: {}: {warning}", file.display()));
+    recording.warnings.iter().for_each(|warning| warn(warning));
+    if !arguments.json {
+        return print(summary(&recording, ppd));
+    }
+    if recording.trials.iter().any(|trial| trial.in_fractions) {
+        warn("positions are fractions of the screen; give --resolution for pixels");
+    }
+    let trials: Vec<_> = recording.trials.iter().map(|trial| trial_json(trial, ppd)).collect();
+    let (format, participants) = (recording.format, recording.participants());
+    print(format_args!(
+        "{:#}",
+        json!({"version": VERSION, "format": format, "participants": participants, "trials": trials})
+    ))
+}
+
+fn fixations(trial: &Trial, ppd: f64) -> Cow<'_, [Fixation]> {
+    if trial.fixations.is_empty() {
+        trial.detect_fixations(ppd).into()
+    } else {
+        (&trial.fixations).into()
+    }
+}
+
+fn trial_json(trial: &Trial, ppd: f64) -> Value {
+    // Finer digits are left over from changes of unit.
+    let tidy = |value: f64| (value * 1e6).round() / 1e6;
+    let fixation = |it: &Fixation| json!({"x": tidy(it.x), "y": tidy(it.y), "start_ms": tidy(it.start_ms), "duration_ms": tidy(it.duration_ms), "eye": it.eye.map(Eye::name)});
+    json!({
+        "participant": trial.participant,
+        "stimulus": trial.stimulus,
+        "label": trial.label,
+        "screen": trial.screen,
+        "unit": if trial.in_fractions { "fractions" } else { "pixels" },
+        "samples": trial.samples.len(),
+        "valid_samples": trial.valid_samples(),
+        "rate_hz": trial.rate_hz().map(tidy),
+        "duration_ms": tidy(trial.duration_ms),
+        "fixations_detected": trial.fixations.is_empty(),
+        "fixations": fixations(trial, ppd).iter().map(fixation).collect::<Vec<_>>(),
+    })
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn summary(recording: &Recording, ppd: f64) -> String {
+    let (participants, trials) = (
+        counted(recording.participants(), "participant"),
+        counted(recording.trials.len(), "trial"),
+    );
+    let mut text = format!("{}: {participants}, {trials}", recording.format);
+    for (number, trial) in (1..).zip(&recording.trials) {
+        let mut facts = Vec::new();
+        if let count @ 1.. = trial.samples.len() {
+            let rate = trial.rate_hz().map_or_else(String::new, |rate| format!(" at {rate:.0} Hz"));
+            let lost = 100.0 * (count - trial.valid_samples()) as f64 / count as f64;
+            facts.push(format!("{}{rate}, {lost:.1}% lost", counted(count, "sample")));
+        }
+        let has = |eye| trial.fixations.iter().any(|fixation| fixation.eye == Some(eye));
+        let source = match trial.fixations[..] {
+            [] => format!("detected at {ppd} ppd"),
+            _ if has(Eye::Left) && has(Eye::Right) => "in the file, counting each eye's".into(),
+            _ => "in the file".into(),
+        };
+        facts.push(format!("{} {source}", counted(fixations(trial, ppd).len(), "fixation")));
+        facts.extend(trial.screen.map(|[width, height]| format!("screen {width}x{height}")));
+        text += &format!("\n{number}: {}\n   {}", trial.describe(), facts.join("; "));
+    }
+    text
+}

@@ -1,0 +1,231 @@
+//! JSON: objects that are rows or hold columns, at any depth, and COCO-Search18's trials.
+//!
+//! Each object is handed on as soon as it closes, so a long recording is never in memory as JSON.
+
+use std::fmt::{self, Write};
+use std::io::{BufReader, Read};
+
+use csv::ByteRecord;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use super::plain::{Columns, Plain};
+use crate::collect::Names;
+use crate::table::{Header, Marks, Place, Row};
+use crate::{Fixation, Options, Recording, Result};
+
+/// Yang et al. (2020).
+const COCO_SCREEN: [u32; 2] = [1680, 1050];
+
+pub fn is_json(head: &[u8]) -> bool {
+    let mut marks = head.iter().filter(|byte| !byte.is_ascii_whitespace());
+    matches!(
+        (marks.next(), marks.next()),
+        (Some(b'[' | b'{'), Some(b'{' | b'[' | b'"' | b']' | b'}'))
+    )
+}
+
+enum Value {
+    /// Null is NaN.
+    Number(f64),
+    Text(Box<str>),
+    /// Without its objects.
+    List(Box<[Value]>),
+    Object,
+}
+
+impl Value {
+    fn list(&self) -> Option<&[Value]> {
+        if let Self::List(values) = self { Some(values) } else { None }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+            _ => formatter.write_str("a list or object"),
+        }
+    }
+}
+
+struct Json {
+    options: Options,
+    plain: Plain,
+    /// Of the latest object, since the next is likely the same.
+    keys: Vec<String>,
+    header: Header,
+    columns: Option<Columns>,
+    cells: ByteRecord,
+    marks: Marks,
+    entries: u64,
+    is_coco: bool,
+    /// What stopped the parser, if it was not the syntax.
+    problem: Option<String>,
+}
+
+pub fn read(text: impl Read, options: Options) -> Result<Recording> {
+    let mut json = Json {
+        options,
+        plain: Plain::default(),
+        keys: Vec::new(),
+        header: Header::new(std::iter::empty::<&str>()),
+        columns: None,
+        cells: ByteRecord::new(),
+        marks: Marks::default(),
+        entries: 0,
+        is_coco: false,
+        problem: None,
+    };
+    let mut parser = serde_json::Deserializer::from_reader(BufReader::new(text));
+    // JSON Lines has one value after another.
+    while parser.end().is_err() {
+        if let Err(error) = (&mut json).deserialize(&mut parser) {
+            return Err(json.problem.unwrap_or_else(|| {
+                format!("is not valid JSON ({error}); correct it, or export it again")
+            }));
+        }
+    }
+    json.marks.check(false)?;
+    match json {
+        Json { entries: 0, header, .. } => Err(super::unknown(&header)),
+        Json { is_coco: true, plain, .. } => plain.collector.finish("COCO-Search18", "", options),
+        Json { plain, .. } => plain.finish("plain JSON", options),
+    }
+}
+
+impl Json {
+    fn object(&mut self, keys: Vec<String>, values: &[Value]) -> Result<()> {
+        let value = |wanted: &str| keys.iter().position(|key| key == wanted).map(|at| &values[at]);
+        if let ([Some(x), Some(y), Some(t)], Some(name)) =
+            (["X", "Y", "T"].map(|key| value(key)?.list()), value("name"))
+        {
+            let [subject, task] =
+                ["subject", "task"].map(|key| value(key).map(Value::to_string).unwrap_or_default());
+            return self.coco_trial(
+                Names {
+                    participant: &subject,
+                    stimulus: &name.to_string(),
+                    label: &task,
+                    session: "",
+                },
+                [x, y, t],
+            );
+        }
+        if keys != self.keys {
+            let header = Header::new(keys.iter());
+            let columns = Columns::find(&header, self.options).transpose()?;
+            // An object that only holds others leaves their keys to be reported.
+            if columns.is_none() && header.len() <= self.header.len() {
+                return Ok(());
+            }
+            (self.keys, self.header, self.columns) = (keys, header, columns);
+        }
+        let Some(columns) = &mut self.columns else { return Ok(()) };
+        let length = values[columns.x().index()].list().map(<[Value]>::len);
+        let group = length.map_or_else(String::new, |_| self.entries.to_string());
+        let mut text = String::new();
+        for index in 0..length.unwrap_or(1) {
+            self.cells.clear();
+            for value in values {
+                let column = value.list().filter(|list| Some(list.len()) == length);
+                text.clear();
+                let _ = write!(text, "{}", column.map_or(value, |column| &column[index]));
+                self.cells.push_field(text.as_bytes());
+            }
+            self.entries += 1;
+            let row = Row {
+                header: &self.header,
+                cells: &self.cells,
+                marks: &self.marks,
+                place: Place::Entry(self.entries),
+            };
+            self.plain.add(&row, columns, &group)?;
+        }
+        Ok(())
+    }
+
+    fn coco_trial(&mut self, names: Names, [xs, ys, durations]: [&[Value]; 3]) -> Result<()> {
+        (self.is_coco, self.entries) = (true, self.entries + 1);
+        let (place, collector) = (Place::Entry(self.entries), &mut self.plain.collector);
+        collector.begin(names);
+        collector.trial().screen = Some(COCO_SCREEN);
+        collector.trial().media = Some(crate::Placement::Fit);
+        // Durations may outnumber the positions, where a path was cut at its target.
+        if xs.len() != ys.len() || durations.len() < xs.len() {
+            return Err(format!("{place}: X, Y and T differ in length; correct or remove it"));
+        }
+        let mut start_ms = 0.0;
+        for values in xs.iter().zip(ys).zip(durations) {
+            let ((&Value::Number(x), &Value::Number(y)), &Value::Number(duration_ms)) = values
+            else {
+                return Err(format!(
+                    "{place}: X, Y or T holds something other than numbers; correct or remove it"
+                ));
+            };
+            collector.fixation(place, Fixation::new([x, y], start_ms, duration_ms))?;
+            start_ms += duration_ms;
+        }
+        Ok(())
+    }
+}
+
+type Parsed<E> = std::result::Result<Value, E>;
+
+impl<'de> DeserializeSeed<'de> for &mut Json {
+    type Value = Value;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Parsed<D::Error> {
+        parser.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Json {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Parsed<E> {
+        Ok(Value::Number(f64::NAN))
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Parsed<E> {
+        Ok(Value::Text(value.to_string().into()))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Parsed<E> {
+        Ok(Value::Number(value as f64))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Parsed<E> {
+        Ok(Value::Number(value as f64))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Parsed<E> {
+        Ok(Value::Number(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Parsed<E> {
+        Ok(Value::Text(value.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Parsed<A::Error> {
+        let mut values = Vec::new();
+        while let Some(value) = list.next_element_seed(&mut *self)? {
+            values.extend((!matches!(value, Value::Object)).then_some(value));
+        }
+        Ok(Value::List(values.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Parsed<A::Error> {
+        let (mut keys, mut values) = (Vec::new(), Vec::new());
+        while let Some(key) = object.next_key()? {
+            keys.push(key);
+            values.push(object.next_value_seed(&mut *self)?);
+        }
+        self.problem = self.object(keys, &values).err();
+        self.problem.as_ref().map_or(Ok(Value::Object), |problem| Err(de::Error::custom(problem)))
+    }
+}

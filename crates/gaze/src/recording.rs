@@ -1,0 +1,119 @@
+//! What a recording holds, whichever tracker made it.
+
+use crate::{Placement, detect, quoted};
+
+/// For finding fixations in fractions of a screen of unknown size.
+const USUAL_SCREEN: [f64; 2] = [1920.0, 1080.0];
+
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub format: &'static str,
+    pub trials: Vec<Trial>,
+    pub warnings: Vec<String>,
+}
+
+/// One viewing of one stimulus. Times count from its start. Positions are from the screen's top
+/// left, in pixels unless `in_fractions`.
+#[derive(Clone, Debug, Default)]
+pub struct Trial {
+    /// The file's own number, else counted from 1 in order of appearance. Names are not kept.
+    pub participant: u32,
+    /// What the file calls the trial or its task.
+    pub label: Option<String>,
+    pub stimulus: Option<String>,
+    pub screen: Option<[u32; 2]>,
+    pub in_fractions: bool,
+    /// Where the file says that the stimulus lay.
+    pub media: Option<Placement>,
+    /// In order of time.
+    pub samples: Vec<Sample>,
+    /// The file's own, of both eyes, in order of time.
+    pub fixations: Vec<Fixation>,
+    pub duration_ms: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub time_ms: f64,
+    /// Both are NaN if the sample was lost.
+    pub x: f32,
+    pub y: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fixation {
+    pub x: f64,
+    pub y: f64,
+    /// Negative if it began in the trial before.
+    pub start_ms: f64,
+    pub duration_ms: f64,
+    /// Where the file keeps the eyes apart.
+    pub eye: Option<Eye>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Eye {
+    Left,
+    Right,
+}
+
+impl Eye {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Left => "left",
+            Self::Right => "right",
+        }
+    }
+}
+
+impl Sample {
+    pub fn is_valid(&self) -> bool {
+        !self.x.is_nan()
+    }
+}
+
+impl Fixation {
+    pub(crate) fn new([x, y]: [f64; 2], start_ms: f64, duration_ms: f64) -> Self {
+        Self { x, y, start_ms, duration_ms, eye: None }
+    }
+
+    pub fn end_ms(&self) -> f64 {
+        self.start_ms + self.duration_ms
+    }
+}
+
+impl Recording {
+    pub fn participants(&self) -> usize {
+        let numbers = self.trials.iter().map(|trial| trial.participant);
+        numbers.collect::<std::collections::HashSet<_>>().len()
+    }
+}
+
+impl Trial {
+    pub fn valid_samples(&self) -> usize {
+        self.samples.iter().filter(|sample| sample.is_valid()).count()
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        !self.fixations.is_empty() || self.samples.iter().any(Sample::is_valid)
+    }
+
+    /// Samples a second, leaving out pauses.
+    pub fn rate_hz(&self) -> Option<f64> {
+        detect::period_ms(&self.samples).map(|period| 1000.0 / period)
+    }
+
+    /// Fixations found in the samples, given the screen's pixels per degree.
+    pub fn detect_fixations(&self, ppd: f64) -> Vec<Fixation> {
+        let pixels_per_unit = if self.in_fractions { USUAL_SCREEN } else { [1.0; 2] };
+        detect::fixations(&self.samples, pixels_per_unit.map(|pixels| pixels / ppd))
+    }
+
+    /// One line, to choose a trial by.
+    pub fn describe(&self) -> String {
+        let names =
+            self.stimulus.iter().chain(&self.label).map(|name| format!("{}, ", quoted(name)));
+        let (names, seconds) = (names.collect::<String>(), self.duration_ms / 1000.0);
+        format!("participant {}, {names}{seconds:.1} s", self.participant)
+    }
+}

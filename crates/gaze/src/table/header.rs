@@ -1,0 +1,154 @@
+//! Column names, whatever their case, spacing and brackets.
+
+use crate::{Result, quoted};
+
+/// Milliseconds in each unit of time.
+const TIME_UNITS: [(&[&str], f64); 4] = [
+    (&["ms", "msec", "millis", "milliseconds"], 1.0),
+    (&["s", "sec", "secs", "seconds"], 1e3),
+    (&["us", "usec", "micros", "microseconds"], 1e-3),
+    (&["ns", "nanoseconds"], 1e-6),
+];
+const PIXELS: &[&str] = &["px", "pix", "pixel", "pixels"];
+const FRACTIONS: &[&str] =
+    &["norm", "normalized", "normalised", "frac", "fraction", "fractions", "rel", "relative"];
+/// Recognised only so that they are refused.
+const OTHER_UNITS: &[&str] = &["deg", "degrees", "mm", "cm", "percent", "min"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Column(pub(super) usize);
+
+impl Column {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+struct Name {
+    /// As written.
+    label: String,
+    /// Both in lower case, with no spaces or punctuation.
+    name: String,
+    unit: String,
+}
+
+pub struct Header(Vec<Name>);
+
+/// A `µ` that was not saved as Unicode arrives as the replacement character.
+fn squeezed(text: &str) -> String {
+    let letters = text.chars().flat_map(char::to_lowercase).filter_map(|letter| match letter {
+        'µ' | 'μ' | char::REPLACEMENT_CHARACTER => Some('u'),
+        _ => (letter.is_alphanumeric() || "%°".contains(letter)).then_some(letter),
+    });
+    letters.collect()
+}
+
+fn is_unit(word: &str) -> bool {
+    let lists = TIME_UNITS.iter().map(|(names, _)| *names).chain([PIXELS, FRACTIONS, OTHER_UNITS]);
+    lists.flatten().any(|&unit| unit == word)
+}
+
+impl Name {
+    /// The unit is in brackets, or is the last word, as in `time_ms` and `timeMs`.
+    fn new(label: &str) -> Self {
+        let label = label.trim().trim_matches('"');
+        let last_word = || {
+            let start =
+                label.rfind(|letter: char| "_ .-/".contains(letter) || letter.is_uppercase());
+            let after_mark = label.rfind(['_', ' ', '.', '-', '/']);
+            let mut parts = [after_mark, start].into_iter().flatten().map(|at| label.split_at(at));
+            parts.find(|(name, unit)| !name.is_empty() && is_unit(&squeezed(unit)))
+        };
+        let (name, unit) = label.split_once(['[', '(']).or_else(last_word).unwrap_or((label, ""));
+        // In `TS`, the capital is no new word.
+        let (name, unit) = if squeezed(label) == "ts" { (label, "") } else { (name, unit) };
+        Self { label: label.into(), name: squeezed(name), unit: squeezed(unit) }
+    }
+
+    fn is(&self, wanted: &str) -> bool {
+        match wanted.split_once(' ') {
+            Some((name, unit)) => self.name == name && self.unit == unit,
+            None => self.name == wanted || wanted.strip_prefix(&self.name) == Some(&self.unit),
+        }
+    }
+}
+
+impl Header {
+    pub fn new(labels: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        Self(labels.map(|label| Name::new(label.as_ref())).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The first of `wanted` that is there. Each is `name`, with any unit, or `name unit`, or
+    /// `name ` with none.
+    pub fn find(&self, wanted: &[&str]) -> Option<Column> {
+        wanted.iter().find_map(|wanted| self.0.iter().position(|name| name.is(wanted))).map(Column)
+    }
+
+    /// An x and its y. `wanted` has `#` for the axis.
+    pub fn pair(&self, wanted: &[&str]) -> Option<[Column; 2]> {
+        let axis = |wanted: &str, axis| self.find(&[&wanted.replace('#', axis)]);
+        wanted.iter().find_map(|wanted| Some([axis(wanted, "x")?, axis(wanted, "y")?]))
+    }
+
+    pub fn label(&self, column: Column) -> &str {
+        &self.0[column.0].label
+    }
+
+    pub fn has_unit(&self, column: Column) -> bool {
+        !self.0[column.0].unit.is_empty()
+    }
+
+    /// Fails if another column has the same name and unit.
+    pub fn check_unique(&self, column: Column) -> Result<()> {
+        let Name { label, name, unit } = &self.0[column.0];
+        match self.0.iter().filter(|other| other.name == *name && other.unit == *unit).count() {
+            1 => Ok(()),
+            count => Err(format!(
+                "has {count} columns named {}; rename all but the one to use",
+                quoted(label)
+            )),
+        }
+    }
+
+    /// Milliseconds in the column's unit, or `bare` if it names none.
+    pub fn unit_ms(&self, column: Column, bare: f64) -> Result<f64> {
+        let Name { label, unit, .. } = &self.0[column.0];
+        let known = TIME_UNITS.iter().find(|(names, _)| names.contains(&unit.as_str()));
+        known.map(|(_, ms)| *ms).or(unit.is_empty().then_some(bare)).ok_or_else(|| {
+            format!(
+                "the column {} has an unknown unit; give times in s, ms, us or ns",
+                quoted(label)
+            )
+        })
+    }
+
+    /// Whether positions are in fractions or in pixels, if the header says.
+    pub fn is_in_fractions(&self, column: Column) -> Result<Option<bool>> {
+        let Name { label, name, unit } = &self.0[column.0];
+        match unit.as_str() {
+            "" => Ok(name.starts_with("norm").then_some(true)),
+            unit if PIXELS.iter().any(|pixels| unit.ends_with(pixels)) => Ok(Some(false)),
+            unit if FRACTIONS.contains(&unit) || unit == "01" => Ok(Some(true)),
+            _ => Err(format!(
+                "the column {} has an unknown unit; give positions in px, or as a fraction of the screen",
+                quoted(label)
+            )),
+        }
+    }
+
+    /// For a message.
+    pub fn list(&self) -> String {
+        const MOST: usize = 20;
+        let labels: Vec<_> = self.0.iter().take(MOST).map(|name| quoted(&name.label)).collect();
+        let more = if self.len() > MOST {
+            format!(" and {} more", self.len() - MOST)
+        } else {
+            String::new()
+        };
+        labels.join(", ") + &more
+    }
+}
