@@ -21,6 +21,8 @@ pub struct Track {
     /// The file's, else detected. In order, with each moment once however many eyes were tracked.
     pub fixations: Vec<Fixation>,
     pub duration_ms: f64,
+    /// What the picture covers, in the trial's own unit.
+    pub area: Rect,
     /// `None` if the screen's pixels are unknown.
     pub picture_per_screen_pixel: Option<f64>,
     /// How the screen was mapped to the picture, and why, in words.
@@ -78,6 +80,7 @@ impl Trial {
         Ok(Track {
             fixations,
             duration_ms: last_end_ms.map_or(self.duration_ms, |end| end.max(self.duration_ms)),
+            area: rect,
             picture_per_screen_pixel: ratio,
             mapping,
             share_off_picture: off as f64 / path.len() as f64,

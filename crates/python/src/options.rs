@@ -1,0 +1,77 @@
+//! Python's keywords as the library's settings.
+
+use askance::{Backend, Settings, Viewing};
+use pyo3::prelude::*;
+
+use crate::bad_value;
+
+#[pyclass(frozen)]
+pub struct Options {
+    pub settings: Settings,
+    pub backend: Backend,
+    /// 0 is every core.
+    pub threads: usize,
+    /// If not, a file's scale sets the pixels per degree.
+    pub gives_geometry: bool,
+}
+
+#[pymethods]
+impl Options {
+    #[new]
+    #[pyo3(signature = (*, mode=None, ppd=None, screen=None, curve=None, grid=None, fovea=None, cmf_a=None, sector_step=None, luminance=None, seed=0, background=None, backend="auto", threads=0))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn new(
+        mode: Option<&str>,
+        ppd: Option<f64>,
+        screen: Option<(f64, [u32; 2], f64)>,
+        curve: Option<&str>,
+        grid: Option<&str>,
+        fovea: Option<f64>,
+        cmf_a: Option<f64>,
+        sector_step: Option<f64>,
+        luminance: Option<f64>,
+        seed: u64,
+        background: Option<[u8; 3]>,
+        backend: &str,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let mut settings = Settings::default();
+        settings.viewing = match (ppd, screen) {
+            (Some(_), Some(_)) => return Err(bad_value("give ppd or screen, not both")),
+            (Some(ppd), _) => Viewing::Ppd(ppd),
+            (_, Some((diagonal, resolution, distance))) => {
+                Viewing::screen(diagonal, resolution, distance)
+            }
+            _ => settings.viewing,
+        };
+        settings.mode = mode.map_or(Ok(settings.mode), str::parse).map_err(bad_value)?;
+        settings.curve = curve.map_or(Ok(settings.curve), str::parse).map_err(bad_value)?;
+        settings.grid = grid.map_or(Ok(settings.grid), str::parse).map_err(bad_value)?;
+        settings.fovea_deg = fovea.unwrap_or(settings.fovea_deg);
+        settings.cmf_a_deg = cmf_a.unwrap_or(settings.cmf_a_deg);
+        settings.sector_step = sector_step.unwrap_or(settings.sector_step);
+        settings.luminance_cd_m2 = luminance.unwrap_or(settings.luminance_cd_m2);
+        settings.background = background.unwrap_or(settings.background);
+        settings.seed = seed;
+        settings.validate().map_err(bad_value)?;
+        askance_model::settings::check("threads", threads as f64, 0.0..=1024.0)
+            .map_err(bad_value)?;
+        let backend = match backend.to_lowercase().as_str() {
+            "auto" => Backend::Auto,
+            "gpu" => Backend::Gpu,
+            "cpu" => Backend::Cpu,
+            _ => {
+                return Err(bad_value(format!(
+                    "backend is {backend:?}, but must be one of auto, gpu, cpu"
+                )));
+            }
+        };
+        Ok(Self { settings, backend, threads, gives_geometry: ppd.is_some() || screen.is_some() })
+    }
+
+    /// The hardware that a long job would use.
+    fn device(&self, py: Python) -> PyResult<String> {
+        let renderer = crate::process::renderer(py, self, u64::MAX)?;
+        crate::process::run(py, self.threads, || renderer.description())
+    }
+}

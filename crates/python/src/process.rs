@@ -1,0 +1,111 @@
+//! What is kept between calls: thread pools, an open GPU, and engines with their memory.
+//!
+//! None of it survives a fork, so a child starts afresh and never drops its parent's. It is locked
+//! only with the GIL held, which Python also holds when it forks, so no child inherits a held lock.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use askance::{Backend, Renderer};
+use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning};
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::options::Options;
+use crate::raised;
+
+/// Engines are kept for this many pixels in all, which holds one 4K picture.
+const PIXELS_KEPT: usize = 9_000_000;
+const ENGINES_KEPT: usize = 8;
+
+#[derive(Default)]
+struct Kept {
+    process: u32,
+    /// With the threads that were asked for.
+    pools: Vec<(usize, Arc<ThreadPool>)>,
+    renderers: Vec<(Backend, Renderer)>,
+    /// With their pixels, the oldest first.
+    engines: Vec<(usize, Box<dyn Any + Send>)>,
+    has_opened_gpu: bool,
+    parent_opened_gpu: bool,
+}
+
+fn with_kept<T>(_: Python, work: impl FnOnce(&mut Kept) -> T) -> T {
+    static KEPT: Mutex<Option<Kept>> = Mutex::new(None);
+    let (mut kept, process) =
+        (KEPT.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+    let parents = kept.take_if(|kept| kept.process != process);
+    let parent_opened_gpu =
+        parents.as_ref().is_some_and(|it| it.has_opened_gpu || it.parent_opened_gpu);
+    std::mem::forget(parents);
+    work(kept.get_or_insert_with(|| Kept { process, parent_opened_gpu, ..Kept::default() }))
+}
+
+/// Calls share the pool of every core. A smaller pool serves one call at a time.
+pub fn pool(py: Python, threads: usize) -> PyResult<Arc<ThreadPool>> {
+    with_kept(py, |kept| {
+        let is_free = |pool: &Arc<ThreadPool>| threads == 0 || Arc::strong_count(pool) == 1;
+        if let Some((_, pool)) =
+            kept.pools.iter().find(|(size, pool)| *size == threads && is_free(pool))
+        {
+            return Ok(pool.clone());
+        }
+        let builder =
+            ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "askance".into());
+        let pool =
+            Arc::new(builder.build().map_err(|error| PyRuntimeError::new_err(error.to_string()))?);
+        kept.pools.push((threads, pool.clone()));
+        Ok(pool)
+    })
+}
+
+/// Does `work` without the GIL. All use of rayon goes through a pool: its global one would not survive a fork.
+pub fn run<T: Send>(py: Python, threads: usize, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+    let pool = pool(py, threads)?;
+    Ok(py.detach(|| pool.install(work)))
+}
+
+/// For a job of `pixels`, which is `u64::MAX` if its length is unknown.
+pub fn renderer(py: Python, options: &Options, pixels: u64) -> PyResult<Renderer> {
+    let mut backend = options.backend;
+    if with_kept(py, |kept| kept.parent_opened_gpu) {
+        if backend == Backend::Gpu {
+            let warning = c"the GPU was opened before this process was forked, so the CPU renders; start workers by spawn to use the GPU";
+            PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), warning, 1)?;
+        }
+        backend = Backend::Cpu;
+    }
+    let is_by_length = backend == Backend::Auto && pixels < u64::MAX;
+    let pool = pool(py, options.threads)?;
+    with_kept(py, |kept| {
+        let known = kept.renderers.iter().find(|(asked, _)| *asked == backend && !is_by_length);
+        if let Some((_, renderer)) = known {
+            return Ok(renderer.clone());
+        }
+        let renderer = pool.install(|| Renderer::for_job(backend, pixels)).map_err(raised)?;
+        kept.has_opened_gpu |= renderer.backend() == Backend::Gpu;
+        kept.renderers.extend((!is_by_length).then(|| (backend, renderer.clone())));
+        Ok(renderer)
+    })
+}
+
+pub fn take_engine<E: Any>(py: Python, fits: impl Fn(&E) -> bool) -> Option<E> {
+    with_kept(py, |kept| {
+        let index = kept
+            .engines
+            .iter()
+            .rposition(|(_, engine)| engine.downcast_ref().is_some_and(&fits))?;
+        kept.engines.remove(index).1.downcast().ok().map(|engine| *engine)
+    })
+}
+
+pub fn keep_engine(py: Python, pixels: usize, engine: impl Any + Send) {
+    with_kept(py, |Kept { engines, .. }| {
+        engines.push((pixels, Box::new(engine)));
+        while engines.len() > ENGINES_KEPT
+            || engines.iter().map(|(pixels, _)| pixels).sum::<usize>() > PIXELS_KEPT
+        {
+            engines.remove(0);
+        }
+    });
+}

@@ -1,0 +1,239 @@
+//! Arrays of height by width by channels, through the library.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use askance::{Backend, Error, Layout, Picture, Renderer, Sample, Settings};
+use numpy::{Element, IntoPyArray, PyArrayMethods, PyReadonlyArray3, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+
+use crate::options::Options;
+use crate::{bad_value, process, raised};
+
+/// Height, width and channels.
+type Shape = [usize; 3];
+
+trait Value: Sample + Element + Default {}
+impl<S: Sample + Element + Default> Value for S {}
+
+#[derive(FromPyObject)]
+pub enum Array<'py> {
+    U8(PyReadonlyArray3<'py, u8>),
+    U16(PyReadonlyArray3<'py, u16>),
+    F32(PyReadonlyArray3<'py, f32>),
+}
+
+struct Engine<S: Sample> {
+    prepared: askance::Prepared<S>,
+    made_for: (Backend, Settings, Shape),
+    rgba: Vec<S>,
+}
+
+fn shape<S: Element>(array: &PyReadonlyArray3<S>) -> Shape {
+    [0, 1, 2].map(|axis| array.shape()[axis])
+}
+
+fn picture<S: Sample>(
+    samples: &[S],
+    [height, width, channels]: Shape,
+) -> Result<Picture<'_, S>, Error> {
+    let layout = match channels {
+        1 => Layout::Grey,
+        3 => Layout::Rgb,
+        _ => Layout::Rgba,
+    };
+    Picture::new(samples, width, height, layout)
+}
+
+impl<S: Value> Engine<S> {
+    /// `spare` was made for the same back end, settings and shape.
+    fn prepare(
+        spare: Option<Self>,
+        renderer: &Renderer,
+        settings: &Settings,
+        samples: &[S],
+        shape: Shape,
+    ) -> Result<Self, Error> {
+        let picture = picture(samples, shape)?;
+        match spare {
+            Some(mut engine) => engine.prepared.update(&picture).map(|()| engine),
+            None => Ok(Self {
+                prepared: renderer.prepare(&picture, settings)?,
+                made_for: (renderer.backend(), settings.clone(), shape),
+                rgba: Vec::new(),
+            }),
+        }
+    }
+
+    /// With the channels of the picture.
+    fn render(&mut self, gazes: &[[f64; 2]]) -> Result<Vec<S>, Error> {
+        let [height, width, channels] = self.made_for.2;
+        match *gazes {
+            _ if channels == 4 => return self.prepared.render_nearest(gazes),
+            [gaze] => {
+                self.rgba.resize(4 * width * height, S::default());
+                self.prepared.render_into(gaze, &mut self.rgba)?;
+            }
+            _ => self.rgba = self.prepared.render_nearest(gazes)?,
+        }
+        Ok(if channels == 3 { narrowed::<S, 3>(&self.rgba) } else { narrowed::<S, 1>(&self.rgba) })
+    }
+}
+
+/// The first `N` channels. Greys stay grey, so any channel is the grey.
+fn narrowed<S: Value, const N: usize>(rgba: &[S]) -> Vec<S> {
+    const BATCH: usize = 1 << 16;
+    let mut narrow = vec![S::default(); rgba.len() / 4 * N];
+    narrow.par_chunks_mut(N * BATCH).zip(rgba.par_chunks(4 * BATCH)).for_each(|(to, from)| {
+        for (to, from) in to.as_chunks_mut::<N>().0.iter_mut().zip(from.as_chunks::<4>().0) {
+            to.copy_from_slice(&from[..N]);
+        }
+    });
+    narrow
+}
+
+pub fn to_array<S: Element>(
+    py: Python<'_>,
+    samples: Vec<S>,
+    shape: Shape,
+) -> PyResult<Bound<'_, PyAny>> {
+    Ok(samples.into_pyarray(py).reshape(shape)?.into_any())
+}
+
+/// `is_one_of_many` lets `auto` open a GPU, whatever the picture's size.
+#[pyfunction]
+pub fn render<'py>(
+    options: &Options,
+    array: Array<'py>,
+    gazes: Vec<[f64; 2]>,
+    is_one_of_many: bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    match array {
+        Array::U8(array) => render_once(options, &array, &gazes, is_one_of_many),
+        Array::U16(array) => render_once(options, &array, &gazes, is_one_of_many),
+        Array::F32(array) => render_once(options, &array, &gazes, is_one_of_many),
+    }
+}
+
+fn render_once<'py, S: Value>(
+    options: &Options,
+    array: &PyReadonlyArray3<'py, S>,
+    gazes: &[[f64; 2]],
+    is_one_of_many: bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, samples, shape) = (array.py(), array.as_slice()?, shape(array));
+    let pixels = shape[0] * shape[1];
+    let renderer =
+        process::renderer(py, options, if is_one_of_many { u64::MAX } else { pixels as u64 })?;
+    let wanted = (renderer.backend(), options.settings.clone(), shape);
+    let spare = process::take_engine(py, |engine: &Engine<S>| engine.made_for == wanted);
+    let (seen, engine) = process::run(py, options.threads, || {
+        let mut engine = Engine::prepare(spare, &renderer, &options.settings, samples, shape)?;
+        Ok((engine.render(gazes)?, engine))
+    })?
+    .map_err(raised)?;
+    process::keep_engine(py, pixels, engine);
+    to_array(py, seen, shape)
+}
+
+/// For the benchmark: the seconds that the library alone takes for a new picture and each gaze.
+#[pyfunction]
+pub fn time_in_rust(
+    py: Python,
+    options: &Options,
+    array: PyReadonlyArray3<u8>,
+    gazes: Vec<[f64; 2]>,
+) -> PyResult<Vec<f64>> {
+    let (samples, shape, renderer) =
+        (array.as_slice()?, shape(&array), process::renderer(py, options, u64::MAX)?);
+    let times = process::run(py, options.threads, || {
+        let picture = picture(samples, shape)?;
+        let (mut prepared, mut rgba) =
+            (renderer.prepare(&picture, &options.settings)?, vec![0; 4 * shape[0] * shape[1]]);
+        let time = |gaze| {
+            let start = Instant::now();
+            prepared.update(&picture)?;
+            prepared.render_into(gaze, &mut rgba).map(|()| start.elapsed().as_secs_f64())
+        };
+        gazes.into_iter().map(time).collect::<Result<_, _>>()
+    });
+    times?.map_err(raised)
+}
+
+trait AnyEngine: Send + Sync {
+    fn render<'py>(
+        &self,
+        py: Python<'py>,
+        threads: usize,
+        gazes: &[[f64; 2]],
+    ) -> PyResult<Bound<'py, PyAny>>;
+}
+
+impl<S: Value> AnyEngine for Mutex<Engine<S>> {
+    fn render<'py>(
+        &self,
+        py: Python<'py>,
+        threads: usize,
+        gazes: &[[f64; 2]],
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let pool = process::pool(py, threads)?;
+        // Locked outside the pool, whose threads take up other calls while they wait.
+        let (seen, shape) = py.detach(|| {
+            let engine = &mut *self.lock().unwrap_or_else(PoisonError::into_inner);
+            (pool.install(|| engine.render(gazes)), engine.made_for.2)
+        });
+        to_array(py, seen.map_err(raised)?, shape)
+    }
+}
+
+/// For use in the process that made it.
+#[pyclass(frozen)]
+pub struct Prepared {
+    engine: Option<Box<dyn AnyEngine>>,
+    threads: usize,
+    process: u32,
+}
+
+fn boxed<S: Value>(options: &Options, array: &PyReadonlyArray3<S>) -> PyResult<Box<dyn AnyEngine>> {
+    let (py, samples, shape) = (array.py(), array.as_slice()?, shape(array));
+    let renderer = process::renderer(py, options, u64::MAX)?;
+    let engine = process::run(py, options.threads, || {
+        Engine::prepare(None, &renderer, &options.settings, samples, shape)
+    })?;
+    Ok(Box::new(Mutex::new(engine.map_err(raised)?)))
+}
+
+#[pymethods]
+impl Prepared {
+    #[new]
+    fn new(options: &Options, array: Array) -> PyResult<Self> {
+        let engine = match array {
+            Array::U8(array) => boxed(options, &array),
+            Array::U16(array) => boxed(options, &array),
+            Array::F32(array) => boxed(options, &array),
+        };
+        Ok(Self { engine: Some(engine?), threads: options.threads, process: std::process::id() })
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.process != std::process::id()
+    }
+
+    fn render<'py>(&self, py: Python<'py>, gazes: Vec<[f64; 2]>) -> PyResult<Bound<'py, PyAny>> {
+        let engine = self.engine.as_ref().filter(|_| !self.is_inherited());
+        engine.ok_or_else(|| bad_value("it was prepared in another process"))?.render(
+            py,
+            self.threads,
+            &gazes,
+        )
+    }
+}
+
+impl Drop for Prepared {
+    fn drop(&mut self) {
+        if self.is_inherited() {
+            std::mem::forget(self.engine.take());
+        }
+    }
+}

@@ -1,0 +1,35 @@
+"""A peripheral-vision simulator: what a person can make of a picture while looking at one point.
+
+>>> import askance, numpy as np
+>>> stripes = np.tile(np.array([0, 255], np.uint8), (100, 400))
+>>> seen = askance.render(stripes, gaze=(100, 50), ppd=45)
+>>> seen[50, 100:102].tolist(), seen[50, 700:702].tolist()
+([0, 255], [188, 188])
+
+`askance.model` has the model's numbers, and `askance.dataset` renders whole data sets on Ray.
+"""
+
+from . import model
+from ._files import load
+from ._gaze import Recording, Trial, read_gaze
+from ._native import VERSION as _VERSION
+from ._notebook import show
+from ._renderer import Prepared, Renderer, render
+from ._settings import Screen, Settings
+from ._transform import Foveate
+
+__version__ = _VERSION
+__all__ = [
+    "Foveate",
+    "Prepared",
+    "Recording",
+    "Renderer",
+    "Screen",
+    "Settings",
+    "Trial",
+    "load",
+    "model",
+    "read_gaze",
+    "render",
+    "show",
+]

@@ -1,0 +1,85 @@
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Path: TypeAlias = str | PathLike[str]
+_Gazes: TypeAlias = Sequence[Sequence[float]]
+_Floats: TypeAlias = NDArray[np.float64]
+
+__all__ = [
+    "MAX_PIXELS",
+    "PICTURE_EXTENSIONS",
+    "VERSION",
+    "Options",
+    "Prepared",
+    "castle_csf",
+    "load",
+    "mip_level",
+    "png",
+    "read_gaze",
+    "render",
+    "render_file",
+    "sector_width",
+    "sectors",
+    "time_in_rust",
+]
+
+MAX_PIXELS: int
+VERSION: str
+PICTURE_EXTENSIONS: list[str]
+
+@final
+class Options:
+    def __new__(
+        cls,
+        *,
+        mode: str | None = None,
+        ppd: float | None = None,
+        screen: tuple[float, Sequence[int], float] | None = None,
+        curve: str | None = None,
+        grid: str | None = None,
+        fovea: float | None = None,
+        cmf_a: float | None = None,
+        sector_step: float | None = None,
+        luminance: float | None = None,
+        seed: int = 0,
+        background: Sequence[int] | None = None,
+        backend: str = "auto",
+        threads: int = 0,
+    ) -> Options: ...
+    def device(self) -> str: ...
+
+@final
+class Prepared:
+    def __new__(cls, options: Options, array: NDArray[Any]) -> Prepared: ...
+    def is_inherited(self) -> bool: ...
+    def render(self, gazes: _Gazes) -> NDArray[Any]: ...
+
+def render(
+    options: Options, array: NDArray[Any], gazes: _Gazes, is_one_of_many: bool
+) -> NDArray[Any]: ...
+def time_in_rust(options: Options, array: NDArray[np.uint8], gazes: _Gazes) -> list[float]: ...
+def load(path: _Path) -> tuple[NDArray[Any], str | None]: ...
+def png(rgb: NDArray[np.uint8]) -> bytes: ...
+def render_file(
+    options: Options, input: _Path, output: _Path, gaze: Sequence[float], in_fractions: bool
+) -> str | None: ...
+def read_gaze(
+    path: _Path,
+    resolution: Sequence[int] | None,
+    fractions: bool,
+    ppd: float,
+    picture: Sequence[int] | None,
+    placement: str | None,
+) -> tuple[str, list[dict[str, Any]], list[str]]: ...
+def mip_level(options: Options, eccentricity: _Floats, size: Sequence[int]) -> _Floats: ...
+def sector_width(options: Options, eccentricity: _Floats) -> _Floats: ...
+def sectors(
+    options: Options, max_eccentricity: float, count: int
+) -> tuple[list[float], list[int]]: ...
+def castle_csf(
+    channel: str, frequency: _Floats, eccentricity: _Floats, area: _Floats, luminance: _Floats
+) -> _Floats: ...

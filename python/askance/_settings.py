@@ -1,0 +1,81 @@
+"""The keywords that every way of rendering takes."""
+
+import multiprocessing
+import os
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from . import _native
+
+_IMPORTED_BY = os.getpid()
+
+Mode = Literal["glance", "texture", "contrast", "bands", "mip", "sectors"]
+Curve = Literal["physical", "simple", "display"]
+
+
+class Screen(NamedTuple):
+    """A flat screen that shows the picture pixel for pixel, with the eye opposite its centre.
+
+    >>> renderer = askance.Renderer(screen=askance.Screen(68.6, (2560, 1440), 60))
+    """
+
+    diagonal_cm: float
+    resolution: tuple[int, int]
+    distance_cm: float
+
+
+class Settings(TypedDict, total=False):
+    """The keywords of `render`, `Renderer` and `Foveate`. All may be left out."""
+
+    mode: Mode
+    """How the periphery is modelled. Default "glance"."""
+    ppd: float
+    """The picture's pixels per degree, 2 to 1000. Default 45."""
+    screen: Screen
+    """True angles, in place of `ppd`."""
+    seed: int
+    """Chooses the noise of "glance" and "texture". Default 0."""
+    fovea: float
+    """Within this many degrees the output is the input. Default 0.5."""
+    cmf_a: float
+    """The constant of cortical magnification, in degrees. Default 2.78."""
+    curve: Curve
+    """For "mip". Default "physical"."""
+    grid: Literal["cortical", "rect", "polar"]
+    """For "sectors". Default "cortical"."""
+    sector_step: float
+    """A sector's width as a share of eccentricity plus `cmf_a`. Default 0.05."""
+    luminance: float
+    """To which the eye is adapted, in cd/m². Default 100."""
+    background: tuple[int, int, int]
+    """Behind transparent pixels, 0 to 255. Default white."""
+    backend: Literal["auto", "cpu", "gpu"]
+    """Default "auto", which in a worker process is the CPU."""
+    threads: int
+    """For each call. Default every core, or one in a worker process."""
+
+
+def in_worker() -> bool:
+    return os.getpid() != _IMPORTED_BY or multiprocessing.parent_process() is not None
+
+
+def options(settings: Mapping[str, Any]) -> _native.Options:
+    """Checks the settings, and fills in the defaults of this process."""
+    for name in settings.keys() - Settings.__annotations__.keys():
+        raise TypeError(f"{name!r} is no setting; they are {', '.join(Settings.__annotations__)}")
+    if in_worker():
+        settings = {"threads": 1, **settings}
+        if settings.get("backend", "auto") == "auto":
+            settings = {**settings, "backend": "cpu"}
+    try:
+        return _native.Options(**settings)
+    except (TypeError, OverflowError):
+        # The native message may not say which.
+        for name, value in settings.items():
+            try:
+                _native.Options(**{name: value})
+            except TypeError as error:
+                raise TypeError(f"{name} cannot be {value!r}: {error}") from None
+            except OverflowError:
+                raise ValueError(f"{name} is {value!r}, which is negative or too large") from None
+        raise

@@ -1,0 +1,71 @@
+"""A folder or a prefix in a bucket, whose files appear whole or not at all."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from pyarrow import fs
+
+# Of a file still being written to a folder. The engine's have it too.
+_UNFINISHED = ".askance-"
+
+
+def _unless_missing(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError):
+        raise error
+
+
+class Store:
+    """Names are relative, with forward slashes. It can be pickled."""
+
+    def __init__(self, where: str | os.PathLike[str]) -> None:
+        text = os.fspath(where)
+        self._system, root = (
+            fs.FileSystem.from_uri(text) if "://" in text else (fs.LocalFileSystem(), text)
+        )
+        self.is_local = isinstance(self._system, fs.LocalFileSystem)
+        self.root: str = (Path(root).resolve().as_posix() if self.is_local else root).rstrip("/")
+
+    def path(self, name: str) -> str:
+        return f"{self.root}/{name}"
+
+    def overlaps(self, other: "Store") -> bool:
+        shorter, longer = sorted([self.path(""), other.path("")], key=len)
+        return self._system.type_name == other._system.type_name and longer.startswith(shorter)
+
+    def names(self) -> list[str]:
+        """Of every file, at any depth; none if the folder is missing."""
+        if self.is_local:
+            # Arrow cannot list a name that is not Unicode.
+            paths = [
+                Path(folder, name).as_posix()
+                for folder, _, names in os.walk(self.root, onerror=_unless_missing, followlinks=True)
+                for name in names
+            ]
+        else:
+            found = self._system.get_file_info(
+                fs.FileSelector(self.root, allow_not_found=True, recursive=True)
+            )
+            paths = [file.path for file in found if file.is_file]
+        return sorted(path.removeprefix(self.path("")) for path in paths)
+
+    def read(self, name: str) -> bytes:
+        with self._system.open_input_file(self.path(name)) as file:
+            return bytes(file.read())
+
+    def write(self, name: str, content: bytes) -> None:
+        if not self.is_local:
+            # An object appears only when its upload is complete.
+            with self._system.open_output_stream(self.path(name), compression=None) as stream:
+                stream.write(content)
+            return
+        os.makedirs(self.root, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=_UNFINISHED, dir=self.root) as folder:
+            Path(folder, "file").write_bytes(content)
+            os.replace(Path(folder, "file"), self.path(name))
+
+    def remove_unfinished(self) -> None:
+        """What workers that were killed left behind."""
+        for name in self.names() if self.is_local else []:
+            if name.rpartition("/")[2].startswith(_UNFINISHED):
+                os.remove(self.path(name))

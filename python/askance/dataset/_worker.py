@@ -1,0 +1,65 @@
+"""What one actor does."""
+
+import posixpath
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import _native
+from .._settings import Settings, options
+from ._plan import drawn
+from ._store import Store
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Store
+    destination: Store
+    gaze: str | list[float]
+    settings: Settings
+
+
+class Worker:
+    """The actor's process keeps its threads and its GPU from one picture to the next."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def __call__(self, batch: dict[str, Any]) -> dict[str, list[str]]:
+        names = [str(name) for name in batch["name"]]
+        errors, warnings = zip(*map(self._attempt, names, map(str, batch["output"])), strict=True)
+        return {"name": names, "error": list(errors), "warning": list(warnings)}
+
+    def _attempt(self, name: str, output: str) -> tuple[str, str]:
+        """The error and the warning, each empty if there was none."""
+        source, destination = self._job.source, self._job.destination
+        with tempfile.TemporaryDirectory() as scratch:
+            # The name is kept, since it may give the picture's scale.
+            given = (
+                source.path(name) if source.is_local else f"{scratch}/{posixpath.basename(name)}"
+            )
+            made = (
+                destination.path(output)
+                if destination.is_local
+                else f"{scratch}/.{posixpath.basename(output)}"
+            )
+            try:
+                if not source.is_local:
+                    Path(given).write_bytes(source.read(name))
+                warning = self._render(name, given, made)
+                if not destination.is_local:
+                    destination.write(output, Path(made).read_bytes())
+            except (OSError, ValueError) as error:
+                return str(error).removeprefix(f"{given}: "), ""
+        return "", warning or ""
+
+    def _render(self, name: str, given: str, made: str) -> str | None:
+        settings, gaze = self._job.settings, self._job.gaze
+        seed, random_share = drawn(settings.get("seed", 0), name)
+        chosen = options({**settings, "seed": seed})
+        if isinstance(gaze, str):
+            return _native.render_file(
+                chosen, given, made, random_share if gaze == "random" else (0.5, 0.5), True
+            )
+        return _native.render_file(chosen, given, made, gaze, False)
