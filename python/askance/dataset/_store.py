@@ -39,7 +39,9 @@ class Store:
             # Arrow cannot list a name that is not Unicode.
             paths = [
                 Path(folder, name).as_posix()
-                for folder, _, names in os.walk(self.root, onerror=_unless_missing, followlinks=True)
+                for folder, _, names in os.walk(
+                    self.root, onerror=_unless_missing, followlinks=True
+                )
                 for name in names
             ]
         else:
