@@ -1,6 +1,6 @@
 //! Renders one picture under three gazes:
 //!
-//!     cargo run --release --example moving_gaze -- examples/page.png
+//!     cargo run --release -p askance --example moving_gaze -- examples/page.png
 
 use askance::{Backend, Layout, Picture, Renderer, Settings, Viewing};
 

@@ -14,6 +14,7 @@ mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -64,7 +65,9 @@ fn remark(text: impl std::fmt::Display) {
 
 fn main() -> ExitCode {
     const INTERRUPTED: i32 = 130;
+    static IS_ENDING: AtomicBool = AtomicBool::new(false);
     let end = || {
+        IS_ENDING.store(true, SeqCst);
         askance_video::close_all();
         askance_browser::close_all();
         askance_media::exit_after_writes(INTERRUPTED)
@@ -89,6 +92,10 @@ fn main() -> ExitCode {
     };
     askance_video::close_all();
     askance_browser::close_all();
+    // The work may fail, for the loss of its children, before the handler has ended the process.
+    if IS_ENDING.load(SeqCst) {
+        end();
+    }
     outcome.map_or_else(
         |error| {
             remark(format_args!("error: {error:#}"));

@@ -112,7 +112,8 @@ impl Trial {
         let rect = placement.rect(size, screen).ok_or(TrackError::NoScreen)?;
         let ([left, top], [width, height]) = (rect.corner, rect.size);
         let screen = screen.map_or("the".into(), |[width, height]| format!("a {width}x{height}"));
-        let how = placement.in_words();
+        let is_distorted = (width * size[1] / (height * size[0]) - 1.0).abs() > 0.02;
+        let how = if is_distorted { "stretched out of shape" } else { placement.in_words() };
         Ok((
             rect,
             format!(

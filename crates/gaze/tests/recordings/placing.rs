@@ -28,6 +28,7 @@ fn each_placement_maps_the_screen_its_own_way() {
         placed("640,360", Some([2560, 1440]), [1280, 360], placement).unwrap().gaze_at(0.0)[1]
     };
     assert_eq!(["fit", "stretch"].map(top), [0.0, 90.0]);
+    assert!(placed("1,2", None, [9, 9], "0,0,90x45").unwrap().mapping.contains("out of shape"));
     assert!(matches!(placed("1,2", None, [9, 9], "centre"), Err(TrackError::NoScreen)));
 }
 
