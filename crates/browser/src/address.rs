@@ -42,11 +42,13 @@ impl Address {
         if is_file { Self::of_file(path) } else { Self::of_host(text) }
     }
 
-    /// `Some` if a command-line input is a URL or an HTML file; `None` for pictures and folders.
+    /// `Some` if a command-line input is a URL, an HTML file, or plainly a host and no file; `None` for
+    /// pictures and folders.
     pub fn of_input(input: &Path) -> Option<Result<Self, BrowserError>> {
-        match input.to_str().map(str::trim).filter(|text| is_url(text)) {
-            Some(text) => Some(Self::of_url(text)),
-            None => (is_html(input) && !input.is_dir()).then(|| Self::of_file(input)),
+        match input.to_str().map(str::trim) {
+            Some(text) if is_url(text) => Some(Self::of_url(text)),
+            Some(text) if starts_with_host(text) && input.symlink_metadata().is_err() => Some(Self::of_host(text)),
+            _ => (is_html(input) && !input.is_dir()).then(|| Self::of_file(input)),
         }
     }
 
@@ -73,6 +75,17 @@ impl Address {
             name if is_windows_device(name) => format!("page-{name}"),
             name => name.into(),
         }
+    }
+
+    /// Whether `url` differs only in what servers and routers tidy: `https`, `www`, a last slash, the query.
+    pub(crate) fn is_spelt(&self, url: &str) -> bool {
+        let gist = |url: &Url| {
+            let host = url.host_str().unwrap_or_default().trim_start_matches("www.");
+            let route = url.fragment().filter(|fragment| fragment.starts_with('/')).unwrap_or_default();
+            let [path, route] = [url.path(), route].map(|path| path.trim_end_matches('/'));
+            format!("{host} {:?} {path} {route}", url.port())
+        };
+        Url::parse(url).is_ok_and(|url| gist(&url) == gist(&self.0))
     }
 
     /// For the browser alone.
@@ -143,6 +156,20 @@ fn is_url(text: &str) -> bool {
             scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
         is_scheme && rest.starts_with("//") || WITHOUT_SLASHES.contains(&&*scheme.to_lowercase())
     })
+}
+
+/// A mistyped file's name must not be looked up on the network, so only clear cases count.
+fn starts_with_host(text: &str) -> bool {
+    const DOMAINS: [&str; 24] = [
+        "app", "au", "br", "ca", "ch", "co", "com", "de", "dev", "edu", "es", "eu", "fr", "gov", "io", "it",
+        "jp", "local", "localhost", "net", "nl", "org", "test", "uk",
+    ];
+    let first = text.split(['/', '?', '#']).next().unwrap_or_default().to_lowercase();
+    let has_port = first.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
+    has_port
+        || first == "localhost"
+        || first.parse::<std::net::Ipv4Addr>().is_ok()
+        || first.rsplit_once('.').is_some_and(|(name, domain)| !name.is_empty() && DOMAINS.contains(&domain))
 }
 
 fn is_html(path: &Path) -> bool {

@@ -1,33 +1,31 @@
-//! One picture of a page that has finished loading.
+//! One picture of a page that has come to rest.
 
+mod locate;
 mod page;
-
-use std::time::{Duration, Instant};
+mod steps;
+mod whole;
 
 use image::RgbaImage;
-use serde::Deserialize;
+use serde_json::json;
 
+use self::locate::{Aim, Purpose, Scroll};
 use self::page::Page;
+pub use self::steps::Step;
+use self::whole::Measure;
 use crate::connection::PATIENCE;
 use crate::frame::{decode_frame, fitted};
-use crate::protocol::{Clip, Navigated, Request, Screenshot};
+use crate::protocol::{Clip, History, Navigated, Request, Screenshot};
 use crate::{Address, BrowserError, Cause, Options, Viewport};
-
-/// A page's scripts often fetch its content after `load`. They get until the network has been
-/// quiet for `QUIET`, but at most `GRACE`, since some pages never stop.
-const QUIET: Duration = Duration::from_millis(300);
-const GRACE: Duration = Duration::from_secs(3);
-
-/// Device pixels. Well inside the 16,384 past which Chromium's screenshots repeat or go blank.
-const STRIP_HEIGHT: u32 = 4096;
 
 #[derive(Clone, Debug)]
 pub struct Capture {
     pub viewport: Viewport,
     /// The page's whole height, at the viewport's width.
     pub full_page: bool,
-    /// A CSS selector. Its first visible match is brought into the picture.
-    pub look_at: Option<String>,
+    /// Done in order, once the page has loaded.
+    pub steps: Vec<Step>,
+    /// CSS selectors. The first visible match of each is brought into the picture.
+    pub look_at: Vec<String>,
     /// A larger picture is refused before it is taken.
     pub max_pixels: u64,
     pub max_side: u64,
@@ -36,26 +34,18 @@ pub struct Capture {
 pub struct Captured {
     /// Opaque sRGB, without scroll bars.
     pub image: RgbaImage,
-    /// The centre of what `look_at` matched, in the picture's pixels.
-    pub looked_at: Option<[f64; 2]>,
+    /// The middle of the words that each of `look_at` matched, in the picture's pixels.
+    pub looked_at: Vec<[f64; 2]>,
+    /// Where the tab ended up, less anything that may be secret.
+    pub address: String,
+    /// Whether that is another page than the one asked for, and not just another spelling of it.
+    pub has_moved: bool,
+    /// The CSS pixels after which a page that kept growing was cut.
+    pub cut_at: Option<f64>,
 }
 
-/// What `locate.js` returns.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Located {
-    Invalid,
-    Absent,
-    Hidden,
-    At([f64; 2]),
-}
-
-/// Starts a browser, waits for the page and its fonts, takes the picture and ends the browser.
-pub fn capture(
-    address: &Address,
-    wanted: &Capture,
-    options: &Options,
-) -> Result<Captured, BrowserError> {
+/// Starts a browser, waits for the page, does the steps, takes the picture and ends the browser.
+pub fn capture(address: &Address, wanted: &Capture, options: &Options) -> Result<Captured, BrowserError> {
     take(address, wanted, options).map_err(|error| match error.address {
         Some(_) => error,
         None => error.cause.at(address),
@@ -65,6 +55,11 @@ pub fn capture(
 fn take(address: &Address, wanted: &Capture, options: &Options) -> Result<Captured, BrowserError> {
     wanted.size_for(wanted.viewport.check()?.height.into())?;
     let mut page = Page::open(options, wanted.viewport)?;
+    for step in &wanted.steps {
+        if let Step::Fill(_, text) = step {
+            page.secrets.add(text);
+        }
+    }
     page.allow(options.timeout, Cause::NeverSettled);
     let navigated: Navigated = page.ask(Request::Navigate { url: address.with_credentials() })?;
     match navigated.error_text.filter(|error| !error.is_empty()) {
@@ -73,89 +68,76 @@ fn take(address: &Address, wanted: &Capture, options: &Options) -> Result<Captur
         Some(error) => {
             return Err(page.wait_for_load().err().unwrap_or(Cause::of_network(&error).into()));
         }
-        None => {}
+        None => page.settle()?,
     }
-    loop {
-        let navigations = page.navigations;
-        match photograph(&mut page, wanted, options) {
-            // A script has sent the tab to another page meanwhile.
-            Err(BrowserError { cause: Cause::Protocol(_), .. })
-                if page.navigations != navigations => {}
-            outcome => return outcome,
-        }
+    for (number, step) in (1..).zip(&wanted.steps) {
+        let done = step.perform(&mut page, options.timeout).and_then(|()| {
+            page.allow(options.timeout, Cause::NeverSettled);
+            page.settle()
+        });
+        let step = format!("{step:?}");
+        done.map_err(|error| Cause::Step { number, step, error: placed(&mut page, address, error).into() })?;
+    }
+    page.despite_navigation(|page| photograph(page, address, wanted, options))
+        .map_err(|error| placed(&mut page, address, error))
+}
+
+/// A selector most often fails because the tab is on another page, such as a login.
+fn placed(page: &mut Page, asked: &Address, error: BrowserError) -> BrowserError {
+    let is_missing = matches!(error.cause, Cause::NoMatch(_) | Cause::NoVisibleMatch(_));
+    match is_missing.then(|| whereabouts(page, asked)) {
+        Some(Ok((now, true))) => Cause::Moved { now, cause: error.cause.into() }.into(),
+        _ => error,
     }
 }
 
-fn photograph(
-    page: &mut Page,
-    wanted: &Capture,
-    options: &Options,
-) -> Result<Captured, BrowserError> {
-    settle(page, options)?;
-    let height = |page: &mut Page| match wanted.full_page {
-        true => page.run::<f64>(include_str!("capture/height.js"), []),
-        false => Ok(wanted.viewport.height.into()),
-    };
-    if wanted.full_page {
-        let first_height = height(page)?;
-        wanted.size_for(first_height)?;
-        page.run::<()>(include_str!("capture/scroll_through.js"), [first_height.into()])?;
-        settle(page, options)?;
-    }
-    let looked_at = match &wanted.look_at {
-        Some(selector) => {
-            // Scrolling to it may load more, and so move it.
-            locate(page, selector, wanted.full_page)?;
-            settle(page, options)?;
-            Some(locate(page, selector, wanted.full_page)?.map(|css| css * wanted.viewport.scale))
-        }
-        None => None,
-    };
-    let size = wanted.size_for(height(page)?)?;
+/// [`Captured::address`] and [`Captured::has_moved`].
+fn whereabouts(page: &mut Page, asked: &Address) -> Result<(String, bool), BrowserError> {
+    let History { current_index, entries } = page.ask(Request::History)?;
+    let url = entries.get(current_index).map_or(asked.with_credentials(), |entry| &entry.url);
+    Ok((page.secrets.address(url), !asked.is_spelt(url)))
+}
+
+fn photograph(page: &mut Page, asked: &Address, wanted: &Capture, options: &Options) -> Result<Captured, BrowserError> {
+    let cut_at = if wanted.full_page { whole::tour(page, wanted, options)? } else { None };
+    let points = look(page, wanted, options)?;
+    let Measure { height, zoom, .. } = page.run("measure", json!([]))?;
     let image = match wanted.full_page {
-        true => in_strips(page, wanted.viewport, size)?,
-        false => fitted(screenshot(page, None)?, size),
+        true => whole::in_strips(page, wanted, zoom, wanted.size_for(cut_at.unwrap_or(height) * zoom)?)?,
+        false => fitted(screenshot(page, None)?, wanted.viewport.pixels()),
     };
-    Ok(Captured { image, looked_at })
+    let looked_at = points.iter().map(|at| at.map(|css| css * zoom * wanted.viewport.scale)).collect();
+    let (address, has_moved) = whereabouts(page, asked)?;
+    Ok(Captured { image, looked_at, address, has_moved, cut_at })
 }
 
-fn settle(page: &mut Page, options: &Options) -> Result<(), BrowserError> {
-    page.wait_for_load()?;
-    page.wait_for_quiet(QUIET, Instant::now() + GRACE.min(options.timeout / 4))?;
-    page.wait_for_load()?;
-    page.run("async () => { document.documentElement?.getBoundingClientRect(); await document.fonts.ready; }", [])
-}
-
-fn locate(page: &mut Page, selector: &str, full_page: bool) -> Result<[f64; 2], BrowserError> {
-    let cause =
-        match page.run(include_str!("capture/locate.js"), [selector.into(), full_page.into()])? {
-            Located::At(centre) => return Ok(centre),
-            Located::Invalid => Cause::BadSelector,
-            Located::Absent => Cause::NoMatch,
-            Located::Hidden => Cause::NoVisibleMatch,
+/// Where each of `look_at` will be in the picture, in the page's CSS pixels.
+fn look(page: &mut Page, wanted: &Capture, options: &Options) -> Result<Vec<[f64; 2]>, BrowserError> {
+    let aim = |scroll| Aim { purpose: Purpose::Look, scroll };
+    page.allow(options.timeout, Cause::NeverSettled);
+    if wanted.full_page {
+        let down_the_page = |selector: &String| {
+            let [x, y] = page.locate(selector, aim(Some(Scroll::Center)))??.at;
+            Ok([x, y + page.run::<f64>("lookDown", json!([]))?])
         };
-    Err(cause(selector.to_owned()).into())
-}
-
-/// The viewport keeps its size and stays at the top, so `100vh` holds and fixed bars appear once.
-fn in_strips(
-    page: &mut Page,
-    viewport: Viewport,
-    [width, height]: [u32; 2],
-) -> Result<RgbaImage, BrowserError> {
-    let mut rows = Vec::with_capacity(4 * width as usize * height as usize);
-    for top in (0..height).step_by(STRIP_HEIGHT as usize) {
-        let count = STRIP_HEIGHT.min(height - top);
-        let clip = Clip {
-            x: 0.0,
-            y: f64::from(top) / viewport.scale,
-            width: viewport.width.into(),
-            height: (f64::from(count) / viewport.scale).ceil(),
-            scale: 1.0,
-        };
-        rows.extend_from_slice(&fitted(screenshot(page, Some(clip))?, [width, count]));
+        let points = wanted.look_at.iter().map(down_the_page).collect();
+        return if wanted.look_at.is_empty() { points } else { page.settle().and(points) };
     }
-    Ok(RgbaImage::from_raw(width, height, rows).expect("the strips add up to the height"))
+    // Scrolling to them may load more, and so move them.
+    for _ in 0..2 {
+        for (index, selector) in wanted.look_at.iter().enumerate() {
+            let scroll = if index == 0 { Scroll::Center } else { Scroll::Nearest };
+            page.locate(selector, aim(Some(scroll)))??;
+        }
+        if !wanted.look_at.is_empty() {
+            page.settle()?;
+        }
+        let points = wanted.look_at.iter().map(|selector| Ok(page.locate(selector, aim(None))?.map(|found| found.at)));
+        if let Ok(points) = points.collect::<Result<Result<_, _>, BrowserError>>()? {
+            return Ok(points);
+        }
+    }
+    wanted.look_at.iter().map(|selector| Ok(page.locate(selector, aim(None))??.at)).collect()
 }
 
 fn screenshot(page: &mut Page, clip: Option<Clip>) -> Result<RgbaImage, BrowserError> {
@@ -175,5 +157,11 @@ impl Capture {
             return Err(Cause::TooLarge { width, height, max_pixels, max_side });
         }
         Ok([width as u32, height as u32])
+    }
+
+    /// The greatest height that is allowed, in CSS pixels.
+    fn tallest(&self) -> f64 {
+        let rows = self.max_side.min(self.max_pixels / u64::from(self.viewport.pixels()[0]));
+        (rows as f64 / self.viewport.scale).floor()
     }
 }

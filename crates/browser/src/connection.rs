@@ -1,20 +1,24 @@
 //! Messages to and from a browser: JSON, each ended by a zero byte.
 
+mod errand;
 mod outbox;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::errand::Errand;
 use self::outbox::Outbox;
 use crate::process::Process;
 use crate::protocol::{Notice, Request};
-use crate::{Cause, Options};
+use crate::{Cause, Options, lock};
 
 /// How long the browser may take over its own work, such as starting, whatever the page does.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -28,7 +32,32 @@ pub enum Message {
     Closed,
 }
 
+/// The id of the first request, which asks for the browser's version.
+const VERSION_ASKED: u64 = 1;
+
+/// Where messages go.
+struct Route {
+    deliver: Box<dyn Fn(Message) + Send>,
+    /// Takes them instead, during an [`Errand`].
+    detour: Option<Sender<Message>>,
+    /// Such as `HeadlessChrome/156.0.8078.73`.
+    product: String,
+}
+
+impl Route {
+    fn pass(&mut self, message: Message) {
+        match (message, &self.detour) {
+            (Message::Reply { id: VERSION_ASKED, result }, _) => {
+                self.product = result.unwrap_or_default()["product"].as_str().unwrap_or_default().into();
+            }
+            (message, Some(detour)) => drop(detour.send(message)),
+            (message, None) => (self.deliver)(message),
+        }
+    }
+}
+
 pub struct Connection {
+    route: Arc<Mutex<Route>>,
     pub process: Process,
     outbox: Outbox,
     last_id: u64,
@@ -44,6 +73,9 @@ impl Connection {
         let (process, from, to) = Process::start(options, scale)?;
         let outbox = Outbox::new(to);
         let (repeater, mut repeats) = (outbox.clone(), HashMap::new());
+        let route = Arc::new(Mutex::new(Route { deliver: Box::new(deliver), detour: None, product: String::new() }));
+        let its_route = route.clone();
+        let deliver = move |message| lock(&its_route).pass(message);
         thread::spawn(move || {
             let (mut from, mut bytes) = (BufReader::with_capacity(1 << 16, from), Vec::new());
             while from.read_until(0, &mut bytes).is_ok() && bytes.pop() == Some(0) {
@@ -62,10 +94,16 @@ impl Connection {
             }
             deliver(Message::Closed);
         });
-        let mut connection = Self { process, outbox, last_id: 0 };
+        let mut connection = Self { route, process, outbox, last_id: 0 };
+        connection.send(BROWSER, Request::Version);
         connection.send(BROWSER, Request::DENY_DOWNLOADS);
         connection.send(BROWSER, Request::ATTACH_TO_ALL);
         Ok(connection)
+    }
+
+    /// The browser's major version, which is known by the time that it announces a tab.
+    pub fn version(&self) -> String {
+        lock(&self.route).product.split(['/', '.']).nth(1).unwrap_or_default().into()
     }
 
     /// Never blocks. Gives the id that the reply will have.

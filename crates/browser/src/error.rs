@@ -79,6 +79,22 @@ pub enum Cause {
     NoMatch(String),
     #[error("the selector `{0}` matches nothing visible; choose an element that is shown")]
     NoVisibleMatch(String),
+    #[error("`{selector}` is covered by `{by}`; first close that with --click, or give --hide '{by}'")]
+    Covered { selector: String, by: String },
+    #[error("`{0}` is not on one screen with the rest of --look-at; give --full-page")]
+    NotTogether(String),
+    #[error("`{0}` is disabled; first do the steps that enable it")]
+    Disabled(String),
+    #[error("`{0}` is not a field that can be changed; choose an input, a text area or a list, or use --click")]
+    Unfillable(String),
+    #[error("`{0}` does not take that text; give one of a list's options, or a date as 2030-12-31")]
+    ValueRefused(String),
+    #[error("step {number} ({step}) failed: {error}")]
+    Step { number: usize, step: String, error: Box<BrowserError> },
+    #[error("the tab is now at {now}, where {cause}")]
+    Moved { now: String, cause: Box<Cause> },
+    #[error("cannot be used as a storage state ({0}); save one from the viewer, or with Playwright's storageState")]
+    BadStorageState(String),
     #[error(
         "a viewport of {width}x{height} at scale {scale} cannot be shown; keep each side from 1 to {} device pixels",
         crate::Viewport::MAX_SIDE
@@ -133,7 +149,7 @@ fn explained(name: &str) -> String {
 fn http_remedy(status: u16) -> &'static str {
     match status {
         401 => "give a user name and password in the address",
-        403 => "the page needs a login, or refuses headless browsers",
+        403 => "give a login with --storage-state, or --device if it refuses headless browsers",
         429 | 500.. => "try again later",
         _ => "check the address",
     }

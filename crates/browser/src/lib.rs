@@ -6,14 +6,18 @@
 mod address;
 mod capture;
 mod connection;
+mod emulation;
 mod error;
 mod find;
 mod frame;
+mod keys;
 mod live;
 mod loading;
 mod process;
 mod profile;
 mod protocol;
+mod secrets;
+mod storage;
 mod viewport;
 
 use std::path::PathBuf;
@@ -22,12 +26,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use address::Address;
-pub use capture::{Capture, Captured, capture};
+pub use capture::{Capture, Captured, Step, capture};
+pub use emulation::{Emulation, Machine};
 pub use error::{BrowserError, Cause};
 pub use find::find;
 pub use frame::{PageFrame, decode_frame};
 pub use live::{Button, Command, DialogKind, Event, Live, Modifiers};
 pub use process::close_all;
+pub use storage::StorageState;
 pub use viewport::Viewport;
 
 #[derive(Clone, Debug)]
@@ -38,11 +44,14 @@ pub struct Options {
     pub timeout: Duration,
     /// Set from another thread, it stops a [`capture`].
     pub cancelled: Arc<AtomicBool>,
+    pub emulation: Emulation,
+    /// Cookies and local storage to start with.
+    pub storage_state: Option<StorageState>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { program: None, timeout: Duration::from_secs(30), cancelled: Arc::default() }
+        Self { program: None, timeout: Duration::from_secs(30), cancelled: Arc::default(), emulation: Emulation::default(), storage_state: None }
     }
 }
 

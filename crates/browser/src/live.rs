@@ -2,7 +2,6 @@
 
 mod driver;
 mod input;
-mod keys;
 mod outlet;
 mod screen;
 mod session;
@@ -14,7 +13,7 @@ use std::thread::{self, JoinHandle};
 
 use self::driver::Work;
 use self::outlet::Outlet;
-use crate::{Address, BrowserError, Options, PageFrame, Viewport};
+use crate::{Address, BrowserError, Emulation, Options, PageFrame, StorageState, Viewport};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Modifiers {
@@ -42,6 +41,12 @@ pub enum Command {
     Reload,
     /// The page keeps its state, also across a change of scale.
     Resize(Viewport),
+    /// Another kind of machine loads the page again, since servers answer each differently.
+    Emulate(Emulation),
+    /// Adds these cookies and this storage, and goes again to the address last asked for.
+    LoadState(StorageState),
+    /// The answer is [`Event::State`].
+    SaveState,
     /// A drag, while a button is held.
     Move {
         at: [f64; 2],
@@ -99,6 +104,8 @@ pub enum Event {
     DialogClosed,
     /// Also after the key for cutting.
     Copied(String),
+    /// All cookies, and the local storage of each site that has been shown.
+    State(StorageState),
     Problem(BrowserError),
 }
 
@@ -121,14 +128,6 @@ pub struct Live {
 impl Live {
     /// Returns at once. `wake` is called, on other threads, after each new frame or event.
     pub fn start(
-        address: Address,
-        viewport: Viewport,
-        wake: impl Fn() + Send + Sync + 'static,
-    ) -> Self {
-        Self::start_with(Options::default(), address, viewport, wake)
-    }
-
-    pub fn start_with(
         options: Options,
         address: Address,
         viewport: Viewport,

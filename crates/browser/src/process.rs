@@ -12,10 +12,12 @@ use crate::address::BLANK;
 use crate::profile::Profile;
 use crate::{Cause, Options, lock};
 
-const FLAGS: [&str; 13] = [
+const FLAGS: [&str; 14] = [
     "--headless",
     // The browser ends when this pipe closes, so it cannot outlive a killed askance.
     "--remote-debugging-pipe",
+    // Without a mouse of its own, it tells pages that nothing can hover.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-default-apps",

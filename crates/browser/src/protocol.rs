@@ -3,16 +3,24 @@
 
 mod notice;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use self::notice::{Notice, Screencast, Target};
+use crate::Cause;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "method", content = "params", rename_all_fields = "camelCase")]
 pub enum Request<'a> {
+    #[serde(rename = "Browser.getVersion")]
+    Version,
     #[serde(rename = "Browser.setDownloadBehavior")]
     SetDownloads { behavior: &'a str, events_enabled: bool },
+    #[serde(rename = "DOM.getFrameOwner")]
+    FrameOwner { frame_id: &'a str },
+    #[serde(rename = "DOM.resolveNode")]
+    ResolveNode { backend_node_id: Value, execution_context_id: i64 },
     #[serde(rename = "Emulation.setDeviceMetricsOverride")]
     SetMetrics {
         width: u32,
@@ -22,19 +30,32 @@ pub enum Request<'a> {
         scale: f64,
         dont_set_visible_size: bool,
     },
-
+    #[serde(rename = "Emulation.setEmulatedMedia")]
+    SetMedia { features: Value },
     #[serde(rename = "Emulation.setScrollbarsHidden")]
     HideScrollbars { hidden: bool },
+    #[serde(rename = "Emulation.setTouchEmulationEnabled")]
+    SetTouch { enabled: bool, max_touch_points: u8 },
+    #[serde(rename = "Emulation.setUserAgentOverride")]
+    SetUserAgent(Value),
     #[serde(rename = "Emulation.setVisibleSize")]
     SetVisibleSize { width: u32, height: u32 },
+    #[serde(rename = "Fetch.enable")]
+    Intercept {},
+    #[serde(rename = "Fetch.fulfillRequest")]
+    Fulfil { request_id: String, response_code: u16, response_headers: Value, body: &'a str },
     #[serde(rename = "Input.dispatchKeyEvent")]
     Key(KeyEvent),
     #[serde(rename = "Input.dispatchMouseEvent")]
     Mouse(MouseEvent),
+    #[serde(rename = "Input.dispatchTouchEvent")]
+    Touch { r#type: &'static str, touch_points: Vec<Value> },
     #[serde(rename = "Input.insertText")]
     InsertText { text: String },
     #[serde(rename = "Network.enable")]
     WatchNetwork { max_total_buffer_size: u32, max_post_data_size: u32 },
+    #[serde(rename = "Network.setBypassServiceWorker")]
+    BypassWorkers { bypass: bool },
     #[serde(rename = "Page.addScriptToEvaluateOnNewDocument")]
     AddScript { source: &'a str, world_name: &'a str, run_immediately: bool },
     #[serde(rename = "Page.bringToFront")]
@@ -47,9 +68,11 @@ pub enum Request<'a> {
         optimize_for_speed: bool,
     },
     #[serde(rename = "Page.createIsolatedWorld")]
-    CreateWorld { frame_id: &'a str },
+    CreateWorld { frame_id: &'a str, world_name: &'a str },
     #[serde(rename = "Page.enable")]
     WatchPage,
+    #[serde(rename = "Page.getFrameTree")]
+    FrameTree,
     #[serde(rename = "Page.getNavigationHistory")]
     History,
     #[serde(rename = "Page.handleJavaScriptDialog")]
@@ -74,7 +97,8 @@ pub enum Request<'a> {
     Call {
         function_declaration: &'a str,
         arguments: &'a [Argument],
-        execution_context_id: i64,
+        #[serde(flatten)]
+        receiver: Receiver,
         await_promise: bool,
         return_by_value: bool,
     },
@@ -82,14 +106,22 @@ pub enum Request<'a> {
     WatchScripts,
     #[serde(rename = "Runtime.runIfWaitingForDebugger")]
     Resume,
+    #[serde(rename = "Storage.getCookies")]
+    Cookies,
+    #[serde(rename = "Storage.setCookies")]
+    SetCookies { cookies: Value },
     #[serde(rename = "Target.closeTarget")]
     CloseTab { target_id: &'a str },
-
+    #[serde(rename = "Target.createTarget")]
+    OpenTab { url: &'a str, background: bool },
     #[serde(rename = "Target.setAutoAttach")]
     AutoAttach { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool },
 }
 
-impl Request<'_> {
+/// Where askance's scripts run. The page's own cannot see into it.
+pub const WORLD: &str = "askance";
+
+impl<'a> Request<'a> {
     /// New tabs, frames and workers are announced, and wait for [`Request::Resume`].
     pub const ATTACH_TO_ALL: Self =
         Self::AutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true };
@@ -97,6 +129,33 @@ impl Request<'_> {
     /// Without keeping the bodies of requests or responses.
     pub const WATCH_NETWORK: Self =
         Self::WatchNetwork { max_total_buffer_size: 0, max_post_data_size: 1 };
+
+    pub fn world(frame_id: &'a str) -> Self {
+        Self::CreateWorld { frame_id, world_name: WORLD }
+    }
+
+    pub fn call(function_declaration: &'a str, arguments: &'a [Argument], receiver: Receiver) -> Self {
+        Self::Call { function_declaration, arguments, receiver, await_promise: true, return_by_value: true }
+    }
+
+    /// Of one finger, which has no place once it is lifted.
+    pub fn touch(r#type: &'static str, at: Option<[f64; 2]>) -> Self {
+        Self::Touch { r#type, touch_points: at.iter().map(|[x, y]| json!({"x": x, "y": y})).collect() }
+    }
+}
+
+/// A function's `this`: a world's global object, or another.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Receiver {
+    ExecutionContextId(i64),
+    ObjectId(Value),
+}
+
+impl From<World> for Receiver {
+    fn from(world: World) -> Self {
+        Self::ExecutionContextId(world.execution_context_id)
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -143,14 +202,23 @@ pub struct MouseEvent {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Called {
-    pub result: Returned,
-    pub exception_details: Option<Value>,
+    result: Returned,
+    exception_details: Option<Value>,
+}
+
+impl Called {
+    pub fn value<T: DeserializeOwned>(self) -> Result<T, Cause> {
+        match self.exception_details {
+            Some(details) => Err(Cause::protocol(&details["exception"]["description"])),
+            None => serde_json::from_value(self.result.value).map_err(Cause::protocol),
+        }
+    }
 }
 
 #[derive(Deserialize)]
-pub struct Returned {
+struct Returned {
     #[serde(default)]
-    pub value: Value,
+    value: Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,4 +1,6 @@
-//! A browser's first tab, driven by one request at a time.
+//! A browser's tab, driven by one request at a time.
+
+mod scripts;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -6,44 +8,71 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::connection::{BROWSER, Connection, Message, PATIENCE};
+pub use self::scripts::Frame;
+use crate::connection::{Connection, Message, PATIENCE};
 use crate::loading::Loading;
-use crate::protocol::{Argument, Called, Notice, Request, World};
-use crate::{BrowserError, Cause, Options, Viewport};
+use crate::protocol::{Notice, Request, Target};
+use crate::secrets::Secrets;
+use crate::{BrowserError, Cause, Emulation, Options, Viewport, storage};
 
 /// The longest that cancelling goes unnoticed.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
+/// A page's scripts often fetch and show its content after `load`. They get until the network and the
+/// document have been quiet for `QUIET`, but at most `GRACE`, since some pages never stop.
+const QUIET: Duration = Duration::from_millis(300);
+const GRACE: Duration = Duration::from_secs(3);
+
+struct Tab {
+    session: String,
+    /// Its main frame.
+    frame: String,
+    /// Of its frames from other sites.
+    frame_sessions: Vec<String>,
+    loading: Loading,
+}
+
 pub struct Page {
     connection: Connection,
     inbox: Receiver<Message>,
-    session: String,
-    main_frame: String,
-    loading: Loading,
+    tab: Tab,
+    /// The tabs that `tab` was opened from, to return to if it closes.
+    openers: Vec<Tab>,
+    /// When a request was last open.
+    last_busy: Instant,
     /// When waiting ends, and with what error.
     deadline: (Instant, Cause),
     cancelled: Arc<AtomicBool>,
     /// Grows whenever the tab sets out for another page.
-    pub navigations: u64,
+    navigations: u64,
+    viewport: Viewport,
+    pub grace: Duration,
+    pub emulation: Emulation,
+    pub secrets: Secrets,
+    /// A tab that a click opens is what the user would see. One that opens by itself is a nuisance.
+    pub follows_new_tabs: bool,
 }
 
 type Reply = (u64, Result<Value, String>);
+
+impl Tab {
+    fn new(session: String, frame: String) -> Self {
+        Self { session, loading: Loading::new(&frame), frame, frame_sessions: Vec::new() }
+    }
+}
 
 impl Page {
     pub fn open(options: &Options, viewport: Viewport) -> Result<Self, BrowserError> {
         let (sender, inbox) = mpsc::channel();
         let deliver = move |message| drop(sender.send(message));
-        let connection = Connection::open(options, viewport.screen_scale(), deliver)?;
+        let mut connection = Connection::open(options, viewport.screen_scale(), deliver)?;
         let deadline = Instant::now() + PATIENCE;
-        let (session, main_frame) = loop {
+        let tab = loop {
             match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(Message::Notice {
-                    notice: Notice::Attached { session_id, target_info },
-                    ..
-                }) if target_info.is_tab() => {
-                    break (session_id, target_info.target_id);
+                Ok(Message::Notice { notice: Notice::Attached { session_id, target_info }, .. }) if target_info.is_tab() => {
+                    break Tab::new(session_id, target_info.target_id);
                 }
                 Ok(Message::Closed) | Err(_) => {
                     return Err(connection.process.did_not_start().into());
@@ -51,35 +80,46 @@ impl Page {
                 Ok(_) => {}
             }
         };
-        let (loading, deadline) =
-            (Loading::new(&main_frame), (deadline, Cause::Unresponsive(PATIENCE)));
+        let mut secrets = Secrets::default();
+        if let Some(state) = &options.storage_state {
+            state.tell(&mut secrets);
+            storage::restore(&mut connection, state)?;
+        }
         let mut page = Self {
             connection,
             inbox,
-            session,
-            main_frame,
-            loading,
-            deadline,
+            tab,
+            openers: Vec::new(),
+            last_busy: Instant::now(),
+            deadline: (deadline, Cause::Unresponsive(PATIENCE)),
             cancelled: options.cancelled.clone(),
             navigations: 0,
+            viewport,
+            grace: GRACE.min(options.timeout / 4),
+            emulation: options.emulation,
+            secrets,
+            follows_new_tabs: false,
         };
-        for request in [
-            Request::Resume,
-            Request::WatchPage,
-            Request::WATCH_NETWORK,
-            Request::HideScrollbars { hidden: true },
-            Request::SetMetrics {
-                width: viewport.width,
-                height: viewport.height,
-                device_scale_factor: viewport.scale,
-                mobile: false,
-                scale: 1.0,
-                dont_set_visible_size: false,
-            },
-        ] {
+        for request in page.setup() {
             page.ask::<IgnoredAny>(request)?;
         }
         Ok(page)
+    }
+
+    /// What a new tab is told.
+    fn setup(&self) -> Vec<Request<'static>> {
+        let Viewport { width, height, scale } = self.viewport;
+        let metrics = Request::SetMetrics {
+            width,
+            height,
+            device_scale_factor: scale,
+            mobile: self.emulation.is_handheld(),
+            scale: 1.0,
+            dont_set_visible_size: false,
+        };
+        let watching = [Request::WatchPage, Request::WATCH_NETWORK, Request::ATTACH_TO_ALL];
+        let showing = [Request::HideScrollbars { hidden: true }, metrics, Request::Resume, Request::BringToFront];
+        watching.into_iter().chain(self.emulation.requests(&self.connection.version())).chain(showing).collect()
     }
 
     /// Sets the time for all that follows.
@@ -88,55 +128,74 @@ impl Page {
     }
 
     pub fn ask<T: DeserializeOwned>(&mut self, request: Request) -> Result<T, BrowserError> {
-        let asked = self.connection.send(&self.session, request);
-        loop {
+        self.ask_in(&self.tab.session.clone(), request)
+    }
+
+    fn ask_in<T: DeserializeOwned>(&mut self, session: &str, request: Request) -> Result<T, BrowserError> {
+        let (asked, tab) = (self.connection.send(session, request), self.tab.session.clone());
+        // A tab that has been left or closed may never answer, nor may a frame that has gone.
+        while self.tab.session == tab && (session == tab || self.tab.frame_sessions.iter().any(|it| it == session)) {
             if let Some((_, result)) = self.step(self.deadline.0)?.filter(|(id, _)| *id == asked) {
                 let value = result.map_err(Cause::Protocol)?;
                 return Ok(serde_json::from_value(value).map_err(Cause::protocol)?);
             }
         }
+        Err(Cause::protocol("the page went away").into())
     }
 
-    /// Calls a JavaScript function where the page's own scripts cannot have changed the built-ins.
-    pub fn run<T: DeserializeOwned>(
-        &mut self,
-        function: &str,
-        arguments: impl IntoIterator<Item = Value>,
-    ) -> Result<T, BrowserError> {
-        let world: World = self.ask(Request::CreateWorld { frame_id: &self.main_frame.clone() })?;
-        let called: Called = self.ask(Request::Call {
-            function_declaration: function,
-            arguments: &arguments.into_iter().map(|value| Argument { value }).collect::<Vec<_>>(),
-            execution_context_id: world.execution_context_id,
-            await_promise: true,
-            return_by_value: true,
-        })?;
-        match called.exception_details {
-            Some(details) => Err(Cause::protocol(&details["exception"]["description"]).into()),
-            None => Ok(serde_json::from_value(called.result.value).map_err(Cause::protocol)?),
+    /// The events may open or close a tab before the last is answered.
+    pub fn send_input(&mut self, events: Vec<Request>) -> Result<(), BrowserError> {
+        let navigations = self.navigations;
+        match events.into_iter().try_for_each(|event| self.ask::<IgnoredAny>(event).map(drop)) {
+            Err(BrowserError { cause: Cause::Protocol(_), .. }) if self.navigations != navigations => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// Starts `work` again if a script sends the tab to another page meanwhile.
+    pub fn despite_navigation<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, BrowserError>) -> Result<T, BrowserError> {
+        loop {
+            let navigations = self.navigations;
+            match work(self) {
+                Err(BrowserError { cause: Cause::Protocol(_), .. }) if self.navigations != navigations => self.settle()?,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Waits for the page to load, for its requests, changes and animations to end, and for its fonts.
+    pub fn settle(&mut self) -> Result<(), BrowserError> {
+        loop {
+            self.wait_for_load()?;
+            let (navigations, start) = (self.navigations, Instant::now());
+            let rest = |page: &mut Self, quiet: Duration| {
+                let left = page.grace.saturating_sub(start.elapsed());
+                page.run::<()>("comeToRest", json!([quiet.as_millis(), left.as_millis()]))
+            };
+            let mut outcome = rest(self, QUIET);
+            while outcome.is_ok() && start.elapsed() < self.grace && (self.tab.loading.has_requests() || self.last_busy.elapsed() < QUIET) {
+                outcome = rest(self, QUIET / 3);
+            }
+            match outcome {
+                Ok(()) | Err(BrowserError { cause: Cause::Protocol(_), .. }) if self.navigations != navigations => {}
+                outcome => return outcome,
+            }
         }
     }
 
     pub fn wait_for_load(&mut self) -> Result<(), BrowserError> {
-        while self.loading.is_loading {
+        while self.tab.loading.is_loading {
             self.step(self.deadline.0)?;
         }
         Ok(())
     }
 
-    /// Until no request has been open for `quiet`, or until `end`.
-    pub fn wait_for_quiet(&mut self, quiet: Duration, end: Instant) -> Result<(), BrowserError> {
-        let mut until = end.min(Instant::now() + quiet);
-        loop {
-            let was_busy = self.loading.has_requests();
-            if Instant::now() >= if was_busy { end } else { until } {
-                return Ok(());
-            }
-            self.step(if was_busy { end } else { until })?;
-            if was_busy {
-                until = end.min(Instant::now() + quiet);
-            }
+    pub fn pause(&mut self, time: Duration) -> Result<(), BrowserError> {
+        let end = Instant::now() + time;
+        while Instant::now() < end {
+            self.step(end)?;
         }
+        Ok(())
     }
 
     /// Handles one message, if any comes soon and before `until`.
@@ -151,40 +210,56 @@ impl Page {
         let wait = until.min(*deadline).saturating_duration_since(now).min(WATCH_INTERVAL);
         match self.inbox.recv_timeout(wait) {
             Ok(Message::Reply { id, result }) => Ok(Some((id, result))),
-            Ok(Message::Notice { session, notice, .. }) => {
-                self.follow(&session, notice).map(|()| None)
-            }
+            Ok(Message::Notice { session, notice, .. }) => self.follow(&session, notice).map(|()| None),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Ok(Message::Closed) | Err(_) => Err(Cause::BrowserCrashed.into()),
         }
     }
 
     fn follow(&mut self, session: &str, notice: Notice) -> Result<(), BrowserError> {
-        if session != self.session && session != BROWSER {
-            return Ok(());
-        }
-        if let Some(error) = self.loading.follow(&notice) {
-            return Err(error);
+        let is_tab = session == self.tab.session;
+        if is_tab {
+            if self.tab.loading.has_requests() {
+                self.last_busy = Instant::now();
+            }
+            if let Some(BrowserError { address, cause }) = self.tab.loading.follow(&notice) {
+                return Err(cause.at(self.secrets.address(&address.unwrap_or_default())));
+            }
         }
         match notice {
-            Notice::Crashed {} => return Err(Cause::PageCrashed.into()),
-            Notice::Detached { session_id } if session_id == self.session => {
-                return Err(Cause::PageClosed.into());
+            Notice::Crashed {} if is_tab => return Err(Cause::PageCrashed.into()),
+            Notice::Detached { session_id } if session_id == self.tab.session => {
+                self.tab = self.openers.pop().ok_or(Cause::PageClosed)?;
+                (self.tab.loading, self.navigations) = (Loading::new(&self.tab.frame), self.navigations + 1);
+                self.connection.send(&self.tab.session, Request::BringToFront);
             }
-            Notice::StartedLoading { frame_id } if frame_id == self.main_frame => {
-                self.navigations += 1
-            }
+            Notice::Detached { session_id } => self.tab.frame_sessions.retain(|it| *it != session_id),
+            Notice::StartedLoading { frame_id } if frame_id == self.tab.frame => self.navigations += 1,
             Notice::Dialog { .. } => {
-                self.connection
-                    .send(session, Request::AnswerDialog { accept: false, prompt_text: "" });
+                self.connection.send(session, Request::AnswerDialog { accept: false, prompt_text: "" });
             }
-            Notice::Attached { session_id, .. } => {
-                self.connection.send(&session_id, Request::Resume);
-                // A pop-up hides the tab, which then stops drawing.
-                self.connection.send(&self.session, Request::BringToFront);
-            }
+            Notice::Attached { session_id, target_info } => self.attach(session_id, target_info),
             _ => {}
         }
         Ok(())
+    }
+
+    fn attach(&mut self, session: String, target: Target) {
+        let requests = if target.is_tab() && self.follows_new_tabs {
+            self.openers.push(std::mem::replace(&mut self.tab, Tab::new(session.clone(), target.target_id)));
+            self.navigations += 1;
+            self.setup()
+        } else if target.r#type == "iframe" {
+            self.tab.frame_sessions.push(session.clone());
+            let emulation = self.emulation.requests(&self.connection.version());
+            emulation.into_iter().chain([Request::ATTACH_TO_ALL, Request::Resume]).collect()
+        } else {
+            vec![Request::Resume]
+        };
+        for request in requests {
+            self.connection.send(&session, request);
+        }
+        // A pop-up hides the tab, which then stops drawing.
+        self.connection.send(&self.tab.session, Request::BringToFront);
     }
 }

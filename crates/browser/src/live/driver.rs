@@ -69,6 +69,11 @@ impl Driver {
                 return self.restart();
             }
         }
+        match &command {
+            Command::Emulate(emulation) => self.options.emulation = *emulation,
+            Command::LoadState(state) => self.options.storage_state = Some(state.clone()),
+            _ => {}
+        }
         let loads = matches!(command, Command::Navigate(_) | Command::Reload);
         if loads && self.session.as_ref().is_some_and(Session::is_hung) {
             self.end_session();
@@ -79,7 +84,7 @@ impl Driver {
                 self.address = address;
                 self.restart();
             }
-            (None, Command::Reload) => self.restart(),
+            (None, Command::Reload | Command::LoadState(_)) => self.restart(),
             (None, _) => {}
         }
     }
@@ -108,9 +113,8 @@ impl Driver {
         match opened {
             Ok(connection) => {
                 let (outlet, address) = (self.outlet.clone(), self.address.clone());
-                let timeout = self.options.timeout;
                 self.session =
-                    Some(Session::new(connection, outlet, address, self.viewport, timeout));
+                    Some(Session::new(connection, outlet, address, self.viewport, &self.options));
             }
             Err(cause) => self.fail(cause),
         }

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::keys;
 use crate::connection::Connection;
 use crate::protocol::{MouseEvent, Request};
-use crate::{Button, Command, Modifiers};
+use crate::{Button, Command, Modifiers, keys};
 
 /// Presses this close, in time and in CSS pixels, make a double click. Windows' defaults.
 const DOUBLE_CLICK: (Duration, f64) = (Duration::from_millis(500), 4.0);
@@ -57,12 +56,13 @@ impl Input {
         }
     }
 
-    /// `zoom` is the surface's pixels per CSS pixel.
-    pub fn send_next(&mut self, connection: &mut Connection, session: &str, zoom: f64) {
+    /// `zoom` is the browser's units per CSS pixel. With `is_finger`, the left button is a touch.
+    pub fn send_next(&mut self, connection: &mut Connection, session: &str, zoom: f64, is_finger: bool) {
         while self.unanswered.is_none()
             && let Some((command, given)) = self.queue.pop_front()
         {
-            if let Some(request) = self.request(command, given, zoom) {
+            let request = self.request(command, given, zoom);
+            if let Some(request) = if is_finger { request.and_then(as_touch) } else { request } {
                 self.unanswered = Some((connection.send(session, request), Some(Instant::now())));
             }
         }
@@ -156,6 +156,18 @@ impl Input {
         let count = repeated.map_or(1, |last| last.count % 3 + 1);
         self.last_press = Some(Press { button, at, given, count });
         self.held.push(button);
+    }
+}
+
+/// A finger cannot hover, and has one button. The wheel still scrolls.
+fn as_touch(request: Request) -> Option<Request> {
+    let Request::Mouse(MouseEvent { r#type, x, y, button, .. }) = request else { return Some(request) };
+    match (r#type, button) {
+        ("mouseWheel", _) => Some(request),
+        ("mousePressed", "left") => Some(Request::touch("touchStart", Some([x, y]))),
+        ("mouseMoved", "left") => Some(Request::touch("touchMove", Some([x, y]))),
+        ("mouseReleased", "left") => Some(Request::touch("touchEnd", None)),
+        _ => None,
     }
 }
 

@@ -21,6 +21,10 @@ struct Encoded {
 
 pub struct Screen {
     pub wanted: Viewport,
+    /// Whether the page is laid out as on a phone.
+    pub is_handheld: bool,
+    /// How far a phone has shrunk the page in the last frame.
+    page_scale: f64,
     /// What the tab in view was last given.
     applied: Viewport,
     /// The density of the browser's screen, fixed when it started.
@@ -51,6 +55,8 @@ impl Screen {
         });
         Self {
             wanted: viewport,
+            is_handheld: false,
+            page_scale: 1.0,
             applied: viewport,
             screen_scale: viewport.screen_scale(),
             is_resizing: false,
@@ -63,8 +69,13 @@ impl Screen {
 
     /// The screen's own pixels per CSS pixel. Frames follow the screen's density alone, so any other
     /// scale is had by magnifying the page on a larger surface, as DevTools' device mode does.
-    pub fn zoom(&self) -> f64 {
+    fn zoom(&self) -> f64 {
         self.applied.scale / self.screen_scale
+    }
+
+    /// What a position in the viewport is multiplied by for the browser, which takes it to be the page's.
+    pub fn input_scale(&self) -> f64 {
+        self.zoom() / self.page_scale
     }
 
     pub fn size(&mut self, connection: &mut Connection, session: &str) {
@@ -74,7 +85,7 @@ impl Screen {
             width,
             height,
             device_scale_factor: scale,
-            mobile: false,
+            mobile: self.is_handheld,
             scale: zoom,
             dont_set_visible_size: true,
         };
@@ -122,7 +133,7 @@ impl Screen {
         if !dimensions(&data).is_some_and(is_near) {
             return;
         }
-        self.is_resizing = false;
+        (self.is_resizing, self.page_scale) = (false, frame.metadata.page_scale_factor);
         let latest = Some((data.clone(), viewport));
         if self.last != latest {
             *lock(&self.undecoded) = Some(Encoded { data, viewport, received });

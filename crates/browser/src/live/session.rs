@@ -2,6 +2,7 @@
 
 mod notices;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use super::screen::Screen;
 use super::tab::Tab;
 use crate::connection::{BROWSER, Connection, Message, PATIENCE};
 use crate::protocol::Request;
-use crate::{Address, Cause, Command, Event, Viewport};
+use crate::{Address, Cause, Command, Emulation, Event, Options, StorageState, Viewport, storage};
 
 pub struct Session {
     connection: Connection,
@@ -22,6 +23,13 @@ pub struct Session {
     tabs: Vec<Tab>,
     /// The page in view, or the one last asked for.
     address: Address,
+    /// The one last asked for, which may have led to a login.
+    asked: Address,
+    emulation: Emulation,
+    /// Until the browser has started.
+    first_state: Option<StorageState>,
+    /// Those whose local storage belongs in a saved state.
+    origins: BTreeSet<String>,
     screen: Screen,
     input: Input,
     /// The id of the last request for the history.
@@ -38,13 +46,19 @@ impl Session {
         outlet: Arc<Outlet>,
         address: Address,
         viewport: Viewport,
-        timeout: Duration,
+        options: &Options,
     ) -> Self {
+        let mut screen = Screen::new(viewport, outlet.clone());
+        screen.is_handheld = options.emulation.is_handheld();
         Self {
             connection,
-            screen: Screen::new(viewport, outlet.clone()),
+            screen,
             outlet,
-            timeout,
+            timeout: options.timeout,
+            asked: address.clone(),
+            emulation: options.emulation,
+            first_state: options.storage_state.clone(),
+            origins: BTreeSet::new(),
             starting_since: Some(Instant::now()),
             tabs: Vec::new(),
             address,
@@ -69,7 +83,7 @@ impl Session {
         let entry = |steps| Some(self.tabs.last()?.entry(steps)?.id);
         match (command, entry(-1), entry(1)) {
             (Command::Navigate(address), ..) => {
-                self.address = address.clone();
+                (self.address, self.asked) = (address.clone(), address.clone());
                 self.leave_page(Request::Navigate { url: address.with_credentials() });
             }
             (Command::Reload, ..) if entry(0).is_none() => {
@@ -87,6 +101,16 @@ impl Session {
             }
             (Command::Back | Command::Forward, ..) => {}
             (Command::Resize(viewport), ..) => self.screen.wanted = viewport,
+            (Command::Emulate(emulation), ..) => self.emulate(emulation, given),
+            (Command::LoadState(state), ..) if self.tabs.is_empty() => self.first_state = Some(state),
+            (Command::LoadState(state), ..) => {
+                self.load_state(&state);
+                self.obey(Command::Navigate(self.asked.clone()), given);
+            }
+            (Command::SaveState, ..) => match storage::collect(&mut self.connection, self.origins.clone()) {
+                Ok(state) => self.outlet.tell(Event::State(state)),
+                Err(cause) => self.outlet.complain(cause.into()),
+            },
             (Command::AnswerDialog { accept, text }, ..) => self.answer_dialog(accept, &text),
             (input, ..) => {
                 let is_listening = self
@@ -158,8 +182,29 @@ impl Session {
         if self.input.becomes_overdue(self.timeout) {
             self.outlet.complain(Cause::Unresponsive(self.timeout).at(&self.address));
         }
-        self.input.send_next(&mut self.connection, &tab.session, self.screen.zoom());
+        self.input.send_next(&mut self.connection, &tab.session, self.screen.input_scale(), self.screen.is_handheld);
         Ok(())
+    }
+
+    fn load_state(&mut self, state: &StorageState) {
+        self.origins.extend(state.origins());
+        if let Err(cause) = storage::restore(&mut self.connection, state) {
+            self.outlet.complain(cause.into());
+        }
+    }
+
+    fn emulate(&mut self, emulation: Emulation, given: Instant) {
+        let before = std::mem::replace(&mut self.emulation, emulation);
+        self.screen.is_handheld = emulation.is_handheld();
+        for tab in &self.tabs {
+            for request in emulation.requests(&self.connection.version()) {
+                self.connection.send(&tab.session, request);
+            }
+        }
+        if before.machine != emulation.machine && !self.tabs.is_empty() {
+            self.show_newest_tab();
+            self.obey(Command::Reload, given);
+        }
     }
 
     fn show_newest_tab(&mut self) {

@@ -4,14 +4,11 @@ use std::time::Instant;
 
 use serde::Deserialize;
 
-use crate::Event;
+use crate::{Emulation, Event};
 use crate::address::{BLANK, without_credentials};
 use crate::connection::Connection;
 use crate::loading::Loading;
-use crate::protocol::{Entry, History, Request};
-
-/// The page's own scripts cannot see into this world, nor call the binding.
-const WORLD: &str = "askance";
+use crate::protocol::{Entry, History, Request, WORLD};
 
 /// What `page.js` sends.
 #[derive(Deserialize)]
@@ -33,7 +30,7 @@ pub struct Tab {
 }
 
 /// For tabs, and for frames from other sites, which run in processes of their own.
-pub fn install_script(connection: &mut Connection, session: &str) {
+pub fn set_up(connection: &mut Connection, session: &str, emulation: Emulation) {
     for request in [
         Request::WatchPage,
         Request::WatchScripts,
@@ -45,14 +42,14 @@ pub fn install_script(connection: &mut Connection, session: &str) {
         },
         Request::InterceptFileChooser { enabled: true, cancel: true },
         Request::ATTACH_TO_ALL,
-    ] {
+    ].into_iter().chain(emulation.requests(&connection.version())) {
         connection.send(session, request);
     }
 }
 
 impl Tab {
-    pub fn new(connection: &mut Connection, session: String, target: String) -> Self {
-        install_script(connection, &session);
+    pub fn new(connection: &mut Connection, session: String, target: String, emulation: Emulation) -> Self {
+        set_up(connection, &session, emulation);
         connection.send(&session, Request::WATCH_NETWORK);
 
         let (loading, history) = (Loading::new(&target), History::default());

@@ -9,6 +9,8 @@ use crate::DialogKind;
 pub enum Notice {
     #[serde(rename = "Browser.downloadWillBegin")]
     Download { url: String },
+    #[serde(rename = "Fetch.requestPaused")]
+    Intercepted { request_id: String },
     #[serde(rename = "Inspector.targetCrashed")]
     Crashed {},
     #[serde(rename = "Inspector.targetReloadedAfterCrash")]
@@ -64,6 +66,7 @@ pub enum Notice {
 #[serde(rename_all = "camelCase")]
 pub struct Frame {
     pub id: String,
+    pub security_origin: String,
     /// Present when the frame shows the browser's own error page.
     pub unreachable_url: Option<String>,
 }
@@ -85,6 +88,14 @@ pub struct Screencast {
     pub data: String,
     /// Names the screencast, not the tab's session.
     pub session_id: i64,
+    pub metadata: Shown,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Shown {
+    /// Under 1 where a phone shrinks a wide page.
+    pub page_scale_factor: f64,
 }
 
 #[derive(Deserialize)]
@@ -93,6 +104,7 @@ pub struct Target {
     /// For a tab, also the id of its main frame.
     pub target_id: String,
     pub r#type: String,
+    pub url: String,
     pub subtype: Option<String>,
 }
 

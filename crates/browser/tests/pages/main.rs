@@ -48,7 +48,7 @@ impl User {
         let wakes = Arc::new(AtomicUsize::new(0));
         let counter = wakes.clone();
         let wake = move || _ = counter.fetch_add(1, SeqCst);
-        let live = Live::start_with(options, Address::parse(url).unwrap(), viewport, wake);
+        let live = Live::start(options, Address::parse(url).unwrap(), viewport, wake);
         Self { live, browser, wakes, frame: None, events: Vec::new() }
     }
 

@@ -16,7 +16,10 @@ impl Session {
             if let Some(error) = tab.loading.follow(&notice).filter(|_| in_view) {
                 self.outlet.complain(error);
             }
-            match notice {
+            match &notice {
+                Notice::Navigated { frame } if frame.id == tab.target && frame.security_origin.starts_with("http") => {
+                    self.origins.insert(frame.security_origin.clone());
+                }
                 Notice::Crashed {} => (tab.has_crashed, tab.loading.is_loading) = (true, false),
                 Notice::Revived {} => tab.has_crashed = false,
                 _ => {}
@@ -67,13 +70,16 @@ impl Session {
             if let Some(hidden) = self.tabs.last() {
                 self.connection.send(&hidden.session, Request::StopScreencast);
             }
-            self.tabs.push(Tab::new(&mut self.connection, session.clone(), target.target_id));
+            self.tabs.push(Tab::new(&mut self.connection, session.clone(), target.target_id, self.emulation));
             self.show_newest_tab();
         } else if target.r#type == "iframe" {
-            tab::install_script(&mut self.connection, &session);
+            tab::set_up(&mut self.connection, &session, self.emulation);
         }
         self.connection.send(&session, Request::Resume);
         if !self.tabs.is_empty() && self.starting_since.take().is_some() {
+            if let Some(state) = self.first_state.take() {
+                self.load_state(&state);
+            }
             let first_page = Request::Navigate { url: self.address.with_credentials() };
             self.first_page_asked = Some(self.connection.send(&session, first_page));
         }

@@ -1,0 +1,116 @@
+//! What is done to a page before its picture is taken.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::locate::{Aim, Found, Purpose, Scroll};
+use super::page::Page;
+use crate::protocol::{MouseEvent, Request};
+use crate::{BrowserError, Cause, Modifiers, keys};
+
+/// How long a step waits for its element, as for a banner that comes late. `WaitFor` has the whole timeout.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The first text of each is a CSS selector.
+#[derive(Clone)]
+pub enum Step {
+    /// On a handheld, a tap.
+    Click(String),
+    Hover(String),
+    /// With the text that replaces the field's own.
+    Fill(String, String),
+    WaitFor(String),
+    /// Every match.
+    Hide(String),
+    ScrollTo(String),
+    /// CSS pixels, downwards.
+    ScrollBy(f64),
+}
+
+/// Without the text that is filled in.
+impl fmt::Debug for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Click(selector) => write!(f, "--click {selector}"),
+            Self::Hover(selector) => write!(f, "--hover {selector}"),
+            Self::Fill(selector, _) => write!(f, "--fill {selector}"),
+            Self::WaitFor(selector) => write!(f, "--wait-for {selector}"),
+            Self::Hide(selector) => write!(f, "--hide {selector}"),
+            Self::ScrollTo(selector) => write!(f, "--scroll {selector}"),
+            Self::ScrollBy(pixels) => write!(f, "--scroll {pixels}"),
+        }
+    }
+}
+
+/// What `beginFilling` returns.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Field {
+    Ready,
+    Set,
+    Unfillable,
+    Refused,
+}
+
+impl Step {
+    pub(super) fn perform(&self, page: &mut Page, timeout: Duration) -> Result<(), BrowserError> {
+        let patience = if matches!(self, Self::WaitFor(_)) { timeout } else { PATIENCE.min(timeout) };
+        page.allow(timeout + patience, Cause::Unresponsive);
+        let mut find = |selector: &str, purpose| {
+            let scroll = (purpose != Purpose::Find).then_some(Scroll::Center);
+            page.await_match(selector, Aim { purpose, scroll }, patience)
+        };
+        match self {
+            Self::Click(selector) => {
+                let Found { at, .. } = find(selector, Purpose::Click)?;
+                click(page, at)
+            }
+            Self::Hover(selector) => {
+                let Found { at, .. } = find(selector, Purpose::Point)?;
+                page.ask::<IgnoredAny>(mouse("mouseMoved", at)).map(drop)
+            }
+            Self::Fill(selector, text) => {
+                let Found { frame, .. } = find(selector, Purpose::Find)?;
+                let typing = match page.run_in(&frame, "beginFilling", json!([text]))? {
+                    Field::Set => return Ok(()),
+                    Field::Unfillable => return Err(Cause::Unfillable(selector.clone()).into()),
+                    Field::Refused => return Err(Cause::ValueRefused(selector.clone()).into()),
+                    Field::Ready if text.is_empty() => Request::Key(keys::event("Delete".into(), true, Modifiers::default())),
+                    Field::Ready => Request::InsertText { text: text.clone() },
+                };
+                page.ask::<IgnoredAny>(typing).map(drop)
+            }
+            Self::WaitFor(selector) => find(selector, Purpose::Find).map(drop),
+            Self::Hide(selector) => match find(selector, Purpose::Find) {
+                Ok(Found { frame, .. }) => page.run_in(&frame, "hide", json!([selector])),
+                // A banner's holder often has no size of its own.
+                Err(BrowserError { cause: Cause::NoVisibleMatch(_), .. }) => page.run("hide", json!([selector])),
+                Err(error) => Err(error),
+            },
+            Self::ScrollTo(selector) => {
+                let Found { frame, .. } = find(selector, Purpose::Find)?;
+                page.run_in(&frame, "scrollToFound", json!([]))
+            }
+            Self::ScrollBy(pixels) => page.run("scrollOn", json!([pixels])),
+        }
+    }
+}
+
+fn mouse(r#type: &'static str, [x, y]: [f64; 2]) -> Request<'static> {
+    let (button, click_count) = if r#type == "mouseMoved" { ("none", 0) } else { ("left", 1) };
+    let buttons = u8::from(r#type == "mousePressed");
+    Request::Mouse(MouseEvent { r#type, x, y, button, buttons, click_count, ..MouseEvent::default() })
+}
+
+fn click(page: &mut Page, at: [f64; 2]) -> Result<(), BrowserError> {
+    page.follows_new_tabs = true;
+    let events = match page.emulation.is_handheld() {
+        true => vec![Request::touch("touchStart", Some(at)), Request::touch("touchEnd", None)],
+        false => ["mouseMoved", "mousePressed", "mouseReleased"].map(|kind| mouse(kind, at)).into(),
+    };
+    page.send_input(events)
+}
