@@ -12,7 +12,7 @@
 from . import model
 from ._fields import Fields
 from ._files import load, overlay, save
-from ._gaze import Recording, Trial, read_gaze
+from ._gaze import Reading, Recording, Trial, read_gaze
 from ._jobs import Report, render_file, replay
 from ._native import MODEL_VERSION
 from ._native import VERSION as _VERSION
@@ -28,6 +28,7 @@ __all__ = [
     "Foveate",
     "Page",
     "Prepared",
+    "Reading",
     "Recording",
     "Renderer",
     "Report",

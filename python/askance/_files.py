@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, overload
@@ -14,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._pictures import Picture, Pixels, take
 from ._renderer import points_on
-from ._settings import Page, Settings, options, page_keywords
+from ._settings import Display, Page, Settings, options, page_keywords
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -26,7 +25,7 @@ Name: TypeAlias = str | os.PathLike[str]
 
 def must_exist(source: Name) -> None:
     """Raises the `OSError` that opening a file would. An address is left to the browser."""
-    if not re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+://", os.fsdecode(source).lstrip()):
+    if not _native.is_page(source):
         os.stat(source)
 
 
@@ -42,6 +41,7 @@ def load(
     *,
     with_scale: Literal[False] = False,
     scale: float | None = None,
+    display: Display | None = None,
     time_ms: float = 0.0,
     **page: Unpack[Page],
 ) -> NDArray[Any]: ...
@@ -51,6 +51,7 @@ def load(
     *,
     with_scale: Literal[True],
     scale: float | None = None,
+    display: Display | None = None,
     time_ms: float = 0.0,
     **page: Unpack[Page],
 ) -> tuple[NDArray[Any], float]: ...
@@ -59,16 +60,19 @@ def load(
     *,
     with_scale: bool = False,
     scale: float | None = None,
+    display: Display | None = None,
     time_ms: float = 0.0,
     **page: Unpack[Page],
 ) -> object:
     """Reads a picture as the command line does: upright, in sRGB, RGB or RGBA, uint8 or uint16.
 
     Of a video, it reads the frame at `time_ms`. A URL or an HTML file is captured in the user's
-    browser, at `scale`; `Page` lists the other keywords for that. `with_scale` gives the array
-    and its pixels per CSS pixel: `scale` if given, else what the file says, else 1.
+    browser, at `scale` or on a `display`; `Page` lists the other keywords for that. `with_scale`
+    gives the array and its pixels per CSS pixel: `scale` if given, else what the file says, else the
+    display's, else 1.
 
-    Raises `OSError` if the file cannot be opened, and `ValueError` if it is no picture.
+    Raises `OSError` if the file cannot be opened, `ValueError` if it is no picture or a step
+    fails, and `MemoryError` if it does not fit.
 
     >>> askance.load("examples/page.png").shape
     (900, 1440, 3)
@@ -77,7 +81,7 @@ def load(
     """
     must_exist(path)
     pixels, found, remarks = _native.load(
-        options({"scale": scale}), path, page_keywords(page), time_ms
+        options({"scale": scale, "display": display}), path, page_keywords(page), time_ms
     )
     warn(remarks)
     return (pixels, found or 1.0) if with_scale else pixels

@@ -1,13 +1,55 @@
 """Eye trackers' recordings, as arrays."""
 
+from __future__ import annotations
+
 import os
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Reading(TypedDict, total=False):
+    """The keywords of `read_gaze` and `replay` for recordings, as the command's. All may be left out."""
+
+    placement: str | None
+    """Where the stimulus lay: "fit", "centre", "stretch" or "LEFT,TOP,WIDTHxHEIGHT"."""
+    resolution: tuple[int, int] | None
+    """The screen's pixels. Default the file's."""
+    fractions: bool
+    """Whether a plain table's x and y are fractions of the screen."""
+    columns: Mapping[str, str | int] | str
+    """Such as `{"x": "GazeX", "y": "GazeY", "time": 1}`: names, or numbers from 1."""
+    time_unit: str
+    """One of "s", "ms", "us" and "ns", or a rate such as "60Hz" if times count samples."""
+    origin: Literal["top-left", "bottom-left", "centre", "center"]
+    """Where 0,0 is. From any but the top left, y grows upwards."""
+    eye: Literal["left", "right"]
+    """In place of the mean of both."""
+    onset: str
+    """Words of the message that marks the stimulus's onset."""
+    from_ms: float
+    """What comes before this time is left out. It counts from the onset."""
+    to_ms: float
+    """And what comes after this."""
+
+
+def reading_keywords(given: Mapping[str, Any]) -> dict[str, Any]:
+    names = Reading.__annotations__
+    for name in given.keys() - names.keys():
+        raise TypeError(f"{name!r} is no keyword; for recordings there are {', '.join(names)}")
+    columns = given.get("columns") or {}
+    pairs = _native.column_pairs(columns) if isinstance(columns, str) else columns.items()
+    columns = {role: str(column) for role, column in pairs}
+    return {**dict.fromkeys(names), "fractions": False, **given, "columns": columns}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,6 +64,8 @@ class Trial:
     in_fractions: bool
     """Whether positions are fractions of a screen of unknown size, and not pixels."""
     duration_ms: float
+    onset_ms: float | None = None
+    """When the stimulus appeared, if a message says."""
     time_ms: NDArray[np.float64]
     xy: NDArray[np.float64]
     """A row for each sample, NaN where it was lost."""
@@ -43,16 +87,14 @@ def read_gaze(
     path: str | os.PathLike[str],
     *,
     picture: tuple[int, int] | None = None,
-    placement: str | None = None,
-    resolution: tuple[int, int] | None = None,
-    fractions: bool = False,
     ppd: float = 45.0,
+    **reading: Unpack[Reading],
 ) -> Recording:
     """Reads any recording that `askance gaze` does. Positions are on the screen.
 
     Given the `(width, height)` of a `picture`, they are in its pixels, as `askance replay` maps
-    them, and two eyes' fixations count once. The other keywords are that command's options, and
-    `ppd` is the screen's, for detecting fixations.
+    them, and two eyes' fixations count once. `ppd` is the screen's, for detecting fixations, and
+    `Reading` lists the other keywords. Whatever is left out is counted in a warning.
 
     >>> image = askance.load("examples/page.png")
     >>> trial = askance.read_gaze("examples/gaze.csv", picture=(1440, 900)).trials[0]
@@ -61,7 +103,7 @@ def read_gaze(
     >>> ever_seen = askance.render(image, trial.fixation_xy)
     """
     os.stat(path)
-    name, found, remarks = _native.read_gaze(path, resolution, fractions, ppd, picture, placement)
+    name, found, remarks = _native.read_gaze(path, reading_keywords(reading), ppd, picture)
     for remark in remarks:
         warnings.warn(f"{path}: {remark}", stacklevel=2)
     trials = []

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._files import Name, must_exist, warn
+from ._gaze import Reading, reading_keywords
 from ._renderer import points
 from ._settings import Page, Settings, options, page_keywords
 
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 
 
 class _PageAndSettings(Page, Settings, total=False):
+    pass
+
+
+class _ReadingAndSettings(Reading, Settings, total=False):
     pass
 
 
@@ -40,15 +45,16 @@ def render_file(
     output: Name | None = None,
     gaze: ArrayLike | None = None,
     *,
-    look_at: str | None = None,
+    look_at: str | Sequence[str] | None = None,
     overlay: bool = False,
     progress: Callable[[float], object] | None = None,
     **settings: Unpack[_PageAndSettings],
 ) -> Report:
     """`askance render`: a picture, a video, a page, a folder or a list of them, to files.
 
-    `output` is a file for one input, else a folder. `look_at` is a CSS selector, which gives the gaze
-    on a page. `progress` gets the share that is done. `Settings` and `Page` list the other keywords.
+    `output` is a file for one input, else a folder. `look_at` is a CSS selector or several, which
+    give the gaze on a page. `progress` gets the share that is done. `Settings` and `Page` list the
+    other keywords.
 
     If the only input fails, it raises `ValueError`, or `OSError` for a file that cannot be opened
     or written. Ctrl-C stops it and leaves no partial file.
@@ -70,7 +76,7 @@ def render_file(
         "gazes": [] if gaze is None else points(gaze),
         "in_fractions": False,
         "overlay": overlay,
-        "page": {**page, "look_at": look_at},
+        "page": {**page, "look_at": [look_at] if isinstance(look_at, str) else list(look_at or ())},
     }
     report = Report(**_native.render_files(options(rest), keywords, progress))
     warn(report.warnings + report.failures)
@@ -89,17 +95,15 @@ def replay(
     scanpath: bool = False,
     beside: bool = False,
     fps: float | None = None,
-    placement: str | None = None,
-    resolution: tuple[int, int] | None = None,
-    fractions: bool = False,
-    offset: float = 0.0,
+    offset: float | None = None,
     progress: Callable[[float], object] | None = None,
-    **settings: Unpack[Settings],
+    **settings: Unpack[_ReadingAndSettings],
 ) -> Report:
     """`askance replay`: a picture or a video through a recorded gaze, to a video or to stills.
 
     The keywords are that command's options, so `trial` counts from 1 and `offset` is in
-    milliseconds. Errors, `progress` and Ctrl-C are as in `render_file`.
+    milliseconds; `Settings` and `Reading` list the rest. Errors, `progress` and Ctrl-C are as in
+    `render_file`.
 
     >>> seen = tmp_path / "ever-seen.png"
     >>> askance.replay("examples/page.png", "examples/gaze.csv", cumulative=seen).written == [seen]
@@ -107,6 +111,8 @@ def replay(
     """
     os.stat(stimulus)
     os.stat(recording)
+    rest: dict[str, Any] = dict(settings)
+    reading = {key: rest.pop(key) for key in Reading.__annotations__ if key in rest}
     keywords = {
         "stimulus": stimulus,
         "recording": recording,
@@ -118,11 +124,9 @@ def replay(
         "scanpath": scanpath,
         "beside": beside,
         "fps": fps,
-        "placement": placement,
-        "resolution": resolution,
-        "fractions": fractions,
+        "reading": reading_keywords(reading),
         "offset": offset,
     }
-    report = Report(**_native.replay(options(settings), keywords, progress))
+    report = Report(**_native.replay(options(rest), keywords, progress))
     warn(report.warnings + report.failures)
     return report

@@ -19,6 +19,8 @@ __all__ = [
     "Options",
     "Prepared",
     "castle_csf",
+    "column_pairs",
+    "is_page",
     "load",
     "mip_level",
     "overlay",
@@ -47,6 +49,7 @@ class Options:
         ppd: float | None = None,
         screen: tuple[float, Sequence[int], float] | None = None,
         scale: float | None = None,
+        display: str | None = None,
         curve: str | None = None,
         grid: str | None = None,
         fovea: float | None = None,
@@ -71,6 +74,8 @@ def render(
     options: Options, array: NDArray[Any], gazes: _Gazes, is_one_of_many: bool
 ) -> NDArray[Any]: ...
 def time_in_rust(options: Options, array: NDArray[np.uint8], gazes: _Gazes) -> list[float]: ...
+def is_page(input: _Path) -> bool: ...
+def column_pairs(text: str) -> list[tuple[str, str]]: ...
 def load(
     options: Options, input: _Path, page: _Keywords, time_ms: float
 ) -> tuple[NDArray[Any], float | None, list[str]]: ...
@@ -83,11 +88,9 @@ def render_files(options: Options, given: _Keywords, progress: _Progress) -> _Ke
 def replay(options: Options, given: _Keywords, progress: _Progress) -> _Keywords: ...
 def read_gaze(
     path: _Path,
-    resolution: Sequence[int] | None,
-    fractions: bool,
+    given: _Keywords,
     ppd: float,
     picture: Sequence[int] | None,
-    placement: str | None,
 ) -> tuple[str, list[dict[str, Any]], list[str]]: ...
 def mip_level(options: Options, eccentricity: _Floats, size: Sequence[int]) -> _Floats: ...
 def sector_width(options: Options, eccentricity: _Floats) -> _Floats: ...

@@ -2,15 +2,22 @@
 
 import multiprocessing
 import os
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from . import _native
 
 _IMPORTED_BY = os.getpid()
 
+# Without it, the Wayland library that graphics drivers load prints a line that begins "error:".
+if sys.platform == "linux":
+    os.environ.setdefault("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
+
 Mode = Literal["glance", "texture", "contrast", "bands", "mip", "sectors", "displace"]
 Curve = Literal["physical", "simple", "display"]
+Display = Literal["phone", "tablet", "laptop", "desktop"]
+Step = tuple[str, str | float] | tuple[str, str, str]
 
 
 class Screen(NamedTuple):
@@ -35,6 +42,8 @@ class Settings(TypedDict, total=False):
     """Device pixels per CSS pixel, 2 for most laptops' screenshots. Default the file's, else 1."""
     screen: Screen
     """True angles, in place of `ppd`."""
+    display: Display
+    """A usual screen at its usual distance, as `--device`. The three above override it."""
     seed: int
     """Chooses the noise of "glance", "displace" and "texture". Default 0."""
     fovea: float
@@ -61,11 +70,26 @@ class Page(TypedDict, total=False):
     """The keywords of `load` and `render_file` for web pages. All may be left out."""
 
     viewport: tuple[int, int]
-    """The browser window's width and height in CSS pixels. Default (1440, 900)."""
+    """The browser window's width and height in CSS pixels. Default the display's, or (1440, 900)."""
     full_page: bool
     """Whether to capture the page's whole height."""
+    dark: bool
+    """Whether to ask the page for its dark colour scheme."""
+    storage_state: str | os.PathLike[str]
+    """A file of cookies and local storage, as the viewer or Playwright saves it."""
+    steps: Sequence[Step]
+    """Done in order, each with a CSS selector: `("click", S)`, `("hover", S)`, `("fill", S, TEXT)`,
+    `("fill_env", S, VARIABLE)`, `("wait_for", S)`, `("hide", S)`, and `("scroll", S)` or
+    `("scroll", PIXELS)`."""
     timeout: float
-    """Seconds that a page and its fonts may take to load. Default 30."""
+    """Seconds that a page may take to load, or to answer a step. Default 30."""
+
+
+def _padded(number: int, step: object) -> tuple[object, ...]:
+    """The message does not show the step, which may hold a password."""
+    if not isinstance(step, tuple | list) or len(step) not in (2, 3):
+        raise TypeError(f'step {number} must be a tuple such as ("click", "#accept")')
+    return (*step, None)[:3]
 
 
 def page_keywords(page: Mapping[str, Any]) -> dict[str, Any]:
@@ -73,7 +97,9 @@ def page_keywords(page: Mapping[str, Any]) -> dict[str, Any]:
         raise TypeError(
             f"{name!r} is no keyword; for pages there are {', '.join(Page.__annotations__)}"
         )
-    return {"viewport": None, "full_page": False, "look_at": None, "timeout": None, **page}
+    steps = [_padded(number, step) for number, step in enumerate(page.get("steps", ()), 1)]
+    unset = dict.fromkeys(["viewport", "storage_state", "timeout"])
+    return {**unset, "full_page": False, "dark": False, "look_at": [], **page, "steps": steps}
 
 
 def in_worker() -> bool:

@@ -1,19 +1,25 @@
 //! What the jobs are made of. The command and the viewer use it too; it is not a stable interface.
 
+#[cfg(feature = "pages")]
+mod capture;
 pub mod film;
 mod input;
 pub mod layers;
 pub mod outlines;
 pub(crate) mod overlay;
 mod prepared_image;
+mod printable;
 mod protected;
 mod run;
 pub(crate) mod scanpath;
 
 pub use askance_media::Scale;
+#[cfg(feature = "pages")]
+pub use capture::{browser_options, emulation};
 pub use input::{Content, Input, Source};
 pub use prepared_image::{PreparedImage, flatten, render};
-pub use protected::Protected;
+pub use printable::{LINE_BREAK, printable};
+pub use protected::{Protected, resolved};
 pub use run::Run;
 
 /// Ends every browser and ffmpeg, and removes what they left. For a process about to exit.

@@ -21,6 +21,7 @@
 //! ```
 
 mod control;
+mod device;
 mod geometry;
 mod image;
 mod open;
@@ -32,12 +33,13 @@ mod report;
 mod save;
 
 pub use self::control::{Control, Event};
+pub use self::device::Device;
 #[doc(hidden)]
 pub use self::geometry::Assumed;
 pub use self::geometry::{Geometry, Place};
 pub use self::image::{Image, Samples};
 pub use self::open::{Open, Opened};
-pub use self::page::Page;
+pub use self::page::{Page, Secret, Step, Visit};
 #[doc(hidden)]
 pub use self::reading::Laid;
 pub use self::reading::Reading;

@@ -47,7 +47,9 @@ impl Address {
     pub fn of_input(input: &Path) -> Option<Result<Self, BrowserError>> {
         match input.to_str().map(str::trim) {
             Some(text) if is_url(text) => Some(Self::of_url(text)),
-            Some(text) if starts_with_host(text) && input.symlink_metadata().is_err() => Some(Self::of_host(text)),
+            Some(text) if starts_with_host(text) && input.symlink_metadata().is_err() => {
+                Some(Self::of_host(text))
+            }
             _ => (is_html(input) && !input.is_dir()).then(|| Self::of_file(input)),
         }
     }
@@ -81,7 +83,8 @@ impl Address {
     pub(crate) fn is_spelt(&self, url: &str) -> bool {
         let gist = |url: &Url| {
             let host = url.host_str().unwrap_or_default().trim_start_matches("www.");
-            let route = url.fragment().filter(|fragment| fragment.starts_with('/')).unwrap_or_default();
+            let route =
+                url.fragment().filter(|fragment| fragment.starts_with('/')).unwrap_or_default();
             let [path, route] = [url.path(), route].map(|path| path.trim_end_matches('/'));
             format!("{host} {:?} {path} {route}", url.port())
         };
@@ -161,15 +164,41 @@ fn is_url(text: &str) -> bool {
 /// A mistyped file's name must not be looked up on the network, so only clear cases count.
 fn starts_with_host(text: &str) -> bool {
     const DOMAINS: [&str; 24] = [
-        "app", "au", "br", "ca", "ch", "co", "com", "de", "dev", "edu", "es", "eu", "fr", "gov", "io", "it",
-        "jp", "local", "localhost", "net", "nl", "org", "test", "uk",
+        "app",
+        "au",
+        "br",
+        "ca",
+        "ch",
+        "co",
+        "com",
+        "de",
+        "dev",
+        "edu",
+        "es",
+        "eu",
+        "fr",
+        "gov",
+        "io",
+        "it",
+        "jp",
+        "local",
+        "localhost",
+        "net",
+        "nl",
+        "org",
+        "test",
+        "uk",
     ];
     let first = text.split(['/', '?', '#']).next().unwrap_or_default().to_lowercase();
-    let has_port = first.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
+    let has_port = first
+        .rsplit_once(':')
+        .is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
     has_port
         || first == "localhost"
         || first.parse::<std::net::Ipv4Addr>().is_ok()
-        || first.rsplit_once('.').is_some_and(|(name, domain)| !name.is_empty() && DOMAINS.contains(&domain))
+        || first
+            .rsplit_once('.')
+            .is_some_and(|(name, domain)| !name.is_empty() && DOMAINS.contains(&domain))
 }
 
 fn is_html(path: &Path) -> bool {

@@ -45,7 +45,11 @@ pub struct Captured {
 }
 
 /// Starts a browser, waits for the page, does the steps, takes the picture and ends the browser.
-pub fn capture(address: &Address, wanted: &Capture, options: &Options) -> Result<Captured, BrowserError> {
+pub fn capture(
+    address: &Address,
+    wanted: &Capture,
+    options: &Options,
+) -> Result<Captured, BrowserError> {
     take(address, wanted, options).map_err(|error| match error.address {
         Some(_) => error,
         None => error.cause.at(address),
@@ -76,7 +80,11 @@ fn take(address: &Address, wanted: &Capture, options: &Options) -> Result<Captur
             page.settle()
         });
         let step = format!("{step:?}");
-        done.map_err(|error| Cause::Step { number, step, error: placed(&mut page, address, error).into() })?;
+        done.map_err(|error| Cause::Step {
+            number,
+            step,
+            error: placed(&mut page, address, error).into(),
+        })?;
     }
     page.despite_navigation(|page| photograph(page, address, wanted, options))
         .map_err(|error| placed(&mut page, address, error))
@@ -98,21 +106,33 @@ fn whereabouts(page: &mut Page, asked: &Address) -> Result<(String, bool), Brows
     Ok((page.secrets.address(url), !asked.is_spelt(url)))
 }
 
-fn photograph(page: &mut Page, asked: &Address, wanted: &Capture, options: &Options) -> Result<Captured, BrowserError> {
+fn photograph(
+    page: &mut Page,
+    asked: &Address,
+    wanted: &Capture,
+    options: &Options,
+) -> Result<Captured, BrowserError> {
     let cut_at = if wanted.full_page { whole::tour(page, wanted, options)? } else { None };
     let points = look(page, wanted, options)?;
     let Measure { height, zoom, .. } = page.run("measure", json!([]))?;
     let image = match wanted.full_page {
-        true => whole::in_strips(page, wanted, zoom, wanted.size_for(cut_at.unwrap_or(height) * zoom)?)?,
+        true => {
+            whole::in_strips(page, wanted, zoom, wanted.size_for(cut_at.unwrap_or(height) * zoom)?)?
+        }
         false => fitted(screenshot(page, None)?, wanted.viewport.pixels()),
     };
-    let looked_at = points.iter().map(|at| at.map(|css| css * zoom * wanted.viewport.scale)).collect();
+    let looked_at =
+        points.iter().map(|at| at.map(|css| css * zoom * wanted.viewport.scale)).collect();
     let (address, has_moved) = whereabouts(page, asked)?;
     Ok(Captured { image, looked_at, address, has_moved, cut_at })
 }
 
 /// Where each of `look_at` will be in the picture, in the page's CSS pixels.
-fn look(page: &mut Page, wanted: &Capture, options: &Options) -> Result<Vec<[f64; 2]>, BrowserError> {
+fn look(
+    page: &mut Page,
+    wanted: &Capture,
+    options: &Options,
+) -> Result<Vec<[f64; 2]>, BrowserError> {
     let aim = |scroll| Aim { purpose: Purpose::Look, scroll };
     page.allow(options.timeout, Cause::NeverSettled);
     if wanted.full_page {
@@ -132,7 +152,10 @@ fn look(page: &mut Page, wanted: &Capture, options: &Options) -> Result<Vec<[f64
         if !wanted.look_at.is_empty() {
             page.settle()?;
         }
-        let points = wanted.look_at.iter().map(|selector| Ok(page.locate(selector, aim(None))?.map(|found| found.at)));
+        let points = wanted
+            .look_at
+            .iter()
+            .map(|selector| Ok(page.locate(selector, aim(None))?.map(|found| found.at)));
         if let Ok(points) = points.collect::<Result<Result<_, _>, BrowserError>>()? {
             return Ok(points);
         }

@@ -48,7 +48,8 @@ impl Route {
     fn pass(&mut self, message: Message) {
         match (message, &self.detour) {
             (Message::Reply { id: VERSION_ASKED, result }, _) => {
-                self.product = result.unwrap_or_default()["product"].as_str().unwrap_or_default().into();
+                self.product =
+                    result.unwrap_or_default()["product"].as_str().unwrap_or_default().into();
             }
             (message, Some(detour)) => drop(detour.send(message)),
             (message, None) => (self.deliver)(message),
@@ -73,7 +74,11 @@ impl Connection {
         let (process, from, to) = Process::start(options, scale)?;
         let outbox = Outbox::new(to);
         let (repeater, mut repeats) = (outbox.clone(), HashMap::new());
-        let route = Arc::new(Mutex::new(Route { deliver: Box::new(deliver), detour: None, product: String::new() }));
+        let route = Arc::new(Mutex::new(Route {
+            deliver: Box::new(deliver),
+            detour: None,
+            product: String::new(),
+        }));
         let its_route = route.clone();
         let deliver = move |message| lock(&its_route).pass(message);
         thread::spawn(move || {

@@ -55,7 +55,9 @@ impl Emulation {
         [
             Request::SetUserAgent(agent),
             Request::SetTouch { enabled: self.is_handheld(), max_touch_points: 5 },
-            Request::SetMedia { features: json!([{"name": "prefers-color-scheme", "value": scheme}]) },
+            Request::SetMedia {
+                features: json!([{"name": "prefers-color-scheme", "value": scheme}]),
+            },
         ]
     }
 }

@@ -79,13 +79,17 @@ pub enum Cause {
     NoMatch(String),
     #[error("the selector `{0}` matches nothing visible; choose an element that is shown")]
     NoVisibleMatch(String),
-    #[error("`{selector}` is covered by `{by}`; first close that with --click, or give --hide '{by}'")]
+    #[error(
+        "`{selector}` is covered by `{by}`; first close that with --click, or give --hide '{by}'"
+    )]
     Covered { selector: String, by: String },
     #[error("`{0}` is not on one screen with the rest of --look-at; give --full-page")]
     NotTogether(String),
     #[error("`{0}` is disabled; first do the steps that enable it")]
     Disabled(String),
-    #[error("`{0}` is not a field that can be changed; choose an input, a text area or a list, or use --click")]
+    #[error(
+        "`{0}` is not a field that can be changed; choose an input, a text area or a list, or use --click"
+    )]
     Unfillable(String),
     #[error("`{0}` does not take that text; give one of a list's options, or a date as 2030-12-31")]
     ValueRefused(String),
@@ -93,7 +97,9 @@ pub enum Cause {
     Step { number: usize, step: String, error: Box<BrowserError> },
     #[error("the tab is now at {now}, where {cause}")]
     Moved { now: String, cause: Box<Cause> },
-    #[error("cannot be used as a storage state ({0}); save one from the viewer, or with Playwright's storageState")]
+    #[error(
+        "cannot be used as a storage state ({0}); save one from the viewer, or with Playwright's storageState"
+    )]
     BadStorageState(String),
     #[error(
         "a viewport of {width}x{height} at scale {scale} cannot be shown; keep each side from 1 to {} device pixels",

@@ -51,7 +51,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { program: None, timeout: Duration::from_secs(30), cancelled: Arc::default(), emulation: Emulation::default(), storage_state: None }
+        Self {
+            program: None,
+            timeout: Duration::from_secs(30),
+            cancelled: Arc::default(),
+            emulation: Emulation::default(),
+            storage_state: None,
+        }
     }
 }
 

@@ -134,13 +134,26 @@ impl<'a> Request<'a> {
         Self::CreateWorld { frame_id, world_name: WORLD }
     }
 
-    pub fn call(function_declaration: &'a str, arguments: &'a [Argument], receiver: Receiver) -> Self {
-        Self::Call { function_declaration, arguments, receiver, await_promise: true, return_by_value: true }
+    pub fn call(
+        function_declaration: &'a str,
+        arguments: &'a [Argument],
+        receiver: Receiver,
+    ) -> Self {
+        Self::Call {
+            function_declaration,
+            arguments,
+            receiver,
+            await_promise: true,
+            return_by_value: true,
+        }
     }
 
     /// Of one finger, which has no place once it is lifted.
     pub fn touch(r#type: &'static str, at: Option<[f64; 2]>) -> Self {
-        Self::Touch { r#type, touch_points: at.iter().map(|[x, y]| json!({"x": x, "y": y})).collect() }
+        Self::Touch {
+            r#type,
+            touch_points: at.iter().map(|[x, y]| json!({"x": x, "y": y})).collect(),
+        }
     }
 }
 

@@ -41,6 +41,7 @@ impl Secrets {
             "file" => "file://".into(),
             other => return format!("{other}:{MASK}"),
         };
-        site + &path(url.path()) + &route.map_or_else(String::new, |route| format!("#{}", path(route)))
+        site + &path(url.path())
+            + &route.map_or_else(String::new, |route| format!("#{}", path(route)))
     }
 }

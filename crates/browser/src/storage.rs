@@ -71,27 +71,58 @@ struct Item {
 
 impl fmt::Debug for StorageState {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} cookies, and the storage of {} origins", self.cookies.len(), self.origins.len())
+        write!(
+            f,
+            "{} cookies, and the storage of {} origins",
+            self.cookies.len(),
+            self.origins.len()
+        )
     }
 }
 
 impl StorageState {
+    /// Whether a file starts as these do, and so is no other kind of JSON.
+    pub fn is_in(path: &Path) -> bool {
+        let mut start = Vec::new();
+        let _ = std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+        let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
+        ["{\"cookies\":", "{\"origins\":"]
+            .iter()
+            .any(|key| start.trim_start_matches('\u{feff}').starts_with(key))
+    }
+
     pub fn read(path: &Path) -> Result<Self, BrowserError> {
         let refusal = |reason: String| Cause::BadStorageState(reason).at(path.display());
         let mut text = String::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_string(&mut text));
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take(MOST_BYTES + 1).read_to_string(&mut text));
         if read.map_err(|error| refusal(error.to_string()))? as u64 > MOST_BYTES {
             return Err(refusal("it is past the limit of 64 MiB".into()));
         }
         // The parser's own message would quote what it found.
-        let state: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            let what = if error.is_data() { "a list of `cookies` with a `name` and a `value` each" } else { "JSON" };
-            refusal(format!("line {}, column {}: expected {what}", error.line(), error.column()))
-        })?;
-        let is_web = |it: &Origin| Url::parse(&it.origin).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+        let state: Self =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+                let what = if error.is_data() {
+                    "a list of `cookies` with a `name` and a `value` each"
+                } else {
+                    "JSON"
+                };
+                refusal(format!(
+                    "line {}, column {}: expected {what}",
+                    error.line(),
+                    error.column()
+                ))
+            })?;
+        let is_web = |it: &Origin| {
+            Url::parse(&it.origin).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
+        };
         match state.origins.iter().position(|origin| !is_web(origin)) {
-            Some(index) => Err(refusal(format!("origin {} is not an http or https address", index + 1))),
-            None if state.origins.len() > MOST_ORIGINS => Err(refusal(format!("it has over {MOST_ORIGINS} origins"))),
+            Some(index) => {
+                Err(refusal(format!("origin {} is not an http or https address", index + 1)))
+            }
+            None if state.origins.len() > MOST_ORIGINS => {
+                Err(refusal(format!("it has over {MOST_ORIGINS} origins")))
+            }
             None => Ok(state),
         }
     }
@@ -103,10 +134,18 @@ impl StorageState {
     /// What the browser will not be given.
     pub fn warnings(&self) -> Vec<String> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
-        let expired = self.cookies.iter().filter(|it| it.expires.is_some_and(|at| (0.0..now).contains(&at))).count();
+        let expired = self
+            .cookies
+            .iter()
+            .filter(|it| it.expires.is_some_and(|at| (0.0..now).contains(&at)))
+            .count();
         let has_databases = self.origins.iter().any(|origin| !origin.indexed_db.is_empty());
         let all = self.cookies.len();
-        let expired = (expired > 0).then(|| format!("{expired} of its {all} cookies have expired; if the login is gone, save it again"));
+        let expired = (expired > 0).then(|| {
+            format!(
+                "{expired} of its {all} cookies have expired; if the login is gone, save it again"
+            )
+        });
         let databases = has_databases.then(|| "its IndexedDB data is not loaded; if the login is kept there, log in with --fill and --click".into());
         expired.into_iter().chain(databases).collect()
     }

@@ -51,7 +51,11 @@ fn other_text_is_refused() {
 fn only_urls_and_html_files_are_pages_on_the_command_line() {
     let is_page = |input: &str| Address::of_input(Path::new(input)).map(|page| page.is_ok());
     assert_eq!(["a.HtMl", "HTTPS://a.example/b.png", "file:///a"].map(is_page), [Some(true); 3]);
-    assert_eq!(["a.png", "example.com", "src", "12:30.png"].map(is_page), [None; 4]);
+    assert_eq!(["a.png", "typo.pgn", "src", "12:30.png", "shots/a.com"].map(is_page), [None; 5]);
+    assert_eq!(
+        ["localhost:3000", "example.com/a.png", "10.0.0.1", "box:8080/a"].map(is_page),
+        [Some(true); 4]
+    );
     assert_eq!(["http://", "ftp://a.example"].map(is_page), [Some(false); 2]);
     let folder = tempfile::Builder::new().suffix(".html").tempdir().unwrap();
     assert!(Address::of_input(folder.path()).is_none());

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use askance::internal::{Run, printable};
+use askance::jobs::Control;
 use askance::{Settings, Viewing};
-use askance_gaze::{Eye, Fixation, Options, Recording, Trial};
+use askance_gaze::{Eye, Fixation, Recording, Trial, counted};
 use askance_model::REFERENCE_PPD;
 use serde_json::{Value, json};
 
+use crate::recording::ReadingOptions;
 use crate::{print, remark, values};
 
 /// Of the JSON. `format` there is the file's.
@@ -17,30 +20,32 @@ const VERSION: u32 = 1;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// An eye tracker's export, or a table of x, y and time
-    file: PathBuf,
+    #[arg(value_name = "FILE")]
+    recording: PathBuf,
     /// Print JSON, with every fixation
     #[arg(long)]
     json: bool,
     /// The screen's pixels, such as 1920x1080 [default: as the file says]
     #[arg(long, value_name = "WxH", value_parser = values::resolution)]
     resolution: Option<[u32; 2]>,
-    /// A plain table's x and y are fractions of the screen
-    #[arg(long)]
-    fractions: bool,
     /// The screen's pixels per degree, for finding fixations in a file that has none
     #[arg(long, value_name = "N", default_value_t = REFERENCE_PPD, value_parser = values::number)]
     ppd: f64,
+    #[command(flatten)]
+    reading: ReadingOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { ref file, resolution, fractions, ppd, .. } = *arguments;
+pub fn run(arguments: Arguments) -> Result<()> {
+    let Arguments { recording: file, json, resolution, ppd, reading } = arguments;
     let mut settings = Settings::default();
     settings.viewing = Viewing::Ppd(ppd);
     settings.validate()?;
-    let recording = askance_gaze::read(file, Options { resolution, fractions })?;
-    let warn = |warning: &str| remark(format_args!("warning: {}: {warning}", file.display()));
+    let reading = reading.reading(resolution);
+    let (recording, _) = Run::of(&Control::default(), |run| reading.read_within(&file, run))?;
+    let warn =
+        |warning: &str| remark(printable(format_args!("warning: {}: {warning}", file.display())));
     recording.warnings.iter().for_each(|warning| warn(warning));
-    if !arguments.json {
+    if !json {
         return print(summary(&recording, ppd));
     }
     if recording.trials.iter().any(|trial| trial.in_fractions) {
@@ -50,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (format, participants) = (recording.format, recording.participants());
     print(format_args!(
         "{:#}",
-        json!({"version": VERSION, "format": format, "participants": participants, "trials": trials})
+        json!({"version": VERSION, "format": format, "participants": participants, "trials": trials, "warnings": recording.warnings})
     ))
 }
 
@@ -65,7 +70,7 @@ fn fixations(trial: &Trial, ppd: f64) -> Cow<'_, [Fixation]> {
 fn trial_json(trial: &Trial, ppd: f64) -> Value {
     // Finer digits are left over from changes of unit.
     let tidy = |value: f64| (value * 1e6).round() / 1e6;
-    let fixation = |it: &Fixation| json!({"x": tidy(it.x), "y": tidy(it.y), "start_ms": tidy(it.start_ms), "duration_ms": tidy(it.duration_ms), "eye": it.eye.map(Eye::name)});
+    let fixation = |it: &Fixation| json!({"x": tidy(it.x), "y": tidy(it.y), "start_ms": tidy(it.start_ms), "duration_ms": tidy(it.duration_ms), "eye": it.eye.map(Eye::name), "continued": it.is_continued});
     json!({
         "participant": trial.participant,
         "stimulus": trial.stimulus,
@@ -76,13 +81,10 @@ fn trial_json(trial: &Trial, ppd: f64) -> Value {
         "valid_samples": trial.valid_samples(),
         "rate_hz": trial.rate_hz().map(tidy),
         "duration_ms": tidy(trial.duration_ms),
+        "onset_ms": trial.onset.as_ref().map(|onset| tidy(onset.time_ms)),
         "fixations_detected": trial.fixations.is_empty(),
         "fixations": fixations(trial, ppd).iter().map(fixation).collect::<Vec<_>>(),
     })
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn summary(recording: &Recording, ppd: f64) -> String {
@@ -106,6 +108,12 @@ fn summary(recording: &Recording, ppd: f64) -> String {
         };
         facts.push(format!("{} {source}", counted(fixations(trial, ppd).len(), "fixation")));
         facts.extend(trial.screen.map(|[width, height]| format!("screen {width}x{height}")));
+        facts.extend(
+            trial
+                .onset
+                .iter()
+                .map(|onset| format!("onset at {:.0} ms, by {:?}", onset.time_ms, onset.message)),
+        );
         text += &format!("\n{number}: {}\n   {}", trial.describe(), facts.join("; "));
     }
     text

@@ -106,7 +106,7 @@ impl Subject {
 
 impl Drawing {
     fn open(&self, input: &Path) -> Result<Subject> {
-        let (image, marked) = job::picture(input, self.model.geometry().scale)?;
+        let (image, marked) = job::picture(input, self.model.geometry())?;
         let (renderer, settings) = self.start(marked)?;
         Ok(Subject { renderer, image, settings })
     }

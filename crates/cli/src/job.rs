@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
-use askance::internal::{Input, Run, Scale};
-use askance::jobs::{Control, Event, JobError, Page, Report};
+use askance::internal::{Input, Run, Scale, printable};
+use askance::jobs::{Control, Event, Geometry, JobError, Page, Report};
 use image::DynamicImage;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -24,9 +24,8 @@ pub fn show(job: impl FnOnce(&Control) -> Result<Report, JobError>) -> Result<Re
             Event::Note(note) => remark(note),
             Event::Warning(warning) => remark(format_args!("warning: {warning}")),
             Event::Failed(error) => remark(format_args!("error: {error}")),
-            Event::Wrote(path) => {
-                print(path.display()).unwrap_or_else(|error| drop(its_unprinted.set(error)))
-            }
+            Event::Wrote(path) => print(printable(path.display()))
+                .unwrap_or_else(|error| drop(its_unprinted.set(error))),
             _ => {}
         };
         // A job of one step never draws the bar.
@@ -47,9 +46,9 @@ pub fn show(job: impl FnOnce(&Control) -> Result<Report, JobError>) -> Result<Re
 }
 
 /// Any input as one picture, with the scale that it is marked with.
-pub fn picture(input: &Path, scale: Option<f64>) -> Result<(DynamicImage, Option<Scale>)> {
+pub fn picture(input: &Path, geometry: Geometry) -> Result<(DynamicImage, Option<Scale>)> {
     let (picture, report) = Run::of(&Control::default(), |run| {
-        let source = Input::new(input)?.open(&Page::default(), scale, run)?;
+        let source = Input::new(input)?.open(&Page::default(), geometry, run)?;
         Ok((source.content.into_picture(0.0)?, source.marked))
     })?;
     report.warnings.iter().for_each(|warning| remark(format_args!("warning: {warning}")));

@@ -6,6 +6,8 @@ mod gaze;
 mod inspect;
 mod job;
 mod options;
+mod page;
+mod recording;
 mod render;
 mod replay;
 mod validate;
@@ -17,6 +19,8 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use anyhow::{Context, Result};
+use askance::internal::printable;
+use askance::jobs::JobError;
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Shows what a person can make of a picture while looking at one point of it.
@@ -63,7 +67,26 @@ fn remark(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+/// To be called before any thread is started.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn set_up_process() {
+    // SAFETY: no other thread exists yet to read the environment, and no handler is installed.
+    unsafe {
+        // A write past `ulimit -f` then fails with an error, where the signal would kill without a word.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        // Without it, the Wayland library that graphics drivers load prints a line that begins "error:".
+        if cfg!(target_os = "linux")
+            && std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|it| it.is_empty())
+        {
+            std::env::set_var("XDG_RUNTIME_DIR", format!("/run/user/{}", libc::getuid()));
+        }
+    }
+}
+
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    set_up_process();
     const INTERRUPTED: i32 = 130;
     static IS_ENDING: AtomicBool = AtomicBool::new(false);
     let end = || {
@@ -77,7 +100,7 @@ fn main() -> ExitCode {
         Command::Render(arguments) => render::run(arguments),
         Command::View(arguments) => view::run(arguments),
         Command::Replay(arguments) => replay::run(arguments),
-        Command::Gaze(arguments) => gaze::run(&arguments),
+        Command::Gaze(arguments) => gaze::run(arguments),
         Command::Inspect(figure) => inspect::run(&figure),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
@@ -95,7 +118,10 @@ fn main() -> ExitCode {
     }
     outcome.map_or_else(
         |error| {
-            remark(format_args!("error: {error:#}"));
+            // A job's message is already safe to print, and may have several lines.
+            let message =
+                if error.is::<JobError>() { format!("{error:#}") } else { printable(error) };
+            remark(format_args!("error: {message}"));
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

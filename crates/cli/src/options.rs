@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use askance::jobs::{Geometry, Place};
-use askance::{Backend, Curve, Grid, Mode, SettingError, Settings, Viewing};
+use askance::jobs::{Device, Geometry, Place};
+use askance::{Backend, Curve, Grid, Mode, Settings, Viewing};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -12,7 +12,7 @@ use crate::values;
 /// Lists the choices in the help and in completions.
 pub fn choice<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
 where
-    T: Copy + FromStr<Err = SettingError> + Send + Sync,
+    T: Copy + FromStr<Err: std::error::Error + Send + Sync> + Send + Sync,
 {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
 }
@@ -34,6 +34,9 @@ pub struct GazeOption {
 #[derive(Args)]
 #[command(next_help_heading = "Viewing geometry", allow_negative_numbers = true)]
 pub struct ViewingOptions {
+    /// A usual screen at its usual distance; for a page also its viewport, touch and user agent. Other options override it
+    #[arg(long, ignore_case = true, value_parser = choice(Device::ALL, Device::name))]
+    device: Option<Device>,
     /// The picture's own pixels per degree [default: 45 times the scale]
     #[arg(long, value_name = "N", value_parser = values::number, conflicts_with = "screen")]
     ppd: Option<f64>,
@@ -46,7 +49,7 @@ pub struct ViewingOptions {
     /// From the eye to the screen, such as 60cm
     #[arg(long, value_name = "LENGTH", value_parser = values::length_cm, requires = "screen")]
     distance: Option<f64>,
-    /// Device pixels per CSS pixel [default: as the file says, else 1]
+    /// Device pixels per CSS pixel, 0.1 to 16 [default: as the file says, else the device's, else 1]
     #[arg(long, value_name = "N", value_parser = values::scale)]
     scale: Option<f64>,
 }
@@ -60,10 +63,10 @@ pub struct ModelOptions {
     /// The cells of sectors
     #[arg(long, default_value_t, ignore_case = true, value_parser = choice(Grid::ALL, Grid::name))]
     grid: Grid,
-    /// The radius within which the output is the input
+    /// The radius within which the output is the input, 0 to 45
     #[arg(long, value_name = "DEG", default_value_t = Settings::default().fovea_deg, value_parser = values::number)]
     fovea: f64,
-    /// The constant a of cortical magnification, 1/(r + a)
+    /// The constant a of cortical magnification, 1/(r + a), 0.1 to 100
     #[arg(long, value_name = "DEG", default_value_t = Settings::default().cmf_a_deg, value_parser = values::number)]
     cmf_a: f64,
     /// Chooses the noise of glance, displace and texture; the same seed gives the same output
@@ -90,10 +93,11 @@ impl ModelOptions {
     }
 
     pub fn geometry(&self) -> Geometry {
-        let ViewingOptions { ppd, screen, resolution, distance, scale } = self.viewing;
+        let ViewingOptions { device, ppd, screen, resolution, distance, scale } = self.viewing;
         let screen = || Some(Viewing::screen(screen?, resolution?, distance?));
         let mut geometry = Geometry::default();
         (geometry.viewing, geometry.scale) = (ppd.map(Viewing::Ppd).or_else(screen), scale);
+        geometry.display = device;
         geometry
     }
 

@@ -1,13 +1,13 @@
 //! `askance render`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 use askance::Mode;
 use askance::jobs::{Place, Render};
 
 use crate::options::{BackendOption, ModelOptions, choice};
+use crate::page::PageOptions;
 use crate::{job, values};
 
 #[derive(clap::Args)]
@@ -35,33 +35,13 @@ pub struct Arguments {
     page: PageOptions,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Web pages")]
-struct PageOptions {
-    /// The browser window's size in CSS pixels [default: 1440x900]
-    #[arg(long, value_name = "WxH", value_parser = values::resolution)]
-    viewport: Option<[u32; 2]>,
-    /// Capture the page's whole height
-    #[arg(long)]
-    full_page: bool,
-    /// Rest the eye on the centre of the first visible match, scrolling to it if need be
-    #[arg(long, value_name = "SELECTOR", conflicts_with = "gaze")]
-    look_at: Option<String>,
-    /// How long a page and its fonts may take to load [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = values::timeout)]
-    timeout: Option<Duration>,
-}
-
 pub fn run(arguments: Arguments) -> Result<()> {
     let Arguments { inputs, output, gaze, mode, overlay, backend, model, page } = arguments;
     let mut request = Render::new(inputs);
     (request.output, request.gazes, request.overlay) = (output, gaze, overlay);
     (request.settings, request.geometry, request.backend) =
         (model.settings(mode), model.geometry(), backend.backend);
-    request.page.viewport = page.viewport;
-    request.page.full_page = page.full_page;
-    request.page.look_at = page.look_at;
-    request.page.timeout_s = page.timeout.map(|timeout| timeout.as_secs_f64());
+    request.page = page.page();
     let report = job::show(|control| request.run(control))?;
     match (report.failures.len(), report.attempted) {
         (0, _) => Ok(()),

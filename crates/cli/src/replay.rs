@@ -4,34 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use askance::Mode;
-use askance::jobs::{Reading, Replay};
-use clap::builder::Resettable;
+use askance::jobs::Replay;
 
 use crate::options::{BackendOption, ModelOptions, choice};
+use crate::recording::{RecordingOptions, resolution_alone};
 use crate::{job, values};
-
-/// How to read a recording and lay it on a picture.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Recording")]
-pub struct RecordingOptions {
-    /// The trial, by its number in `askance gaze`
-    #[arg(long, value_name = "N", requires = "recording")]
-    trial: Option<std::num::NonZeroUsize>,
-    /// Where the stimulus lay: fit, centre, stretch, or LEFT,TOP,WIDTHxHEIGHT in screen pixels [default: as the file says, else fit]
-    #[arg(long, value_name = "WHERE", allow_hyphen_values = true, value_parser = values::placement, requires = "recording")]
-    placement: Option<String>,
-    /// A plain table's x and y are fractions of the screen
-    #[arg(long, requires = "recording")]
-    fractions: bool,
-    /// The time in the trial at which the video starts
-    #[arg(long, value_name = "MS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = values::number, requires = "recording")]
-    offset: f64,
-}
-
-/// With a recording, `--resolution` has a use of its own.
-pub fn resolution_alone(argument: clap::Arg) -> clap::Arg {
-    argument.requires(Resettable::Reset)
-}
 
 #[derive(clap::Args)]
 #[command(mut_arg("resolution", resolution_alone))]
@@ -59,7 +36,7 @@ pub struct Arguments {
     /// Put the original on the left
     #[arg(long)]
     beside: bool,
-    /// Frames a second, over a picture; a video keeps its own [default: 30]
+    /// Frames a second, 1 to 240, over a picture; a video keeps its own [default: 30]
     #[arg(long, value_name = "N", value_parser = values::frame_rate)]
     fps: Option<f64>,
     /// How the periphery is modelled
@@ -71,16 +48,6 @@ pub struct Arguments {
     reading: RecordingOptions,
     #[command(flatten)]
     model: ModelOptions,
-}
-
-impl RecordingOptions {
-    pub fn reading(self, model: &ModelOptions) -> Reading {
-        let mut reading = Reading::default();
-        (reading.trial, reading.placement) = (self.trial.map(usize::from), self.placement);
-        (reading.fractions, reading.offset_ms) = (self.fractions, self.offset);
-        reading.resolution = model.resolution();
-        reading
-    }
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {

@@ -7,7 +7,8 @@ use askance::Mode;
 use askance_viewer::Options;
 
 use crate::options::{BackendOption, ModelOptions, choice};
-use crate::replay::{RecordingOptions, resolution_alone};
+use crate::page::BrowserOptions;
+use crate::recording::{RecordingOptions, resolution_alone};
 
 #[derive(clap::Args)]
 #[command(mut_arg("resolution", resolution_alone))]
@@ -26,16 +27,19 @@ pub struct Arguments {
     reading: RecordingOptions,
     #[command(flatten)]
     model: ModelOptions,
+    #[command(flatten)]
+    browser: BrowserOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { input, recording, mode, backend, reading, model } = arguments;
+    let Arguments { input, recording, mode, backend, reading, model, browser } = arguments;
     askance_viewer::run(Options {
         input,
         recording,
         reading: reading.reading(&model),
         settings: model.settings(mode),
         geometry: model.geometry(),
+        page: browser.page(),
         backend: backend.backend,
         settings_file: askance_viewer::settings_file(),
         folder: PathBuf::new(),

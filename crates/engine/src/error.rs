@@ -15,6 +15,9 @@ pub enum Error {
     /// There is no GPU, or it failed.
     #[error("{0}")]
     Gpu(String),
+    /// The picture does not fit in the memory that the process may use.
+    #[error("{0}")]
+    Memory(String),
 }
 
 impl Error {

@@ -6,9 +6,10 @@
 
 mod error;
 mod fields;
+mod memory;
 mod nearest;
-mod oversize;
 mod picture;
+mod pieces;
 mod plans;
 mod prepared;
 mod region;
@@ -20,6 +21,7 @@ pub use askance_model::settings::{
 };
 pub use error::Error;
 pub use fields::Fields;
+pub use memory::check_room;
 pub use picture::{Layout, MAX_PIXELS, MAX_SIDE, Picture, Sample};
 pub use prepared::Prepared;
 pub use region::Region;

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use askance_model::geometry::Eye;
-use askance_model::units::Size;
+use askance_model::units::{Rect, Size};
 use rayon::prelude::*;
 
 /// An eye's index, and its [`Eye::nearness`].
 type Plane = (usize, [f64; 3]);
 
-/// For each eye, its runs of pixels, as indices into the picture. Ties go to the earlier eye.
-pub fn runs(eyes: &[Eye], size: Size) -> Vec<Vec<Range<usize>>> {
+/// For each eye, its runs of pixels, each one row high. Ties go to the earlier eye.
+pub fn runs(eyes: &[Eye], size: Size) -> Vec<Vec<Rect>> {
     let mut planes: Vec<Plane> = eyes.iter().map(Eye::nearness).enumerate().collect();
     planes.sort_by(|first, second| first.1[0].total_cmp(&second.1[0]));
     let row = |y| {
@@ -23,7 +23,7 @@ pub fn runs(eyes: &[Eye], size: Size) -> Vec<Vec<Range<usize>>> {
     let mut runs = vec![Vec::new(); eyes.len()];
     for (y, row) in rows.into_iter().enumerate() {
         for (eye, run) in row {
-            runs[eye].push(y * size.width + run.start..y * size.width + run.end);
+            runs[eye].push(Rect { left: run.start, top: y, right: run.end, bottom: y + 1 });
         }
     }
     runs

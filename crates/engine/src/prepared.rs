@@ -13,14 +13,18 @@ use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::{Rect, Size};
 
-use crate::oversize::Oversize;
+use crate::pieces::{Cutting, Pieces, working_bytes};
 use crate::renderer::Device;
-use crate::{Error, Fields, Picture, Region, Sample, Settings};
+use crate::{Error, Fields, Picture, Region, Sample, Settings, check_room};
+
+/// What [`Prepared::fields`] keeps of a picture, and gives for each pixel of a region, in bytes.
+const SURVEY_BYTES_PER_PIXEL: usize = 32;
+const FIELDS_BYTES_PER_PIXEL: usize = 16;
 
 enum Engine {
     Cpu(askance_cpu::Engine),
     Gpu(Box<askance_gpu::Engine>),
-    Oversize(Oversize),
+    Pieces(Box<Pieces>),
 }
 
 /// A picture and settings, made by [`Renderer::prepare`](crate::Renderer::prepare).
@@ -46,12 +50,21 @@ impl<S: Sample> Prepared<S> {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let size = picture.size;
-        let engine = match device {
-            Device::Cpu(cpu) => Engine::Cpu(askance_cpu::Engine::new(*cpu, plan, size)),
-            Device::Gpu { gpu, .. } if size.width.max(size.height) > gpu.max_side() => {
-                Engine::Oversize(Oversize { gpu: gpu.clone(), plan })
-            }
-            Device::Gpu { gpu, .. } => {
+        // Its own copy, and an output.
+        let two_pictures = size.area().saturating_mul(2 * S::DEPTH.bytes_per_pixel());
+        let room_for = |working: usize| {
+            check_room(two_pictures.saturating_add(if matches!(device, Device::Cpu(_)) {
+                working
+            } else {
+                0
+            }))
+        };
+        let cutting = Cutting::of(device, &plan, size, |working| room_for(working).is_ok());
+        room_for(working_bytes(&plan, cutting.map_or(size, |cutting| cutting.piece(size))))?;
+        let engine = match (device, cutting) {
+            (_, Some(cutting)) => Engine::Pieces(Pieces::new(device.clone(), plan, cutting).into()),
+            (Device::Cpu(cpu), None) => Engine::Cpu(askance_cpu::Engine::new(*cpu, plan, size)),
+            (Device::Gpu { gpu, .. }, None) => {
                 let engine = askance_gpu::Engine::new(gpu.clone(), plan, size, S::DEPTH);
                 Engine::Gpu(Box::new(engine.map_err(Error::gpu)?))
             }
@@ -89,19 +102,19 @@ impl<S: Sample> Prepared<S> {
 
     /// What is seen with the eye on `gaze`: opaque sRGB as RGBA, the size of the picture.
     pub fn render(&mut self, gaze: [f64; 2]) -> Result<Vec<S>, Error> {
-        let mut rgba = bytemuck::zeroed_vec(4 * self.size.area());
+        let mut rgba = output(self.size)?;
         self.render_into(gaze, &mut rgba)?;
         Ok(rgba)
     }
 
     /// What several fixations make out together: each place as it is seen from the gaze nearest
-    /// to it. Takes one rendering for each gaze, and 1 to 100,000 of them.
+    /// to it. Takes 1 to 100,000 gazes, and renders each one's own [region](Self::render_region).
     pub fn render_nearest(&mut self, gazes: &[[f64; 2]]) -> Result<Vec<S>, Error> {
         self.render_nearest_watched(gazes, |_| Ok(()))
     }
 
     /// As [`render`](Self::render), into a buffer of four samples a pixel. Allocates no picture
-    /// memory, unless the picture is past the GPU's texture limit and is rendered in pieces.
+    /// memory, unless the picture is so large that it is rendered in pieces.
     pub fn render_into(&mut self, gaze: [f64; 2], rgba: &mut [S]) -> Result<(), Error> {
         if rgba.len() != 4 * self.size.area() {
             return Err(Error::Picture(format!(
@@ -122,7 +135,7 @@ impl<S: Sample> Prepared<S> {
     /// area, with a few degrees round it; but `sectors`, `texture` and `displace` render everything.
     pub fn render_region(&mut self, gaze: [f64; 2], region: Region) -> Result<Vec<S>, Error> {
         let rect = region.within(self.size)?;
-        let mut rgba = bytemuck::zeroed_vec(4 * rect.size().area());
+        let mut rgba = output(rect.size())?;
         self.render_rect(gaze, rect, &mut rgba)?;
         Ok(rgba)
     }
@@ -150,6 +163,12 @@ impl<S: Sample> Prepared<S> {
     pub fn fields(&mut self, gaze: [f64; 2], region: Region) -> Result<Fields, Error> {
         let (eye, rect) =
             (Eye::new(self.settings.viewing, self.size, gaze)?, region.within(self.size)?);
+        let unsurveyed = if self.survey.is_none() { self.size.area() } else { 0 };
+        check_room(
+            unsurveyed
+                .saturating_mul(SURVEY_BYTES_PER_PIXEL)
+                .saturating_add(rect.size().area() * FIELDS_BYTES_PER_PIXEL),
+        )?;
         let frame = frame(self.size, &self.opaque);
         let survey = (self.survey).get_or_insert_with(|| {
             Survey::new(Cpu::detect(), FieldsPlan::new(&self.settings), frame)
@@ -166,7 +185,7 @@ impl<S: Sample> Prepared<S> {
                 engine.prepare(frame(self.size, &self.opaque), self.settings.seed)
             }
             Engine::Gpu(engine) => engine.prepare(self.settings.seed).map_err(Error::gpu)?,
-            Engine::Oversize(_) => {}
+            Engine::Pieces(pieces) => pieces.forget(),
         }
         self.is_stale = false;
         Ok(())
@@ -179,7 +198,7 @@ impl<S: Sample> Prepared<S> {
     }
 
     fn render_rect(&mut self, gaze: [f64; 2], rect: Rect, rgba: &mut [S]) -> Result<(), Error> {
-        let (eye, is_on_cpu) = (self.eye(gaze)?, matches!(self.engine, Engine::Cpu(_)));
+        let (eye, is_on_cpu) = (self.eye(gaze)?, self.backend() == crate::Backend::Cpu);
         let mut work = pin!(self.draw(eye, rect, rgba));
         // The CPU's work is done when first polled, also on the web, where nothing can be waited for.
         if is_on_cpu
@@ -200,12 +219,18 @@ impl<S: Sample> Prepared<S> {
                     .download(rect, output, rect.size().width * S::DEPTH.bytes_per_pixel())
                     .await?;
             }
-            Engine::Oversize(pieces) => {
+            Engine::Pieces(pieces) => {
                 pieces.render(frame, self.settings.seed, eye, rect, output).await?
             }
         }
         Ok(())
     }
+}
+
+/// Blank RGBA.
+fn output<S: Sample>(size: Size) -> Result<Vec<S>, Error> {
+    check_room(size.area() * S::DEPTH.bytes_per_pixel())?;
+    Ok(bytemuck::zeroed_vec(4 * size.area()))
 }
 
 fn frame<S: Sample>(size: Size, pixels: &[[S; 4]]) -> Frame<'_> {

@@ -1,15 +1,25 @@
 //! Gathers samples and fixations into trials, and checks their times.
 
+mod finish;
+mod onset;
+
 use std::collections::HashMap;
 
+pub use self::onset::Sign;
+use self::onset::{Cue, Listener};
 use crate::table::Place;
-use crate::{Fixation, Options, Recording, Result, Sample, Trial};
+use crate::tally::Tally;
+use crate::{Eye, Fixation, Options, Result, Sample, Trial};
 
 const HOUR_MS: f64 = 3_600_000.0;
 const LONGEST_TRIAL_MS: f64 = 24.0 * HOUR_MS;
 /// Two eyes' rows can be out of order by less than this. A longer step back is a new trial.
 const DISORDER_MS: f64 = 100.0;
 const MOST_TRIALS: usize = 1_000_000;
+/// 55 hours at 1000 Hz, which take 3.2 GB.
+const MOST_ROWS: usize = 200_000_000;
+/// Messages about one event, such as a picture's name and its onset, come within this time.
+const TOGETHER_MS: f64 = 100.0;
 /// In pixels. A position past this is a code for lost data.
 pub const FARTHEST: f64 = 1e6;
 
@@ -40,10 +50,25 @@ struct Gathered {
     trial: Trial,
     /// Whether the recording ran on into the next trial.
     runs_on: bool,
+    /// When it took over from the trial before, if that ran on into it.
+    took_over_ms: Option<f64>,
+    cues: Vec<Cue>,
 }
 
+/// Which of the user's options the reader has acted on.
 #[derive(Default)]
-pub struct Collector {
+pub struct Heeds {
+    pub eye: bool,
+    pub time_unit: bool,
+    pub columns: bool,
+}
+
+pub struct Collector<'a> {
+    pub options: &'a Options,
+    pub heeds: Heeds,
+    pub left_out: Tally,
+    listener: Listener,
+    rows: usize,
     gathered: Vec<Gathered>,
     current: usize,
     by_key: HashMap<[String; 4], usize>,
@@ -51,7 +76,22 @@ pub struct Collector {
     has_stepped_back: bool,
 }
 
-impl Collector {
+impl<'a> Collector<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self {
+            options,
+            heeds: Heeds::default(),
+            left_out: Tally::default(),
+            listener: Listener::new(options.onset.as_deref()),
+            rows: 0,
+            gathered: Vec::new(),
+            current: 0,
+            by_key: HashMap::new(),
+            warnings: Vec::new(),
+            has_stepped_back: false,
+        }
+    }
+
     pub fn trial(&mut self) -> &mut Trial {
         if self.gathered.is_empty() {
             self.begin(Names::default());
@@ -72,16 +112,74 @@ impl Collector {
             ..Trial::default()
         };
         self.current = self.gathered.len();
-        self.gathered.push(Gathered { key: names.folded(), trial, runs_on: false });
+        self.gathered.push(Gathered { key: names.folded(), trial, ..Gathered::default() });
     }
 
-    /// Starts a trial, and says whether it is in the same session. If so, the one before lasts until it.
-    pub fn run_on(&mut self, names: Names) -> bool {
-        let before =
-            self.gathered.last_mut().filter(|before| before.key[..2] == names.folded()[..2]);
-        let runs_on = before.map(|before| before.runs_on = true).is_some();
+    /// Starts a trial, and says whether it is in the same session. If so, the one before lasts until
+    /// `time_ms`, and fixations are cut there.
+    pub fn run_on(&mut self, names: Names, time_ms: f64) -> bool {
         self.begin(names);
-        runs_on
+        let [.., before, now] = &mut self.gathered[..] else { return false };
+        let Trial { samples, fixations, .. } = &mut before.trial;
+        let last_ms =
+            samples.last().map(|it| it.time_ms).or(fixations.last().map(|it| it.start_ms));
+        before.runs_on = before.key[..2] == now.key[..2];
+        if !before.runs_on || last_ms.is_some_and(|last_ms| time_ms < last_ms - DISORDER_MS) {
+            return false;
+        }
+        for fixation in fixations.iter_mut().filter(|it| it.start_ms < time_ms) {
+            fixation.duration_ms = fixation.duration_ms.min(time_ms - fixation.start_ms);
+        }
+        // A message may announce a stimulus just before its first row.
+        now.cues = before
+            .cues
+            .extract_if(.., |cue| last_ms.is_none_or(|last_ms| cue.time_ms > last_ms))
+            .collect();
+        now.took_over_ms = Some(time_ms);
+        true
+    }
+
+    /// Any message, which may mark the onset.
+    pub fn message(&mut self, time_ms: f64, text: &str) {
+        self.trial();
+        self.gathered[self.current].cues.extend(self.listener.hear(time_ms, text));
+    }
+
+    /// A message that the reader knows to mark the onset.
+    pub fn cue(&mut self, sign: Sign, time_ms: f64, message: &str) {
+        self.trial();
+        self.gathered[self.current].cues.push(Cue { sign, time_ms, message: message.into() });
+    }
+
+    /// For a second picture in one trial: whether it takes the place of the first, and of its onset. It
+    /// does unless the user's own onset has passed.
+    pub fn moves_on(&mut self, time_ms: f64) -> bool {
+        let cues = &mut self.gathered[self.current].cues;
+        let is_past = |cue: &Cue| cue.time_ms < time_ms - TOGETHER_MS;
+        let moves_on = !cues.iter().any(|cue| cue.sign == Sign::Named && is_past(cue));
+        cues.retain(|cue| !(moves_on && is_past(cue)));
+        self.left_out.add("picture", "of trials that show several; --onset chooses among them");
+        moves_on
+    }
+
+    /// Of the left and the right eye's position: the one that the user chose, else the mean of those found.
+    pub fn of_eyes(&mut self, eyes: [Option<[f64; 2]>; 2]) -> Option<[f64; 2]> {
+        self.heeds.eye = true;
+        match (self.options.eye, eyes) {
+            (Some(Eye::Left), [at, _]) | (Some(Eye::Right), [_, at]) => at,
+            (None, [Some(left), Some(right)]) => {
+                Some([0, 1].map(|axis| left[axis].midpoint(right[axis])))
+            }
+            (None, [left, right]) => left.or(right),
+        }
+    }
+
+    /// Whether a row or a fixation is of the eye that the user did not choose, and so is left out.
+    pub fn is_other_eye(&mut self, eye: Option<Eye>, noun: &'static str) -> bool {
+        self.heeds.eye |= eye.is_some();
+        let is_other = eye.zip(self.options.eye).is_some_and(|(eye, chosen)| eye != chosen);
+        self.left_out.add_many(is_other.into(), noun, "of the other eye");
+        is_other
     }
 
     pub fn is_in(&self, names: Names) -> bool {
@@ -124,32 +222,60 @@ impl Collector {
         Ok(())
     }
 
+    /// One that is off every screen, or has NaN for its position, is counted and left out.
     pub fn fixation(&mut self, place: Place, fixation: Fixation) -> Result<()> {
+        if self.is_other_eye(fixation.eye, "fixation") {
+            return Ok(());
+        }
         if !(0.0..=HOUR_MS).contains(&fixation.duration_ms) {
             let lasts = fixation.duration_ms;
             return Err(format!(
-                "{place}: a fixation of {lasts} ms is not from 0 to an hour; correct it, or its unit"
+                "{place}: a fixation of {lasts} ms is not from 0 to an hour; correct it, or give --time-unit"
             ));
         }
         // Each eye's fixations are listed as they end, so their starts may be far out of order.
         let before = self.trial().fixations.last().filter(|_| fixation.eye.is_none());
         let before = before.map(|before| before.start_ms);
         self.check_step(place, before, fixation.start_ms)?;
-        if is_near(&[fixation.x, fixation.y]) {
-            self.trial().fixations.push(fixation);
+        if !is_near(&[fixation.x, fixation.y]) {
+            self.left_out.add("fixation", "with no position");
+            return Ok(());
         }
+        let Gathered { trial, took_over_ms, .. } = &mut self.gathered[self.current];
+        trial.fixations.extend(part_from(fixation, *took_over_ms, f64::INFINITY));
         Ok(())
+    }
+
+    /// For a format that gives a fixation only once it has ended: hands its start to the trials before.
+    pub fn share_back(&mut self, fixation: Fixation) {
+        let is_kept = is_near(&[fixation.x, fixation.y])
+            && self.options.eye.is_none_or(|eye| fixation.eye == Some(eye));
+        for index in (1..=self.current).rev().take_while(|_| is_kept) {
+            let Some(end_ms) =
+                self.gathered[index].took_over_ms.filter(|&time_ms| fixation.start_ms < time_ms)
+            else {
+                return;
+            };
+            let Gathered { trial, took_over_ms, .. } = &mut self.gathered[index - 1];
+            trial.fixations.extend(part_from(fixation, *took_over_ms, end_ms));
+        }
     }
 
     fn check_step(&mut self, place: Place, before_ms: Option<f64>, time_ms: f64) -> Result<()> {
         if self.gathered.len() > MOST_TRIALS {
             return Err(format!("{place}: is past the limit of a million trials; split the file"));
         }
+        self.rows += 1;
+        if self.rows > MOST_ROWS {
+            return Err(format!(
+                "{place}: is past the limit of 200 million samples; split the file"
+            ));
+        }
         let step = time_ms - before_ms.unwrap_or(time_ms);
         if !step.is_finite() || step > HOUR_MS {
             let hours = step / HOUR_MS;
             return Err(format!(
-                "{place}: the time jumps by {hours:.1} hours; correct it, split the file there, or name the unit in the header, as in time_us"
+                "{place}: the time jumps by {hours:.1} hours; correct it, split the file there, or give --time-unit"
             ));
         }
         if step < -DISORDER_MS {
@@ -158,99 +284,39 @@ impl Collector {
             }
             let Gathered { key, trial: old, .. } = &self.gathered[self.current];
             let (stimulus, label) = (old.stimulus.clone(), old.label.clone());
-            let trial =
-                Trial { stimulus, label, samples: Vec::new(), fixations: Vec::new(), ..*old };
+            let trial = Trial {
+                stimulus,
+                label,
+                onset: None,
+                samples: Vec::new(),
+                fixations: Vec::new(),
+                ..*old
+            };
             let key = key.clone();
             self.current = self.gathered.len();
             self.by_key.insert(key.clone(), self.current);
-            self.gathered.push(Gathered { key, trial, runs_on: false });
+            self.gathered.push(Gathered { key, trial, ..Gathered::default() });
         }
         Ok(())
     }
+}
 
-    /// `why_lost` says what marks a sample as lost in this format.
-    pub fn finish(
-        mut self,
-        format: &'static str,
-        why_lost: &str,
-        options: Options,
-    ) -> Result<Recording> {
-        self.gathered
-            .retain(|Gathered { trial, .. }| trial.samples.len() + trial.fixations.len() > 0);
-        if !self.trials().any(Trial::is_usable) {
-            return Err(match self.trials().map(|trial| trial.samples.len()).sum() {
-                0 => format!(
-                    "is {format}, but has no usable sample or fixation; export it again with its gaze data"
-                ),
-                count => format!(
-                    "has no usable sample: all {count} are lost ({why_lost}); check that the tracker found the eyes"
-                ),
-            });
-        }
-        let numbers = participant_numbers(&self.gathered);
-        let (mut trials, mut next_start) = (Vec::new(), None);
-        for (Gathered { mut trial, runs_on, .. }, number) in
-            self.gathered.into_iter().zip(numbers).rev()
-        {
-            next_start = Some(start_at_zero(&mut trial, next_start.filter(|_| runs_on)));
-            if trial.duration_ms > LONGEST_TRIAL_MS {
-                return Err("has a trial past the limit of 24 hours; check the times and their unit, or split the file".into());
-            }
-            trial.participant = number;
-            trial.screen = options.resolution.or(trial.screen);
-            fractions_to_pixels(&mut trial);
-            trials.push(trial);
-        }
-        trials.reverse();
-        Ok(Recording { format, trials, warnings: self.warnings })
-    }
+/// The part of a fixation that lies in a trial.
+fn part_from(fixation: Fixation, took_over_ms: Option<f64>, end_ms: f64) -> Option<Fixation> {
+    let part = fixation.within(took_over_ms.unwrap_or(f64::NEG_INFINITY), end_ms)?;
+    Some(Fixation { is_continued: part.start_ms > fixation.start_ms, ..part })
 }
 
 fn is_near(position: &[f64; 2]) -> bool {
     position.iter().all(|value| value.abs() <= FARTHEST)
 }
 
-/// Short numbers are kept. Anything else could identify someone.
-fn participant_numbers(trials: &[Gathered]) -> Vec<u32> {
-    let names = || trials.iter().map(|gathered| gathered.key[0].as_str());
-    let own = names().map(|name| name.parse().ok().filter(|&number: &u32| number < 1000));
-    own.collect::<Option<_>>().unwrap_or_else(|| {
-        let mut numbers = HashMap::new();
-        let mut number = |name| {
-            let next = numbers.len() as u32 + 1;
-            *numbers.entry(name).or_insert(next)
-        };
-        names().map(&mut number).collect()
-    })
-}
-
-/// Sorts, sets the duration and counts times from the start, which it returns by the file's clock.
-fn start_at_zero(trial: &mut Trial, next_start_ms: Option<f64>) -> f64 {
-    let Trial { samples, fixations, .. } = trial;
-    if !samples.is_sorted_by_key(|sample| sample.time_ms) {
-        samples.sort_by(|a, b| a.time_ms.total_cmp(&b.time_ms));
-    }
-    fixations.sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
-    let (start, end) = match (samples.first(), samples.last()) {
-        (Some(first), Some(last)) => (first.time_ms, last.time_ms),
-        _ => {
-            (fixations[0].start_ms, fixations.iter().map(Fixation::end_ms).fold(f64::MIN, f64::max))
-        }
-    };
-    let end = next_start_ms.filter(|next| (0.0..HOUR_MS).contains(&(next - end))).unwrap_or(end);
-    samples.iter_mut().for_each(|sample| sample.time_ms -= start);
-    fixations.iter_mut().for_each(|fixation| fixation.start_ms -= start);
-    trial.duration_ms = end - start;
-    start
-}
-
-fn fractions_to_pixels(trial: &mut Trial) {
-    let Some([width, height]) = trial.screen.filter(|_| trial.in_fractions) else { return };
-    trial.in_fractions = false;
-    for sample in &mut trial.samples {
-        (sample.x, sample.y) = (sample.x * width as f32, sample.y * height as f32);
-    }
-    for fixation in &mut trial.fixations {
-        (fixation.x, fixation.y) = (fixation.x * f64::from(width), fixation.y * f64::from(height));
-    }
+/// Whether a name is that of a picture or a video.
+pub fn is_media(name: &str) -> bool {
+    const ENDINGS: [&str; 16] = [
+        "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp", "avi", "mp4", "mov", "mkv",
+        "webm", "wmv", "mpg", "xvd",
+    ];
+    name.rsplit_once('.')
+        .is_some_and(|(_, ending)| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }

@@ -1,6 +1,6 @@
 //! What a recording holds, whichever tracker made it.
 
-use crate::{Placement, detect, quoted};
+use crate::{Origin, Placement, detect, quoted};
 
 /// For finding fixations in fractions of a screen of unknown size.
 const USUAL_SCREEN: [f64; 2] = [1920.0, 1080.0];
@@ -22,7 +22,12 @@ pub struct Trial {
     pub label: Option<String>,
     pub stimulus: Option<String>,
     pub screen: Option<[u32; 2]>,
+    /// What the screen was instead, if the picture has this shape.
+    pub other_screen: Option<[u32; 2]>,
     pub in_fractions: bool,
+    /// Other than the top left only if the screen's size is unknown. Even so, y grows downwards.
+    pub origin: Origin,
+    pub onset: Option<Onset>,
     /// Where the file says that the stimulus lay.
     pub media: Option<Placement>,
     /// In order of time.
@@ -30,6 +35,14 @@ pub struct Trial {
     /// The file's own, of both eyes, in order of time.
     pub fixations: Vec<Fixation>,
     pub duration_ms: f64,
+}
+
+/// When the stimulus appeared.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Onset {
+    pub time_ms: f64,
+    /// What says so.
+    pub message: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,11 +57,13 @@ pub struct Sample {
 pub struct Fixation {
     pub x: f64,
     pub y: f64,
-    /// Negative if it began in the trial before.
+    /// Negative if it began before the first sample.
     pub start_ms: f64,
     pub duration_ms: f64,
     /// Where the file keeps the eyes apart.
     pub eye: Option<Eye>,
+    /// Whether it is the rest of one that began in the trial before.
+    pub is_continued: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +89,7 @@ impl Sample {
 
 impl Fixation {
     pub(crate) fn new([x, y]: [f64; 2], start_ms: f64, duration_ms: f64) -> Self {
-        Self { x, y, start_ms, duration_ms, eye: None }
+        Self { x, y, start_ms, duration_ms, eye: None, is_continued: false }
     }
 
     pub fn end_ms(&self) -> f64 {
@@ -94,7 +109,23 @@ impl Trial {
         self.samples.iter().filter(|sample| sample.is_valid()).count()
     }
 
-    pub(crate) fn is_usable(&self) -> bool {
+    /// Of the valid samples, and then of the fixations.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = [f64; 2]> {
+        let samples =
+            self.samples.iter().filter(|it| it.is_valid()).map(|it| [it.x.into(), it.y.into()]);
+        samples.chain(self.fixations.iter().map(|it| [it.x, it.y]))
+    }
+
+    pub(crate) fn move_positions(&mut self, to: impl Fn([f64; 2]) -> [f64; 2]) {
+        for sample in &mut self.samples {
+            [sample.x, sample.y] = to([sample.x.into(), sample.y.into()]).map(|value| value as f32);
+        }
+        for fixation in &mut self.fixations {
+            [fixation.x, fixation.y] = to([fixation.x, fixation.y]);
+        }
+    }
+
+    pub fn is_usable(&self) -> bool {
         !self.fixations.is_empty() || self.samples.iter().any(Sample::is_valid)
     }
 

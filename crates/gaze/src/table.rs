@@ -1,16 +1,20 @@
 //! The one table reader: finds the header and the separator, and hands over rows.
 
+mod clock;
 mod header;
 mod numbers;
 mod row;
 
+use std::cell::RefCell;
 use std::io::Read;
 
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 
-pub use self::header::{Column, Header};
+pub use self::clock::Clock;
+pub use self::header::{Column, Header, unit_ms};
 pub use self::numbers::Marks;
-pub use self::row::{Clock, Place, Row};
+pub use self::row::{Place, Row};
+use crate::tally::Tally;
 use crate::{Result, unreadable};
 
 /// A space comes last, since names may hold spaces.
@@ -28,12 +32,16 @@ pub struct Table<'a> {
     line: u64,
     separator: u8,
     newline: u8,
+    /// Whether the first row gives the columns' units.
+    has_units_row: bool,
+    /// By the last call of [`rows`](Self::rows).
+    pub left_out: RefCell<Tally>,
 }
 
 impl<'a> Table<'a> {
     /// Each way to read the start of a file, with the earliest header first.
     pub fn candidates(head: &'a [u8]) -> impl Iterator<Item = Self> {
-        let newline = if head.contains(&b'\n') { b'\n' } else { b'\r' };
+        let newline = newline_of(head);
         let mut end = 0;
         let lines = head.split_inclusive(move |&byte| byte == newline).take(LONGEST_PREAMBLE);
         (1..).zip(lines).flat_map(move |(line, text)| {
@@ -42,16 +50,60 @@ impl<'a> Table<'a> {
             let below = &head[end..];
             SEPARATORS.into_iter().filter(|separator| text.contains(separator)).filter_map(
                 move |separator| {
-                    let mut cells = reader(text.trim_ascii_end(), separator, newline)
-                        .into_byte_records()
-                        .next()?
-                        .ok()?;
-                    close_up(&mut cells, separator);
-                    let header = Header::new(cells.iter().map(String::from_utf8_lossy));
-                    Some(Self { header, preamble, below, line, separator, newline })
+                    let mut header = Header::new(first_row(text, separator, newline)?);
+                    let next = below.split(|&byte| byte == newline).next().unwrap_or_default();
+                    let units = first_row(next, separator, newline);
+                    let has_units_row = units.is_some_and(|units| header.take_units(&units));
+                    let left_out = RefCell::default();
+                    Some(Self {
+                        header,
+                        preamble,
+                        below,
+                        line,
+                        separator,
+                        newline,
+                        has_units_row,
+                        left_out,
+                    })
                 },
             )
         })
+    }
+
+    /// A file whose columns are named elsewhere.
+    pub fn headless(head: &'a [u8], header: Header, separator: u8) -> Self {
+        let (newline, left_out) = (newline_of(head), RefCell::default());
+        Self {
+            header,
+            preamble: &[],
+            below: head,
+            line: 0,
+            separator,
+            newline,
+            has_units_row: false,
+            left_out,
+        }
+    }
+
+    /// The same, with what was taken for the header as its first row, and numbers for names.
+    pub fn without_header(&self, head: &'a [u8]) -> Self {
+        let header = Header::new((1..=self.header.len()).map(|number| format!("column {number}")));
+        Self {
+            line: self.line - 1,
+            ..Self::headless(&head[self.preamble.len()..], header, self.separator)
+        }
+    }
+
+    /// The cells of the line below the header.
+    pub fn first_row(&self) -> Vec<String> {
+        let mut lines = self
+            .below
+            .split(|&byte| byte == self.newline)
+            .filter(|line| !line.trim_ascii().is_empty());
+        lines
+            .nth(self.has_units_row.into())
+            .and_then(|line| first_row(line, self.separator, self.newline))
+            .unwrap_or_default()
     }
 
     pub fn is_spaced(&self) -> bool {
@@ -69,7 +121,7 @@ impl<'a> Table<'a> {
         numbers
     }
 
-    /// Leaves out empty rows, remarks and repeats of the header. `rest` follows the file's head.
+    /// Skips empty rows and repeats of the header, and counts remarks and totals in `left_out`. `rest` follows the file's head.
     pub fn rows(
         &self,
         rest: &mut dyn Read,
@@ -79,7 +131,12 @@ impl<'a> Table<'a> {
         let mut reader =
             reader(self.below.chain(rest).chain(&ending[..]), self.separator, self.newline);
         let (mut cells, marks, mut line) = (ByteRecord::new(), Marks::default(), self.line);
-        let mut is_unclosed = false;
+        let (mut is_unclosed, mut is_units, mut left_out) =
+            (false, self.has_units_row, Tally::default());
+        // A row that begins with "total" is a spreadsheet's sums if it stands alone at the end, or among
+        // numbers. Otherwise it is a stimulus of that name.
+        let (mut held, mut first_before) = (None::<(ByteRecord, Place)>, Vec::new());
+        let header = &self.header;
         while reader.read_byte_record(&mut cells).map_err(|error| unreadable(error.into()))? {
             let inner_newlines =
                 cells.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
@@ -87,16 +144,27 @@ impl<'a> Table<'a> {
             let last_line = self.line + reader.position().line() - 1;
             line = (line + 1).max(last_line.saturating_sub(inner_newlines));
             close_up(&mut cells, self.separator);
-            let row = Row {
-                header: &self.header,
-                cells: &cells,
-                marks: &marks,
-                place: Place::Line(line),
-            };
+            let row = Row { header, cells: &cells, marks: &marks, place: Place::Line(line) };
             let is_empty = |cell: &[u8]| cell.trim_ascii().is_empty();
-            if cells.iter().all(is_empty) || is_remark(&cells[0]) || row.repeats_header() {
+            if cells.iter().all(is_empty) || std::mem::take(&mut is_units) || row.repeats_header() {
                 continue;
             }
+            if cells[0].starts_with(b"# ") {
+                left_out.add("line", "of remarks, after a #");
+                continue;
+            }
+            if let Some((cells, place)) = held.take() {
+                each(&Row { cells: &cells, place, ..row })?;
+            }
+            if is_total(&cells[0]) && !is_total(&first_before) {
+                if first_before.first().is_some_and(u8::is_ascii_digit) {
+                    left_out.add("row", "of totals");
+                } else {
+                    (held, first_before) = (Some((cells.clone(), row.place)), cells[0].into());
+                }
+                continue;
+            }
+            cells[0].clone_into(&mut first_before);
             if !cells.iter().skip(self.header.len()).all(is_empty) {
                 let (found, named) = (cells.len(), self.header.len());
                 return Err(format!(
@@ -110,7 +178,9 @@ impl<'a> Table<'a> {
                 "line {line}: a quotation mark is never closed; close or remove it"
             ));
         }
-        marks.check(self.separator == b';')
+        left_out.add_many(held.iter().count(), "row", "of totals");
+        self.left_out.replace(left_out);
+        marks.check(self.separator)
     }
 }
 
@@ -127,7 +197,17 @@ fn close_up(cells: &mut ByteRecord, separator: u8) {
     }
 }
 
-/// By a row's first cell: a comment, or a spreadsheet's sums.
-fn is_remark(first: &[u8]) -> bool {
-    first.starts_with(b"# ") || first.eq_ignore_ascii_case(b"total")
+fn is_total(cell: &[u8]) -> bool {
+    cell.eq_ignore_ascii_case(b"total")
+}
+
+fn newline_of(head: &[u8]) -> u8 {
+    if head.contains(&b'\n') { b'\n' } else { b'\r' }
+}
+
+fn first_row(line: &[u8], separator: u8, newline: u8) -> Option<Vec<String>> {
+    let mut cells =
+        reader(line.trim_ascii_end(), separator, newline).into_byte_records().next()?.ok()?;
+    close_up(&mut cells, separator);
+    Some(cells.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect())
 }

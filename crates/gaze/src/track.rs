@@ -2,7 +2,7 @@
 
 use crate::collect::FARTHEST;
 use crate::detect::{self, LONGEST_GAP_MS};
-use crate::{Fixation, Placement, Rect, Sample, Trial};
+use crate::{Fixation, Origin, Placement, Rect, Sample, Trial};
 
 /// For this long on either side of a blink, the eyelid drags the measured position.
 const EYELID_MS: f64 = 100.0;
@@ -99,16 +99,21 @@ impl Trial {
             let fills = matches!(given, None | Some(Placement::Stretch));
             return fills.then(|| (whole, words.into())).ok_or(TrackError::NoScreen);
         }
-        let (placement, reason) = match (given, self.media, self.screen) {
+        let has_its_shape = |other: &[u32; 2]| {
+            (size[0] * f64::from(other[1]) / (size[1] * f64::from(other[0])) - 1.0).abs() < 0.005
+        };
+        let screen = self.other_screen.filter(has_its_shape).or(self.screen);
+        let (placement, reason) = match (given, self.media, screen) {
+            (Some(_), ..) if self.origin != Origin::TopLeft => return Err(TrackError::NoScreen),
             (Some(given), ..) => (given, "as given"),
             (_, Some(media), _) => (media, "as the file says"),
             (.., Some(_)) => (Placement::Fit, "assumed; --placement changes this"),
             _ => (
-                Placement::PIXEL_FOR_PIXEL,
+                Placement::Unscaled { anchor: self.origin.place(), at: [0.0; 2] },
                 "assumed; give --resolution if the screen was another size",
             ),
         };
-        let screen = self.screen.map(|sides| sides.map(f64::from));
+        let screen = screen.map(|sides| sides.map(f64::from));
         let rect = placement.rect(size, screen).ok_or(TrackError::NoScreen)?;
         let ([left, top], [width, height]) = (rect.corner, rect.size);
         let screen = screen.map_or("the".into(), |[width, height]| format!("a {width}x{height}"));
@@ -153,6 +158,12 @@ fn without_blinks(samples: &[Sample], fixations: &[Fixation]) -> Vec<Sample> {
 }
 
 impl Track {
+    /// If the trial and the picture do not seem to go together.
+    pub fn warning(&self) -> Option<String> {
+        let percent = 100.0 * self.share_off_picture;
+        (percent > 50.0).then(|| format!("{percent:.0}% of the gaze falls off the picture; check that it is the right one, and --origin, --placement, --resolution and --fractions"))
+    }
+
     /// The latest measured position, so that the gaze is held through blinks.
     pub fn gaze_at(&self, time_ms: f64) -> [f64; 2] {
         let sample = self.latest(time_ms);

@@ -3,6 +3,7 @@
 mod atomic;
 mod avif;
 mod colour;
+mod draft;
 mod heif;
 mod load;
 mod save;
@@ -11,7 +12,7 @@ pub mod video;
 
 use std::path::{Path, PathBuf};
 
-pub use atomic::{exit_after_writes, write_atomically};
+pub use atomic::{exit_after_writes, write_atomically, write_privately};
 pub use load::{Limits, Loaded, PICTURE_EXTENSIONS, dimensions, load};
 pub use save::{Metadata, output_format, save};
 pub use scale::Scale;
@@ -22,10 +23,20 @@ pub use scale::Scale;
 pub struct MediaError {
     pub path: PathBuf,
     pub problem: String,
+    pub is_out_of_memory: bool,
 }
 
 impl MediaError {
     fn new(path: &Path, problem: impl Into<String>) -> Self {
-        Self { path: path.to_owned(), problem: problem.into() }
+        Self { path: path.to_owned(), problem: problem.into(), is_out_of_memory: false }
+    }
+
+    /// Fails if so many bytes cannot be had. Rust would end the process on asking for them in earnest.
+    fn check_room(path: &Path, bytes: u64) -> Result<(), Self> {
+        let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
+        std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).map_err(|_| {
+            let problem = format!("needs {} MB more memory than is in use, which cannot be had; shrink it, or allow more", bytes / 1_000_000);
+            Self { is_out_of_memory: true, ..Self::new(path, problem) }
+        })
     }
 }

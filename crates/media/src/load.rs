@@ -31,7 +31,12 @@ pub struct Loaded {
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> MediaError {
-    MediaError::new(path, format!("cannot be read: {error}; check the name and its permissions"))
+    let remedy = match error.kind() {
+        io::ErrorKind::InvalidFilename => "its name is too long, or is not allowed; check it",
+        io::ErrorKind::NotADirectory => "a part of its path is a file, not a folder; check it",
+        _ => &format!("{error}; check the name and its permissions"),
+    };
+    MediaError::new(path, format!("cannot be read: {remedy}"))
 }
 
 pub fn damaged(path: &Path, cause: impl std::fmt::Display) -> MediaError {
@@ -100,6 +105,12 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
     }
     let (format, mut decoder) = open(path)?;
     check_size(path, decoder.dimensions(), limits)?;
+    // Decoders and changes of layout hold a second copy, and grey becomes colour.
+    let (width, height) = decoder.dimensions();
+    MediaError::check_room(
+        path,
+        (2 * decoder.total_bytes()).max(8 * u64::from(width) * u64::from(height)),
+    )?;
     if format == ImageFormat::Jpeg
         && !jpeg_is_whole(&std::fs::read(path).map_err(|error| unreadable(path, &error))?)
     {

@@ -1,16 +1,18 @@
 //! Writing a picture in the format that its name asks for.
 
 use std::error::Error;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat};
 
+use crate::atomic::stream_atomically;
 use crate::scale::{DPI_PER_SCALE, METRES_PER_INCH};
 use crate::{MediaError, write_atomically};
 
 const JPEG_QUALITY: u8 = 95;
+const CHUNK_BYTES: usize = 1 << 20;
 
 /// What a PNG records beside its pixels.
 #[derive(Clone, Copy, Default)]
@@ -29,22 +31,30 @@ pub fn output_format(path: &Path) -> Result<ImageFormat, MediaError> {
 
 /// Drops alpha. PNG and TIFF keep 16-bit samples.
 pub fn save(path: &Path, image: &DynamicImage, metadata: Metadata) -> Result<(), MediaError> {
-    let bytes = encode(output_format(path)?, image, metadata).map_err(|cause| {
+    let format = output_format(path)?;
+    if format == ImageFormat::Png {
+        return stream_atomically(path, |file| {
+            encode_png(image, metadata, file).map_err(|error| match error {
+                png::EncodingError::IoError(error) => error,
+                other => other.into(),
+            })
+        });
+    }
+    MediaError::check_room(path, 2 * image.as_bytes().len() as u64)?;
+    let bytes = encode(format, image).map_err(|cause| {
         MediaError::new(path, format!("cannot be encoded ({cause}); write a PNG instead"))
     })?;
     write_atomically(path, &bytes)
 }
 
-fn encode(
-    format: ImageFormat,
-    image: &DynamicImage,
-    metadata: Metadata,
-) -> Result<Vec<u8>, Box<dyn Error>> {
-    let deep = image.color().bytes_per_pixel() > image.color().channel_count();
+fn is_deep(image: &DynamicImage) -> bool {
+    image.color().bytes_per_pixel() > image.color().channel_count()
+}
+
+fn encode(format: ImageFormat, image: &DynamicImage) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut bytes = Cursor::new(Vec::new());
     match format {
-        ImageFormat::Png => encode_png(image, deep, metadata, bytes.get_mut())?,
-        ImageFormat::Tiff if deep => image.to_rgb16().write_to(&mut bytes, format)?,
+        ImageFormat::Tiff if is_deep(image) => image.to_rgb16().write_to(&mut bytes, format)?,
         ImageFormat::Jpeg => image
             .to_rgb8()
             .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?,
@@ -53,13 +63,14 @@ fn encode(
     Ok(bytes.into_inner())
 }
 
+/// Row by row, so that the largest picture needs no second copy. Its samples are whole numbers.
 fn encode_png(
     image: &DynamicImage,
-    deep: bool,
     metadata: Metadata,
-    bytes: &mut Vec<u8>,
+    file: &mut dyn Write,
 ) -> Result<(), png::EncodingError> {
-    let mut encoder = png::Encoder::new(bytes, image.width(), image.height());
+    let deep = is_deep(image);
+    let mut encoder = png::Encoder::new(file, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_depth(if deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
     // Ten times as quick as the default, which would take longer than all the rest.
@@ -72,12 +83,25 @@ fn encode_png(
     if let Some(record) = metadata.record {
         encoder.add_itxt_chunk("askance".into(), record.into())?;
     }
-    let samples = if deep {
-        image.to_rgb16().iter().flat_map(|sample| sample.to_be_bytes()).collect()
-    } else {
-        image.to_rgb8().into_raw()
-    };
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&samples)?;
+    let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+    let (pixel, width) = (usize::from(image.color().bytes_per_pixel()), image.width() as usize);
+    let (mut rgb, step) =
+        (vec![0; width * if deep { 6 } else { 3 }], usize::from(image.color().has_color()));
+    for row in image.as_bytes().chunks_exact(width * pixel) {
+        let pixels = row.chunks_exact(pixel);
+        if deep {
+            for (to, from) in rgb.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(pixels) {
+                *to = [0, step, 2 * step]
+                    .map(|at| u16::from_ne_bytes(from.as_chunks().0[at]).to_be_bytes());
+            }
+        } else {
+            for (to, from) in rgb.as_chunks_mut().0.iter_mut().zip(pixels) {
+                *to = [from[0], from[step], from[2 * step]];
+            }
+        }
+        stream.write_all(&rgb)?;
+    }
+    stream.finish()?;
     writer.finish()
 }

@@ -68,6 +68,17 @@ impl Rect {
         Size::new(self.right - self.left, self.bottom - self.top)
     }
 
+    /// The smallest that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self {
+            left,
+            top,
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.left.max(other.left) < self.right.min(other.right)
             && self.top.max(other.top) < self.bottom.min(other.bottom)

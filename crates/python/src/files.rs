@@ -31,6 +31,13 @@ fn to_image(array: Array) -> PyResult<Image> {
     Ok(Image::new(samples, width, height, layout(channels)))
 }
 
+/// Whether it is for the browser, even if it is not a usable address.
+#[pyfunction]
+pub fn is_page(input: PathBuf) -> bool {
+    askance::internal::Input::new(&input)
+        .map_or(true, |input| input.is_page() && input.file.is_none())
+}
+
 /// With its scale, and any warnings.
 #[pyfunction]
 pub fn load<'py>(
@@ -41,7 +48,7 @@ pub fn load<'py>(
     time_ms: f64,
 ) -> PyResult<(Bound<'py, PyAny>, Option<f64>, Vec<String>)> {
     let mut job = Open::new(input);
-    (job.geometry, job.page, job.time_ms) = (options.geometry, page.into(), time_ms);
+    (job.geometry, job.page, job.time_ms) = (options.geometry, page.page()?, time_ms);
     let opened =
         process::watch(py, options.threads, None, |control| job.run(control))?.map_err(failed)?;
     Ok((from_image(py, opened.image)?, opened.scale, opened.warnings))
@@ -73,6 +80,7 @@ pub fn save(
 ) -> PyResult<()> {
     let (mut job, image) = (Save::new(output), to_image(array)?);
     (job.gazes, job.overlay, job.scale) = (gazes, overlay, options.geometry.scale);
+    job.display = options.geometry.display;
     job.settings = options.settings.clone();
     // As `askance.render` chooses for a picture of this size.
     job.backend = process::renderer(py, options, (image.width * image.height) as u64)?.backend();

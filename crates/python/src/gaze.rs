@@ -1,15 +1,49 @@
 //! A recording's trials as arrays.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use askance::internal::Run;
-use askance::jobs::{Geometry, Reading};
+use askance::jobs::Reading;
 use askance_gaze::{Fixation, Rect, TrackError};
 use askance_model::settings::{PPD, check};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::{bad_value, failed, process};
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ReadingKeywords {
+    placement: Option<String>,
+    resolution: Option<[u32; 2]>,
+    fractions: bool,
+    columns: BTreeMap<String, String>,
+    time_unit: Option<String>,
+    origin: Option<String>,
+    eye: Option<String>,
+    onset: Option<String>,
+    from_ms: Option<f64>,
+    to_ms: Option<f64>,
+}
+
+impl From<ReadingKeywords> for Reading {
+    fn from(given: ReadingKeywords) -> Self {
+        let mut reading = Self::default();
+        (reading.placement, reading.resolution) = (given.placement, given.resolution);
+        (reading.fractions, reading.columns) = (given.fractions, given.columns);
+        (reading.time_unit, reading.origin, reading.eye) =
+            (given.time_unit, given.origin, given.eye);
+        (reading.onset, reading.from_ms, reading.to_ms) = (given.onset, given.from_ms, given.to_ms);
+        reading
+    }
+}
+
+/// The pairs in `x=A,y=B`.
+#[pyfunction]
+pub fn column_pairs(text: &str) -> PyResult<Vec<(String, String)>> {
+    askance_gaze::Columns::pairs(text).map_err(bad_value)
+}
 
 /// Becomes a dict.
 #[derive(IntoPyObject)]
@@ -20,6 +54,7 @@ pub struct Trial<'py> {
     screen: Option<(u32, u32)>,
     in_fractions: bool,
     duration_ms: f64,
+    onset_ms: Option<f64>,
     /// Time, x and y, sample after sample.
     samples: Bound<'py, PyArray1<f64>>,
     /// x, y, start and duration.
@@ -31,29 +66,31 @@ pub struct Trial<'py> {
 pub fn read_gaze<'py>(
     py: Python<'py>,
     path: PathBuf,
-    resolution: Option<[u32; 2]>,
-    fractions: bool,
+    given: ReadingKeywords,
     ppd: f64,
     picture: Option<[u32; 2]>,
-    placement: Option<String>,
 ) -> PyResult<(&'static str, Vec<Trial<'py>>, Vec<String>)> {
     check("ppd (pixels per degree)", ppd, PPD).map_err(bad_value)?;
-    if picture.map_or(placement.is_some(), |sides| sides.contains(&0)) {
+    if picture.map_or(given.placement.is_some(), |sides| sides.contains(&0)) {
         return Err(bad_value(
             "picture must be a width and a height of at least 1, and placement needs it",
         ));
     }
-    let mut reading = Reading::default();
-    (reading.placement, reading.resolution, reading.fractions) = (placement, resolution, fractions);
+    let reading = Reading::from(given);
     let placement = reading.placement().map_err(bad_value)?;
-    let read = |control: &_| Run::of(control, |run| reading.read(&path, Geometry::default(), run));
+    let read = |control: &_| Run::of(control, |run| reading.read_within(&path, run));
     let (recording, _) = process::watch(py, 1, None, read)?.map_err(failed)?;
-    let convert = |trial: askance_gaze::Trial| {
+    let mut warnings = recording.warnings;
+    let convert = |(number, trial): (usize, askance_gaze::Trial)| {
         let unmoved = Rect { corner: [0.0; 2], size: [1.0; 2] };
         let (fixations, area, size) = match picture
             .map(|size| (trial.on_picture(size, placement, |_| ppd), size))
         {
-            Some((Ok(track), size)) => (track.fixations, track.area, size.map(f64::from)),
+            Some((Ok(track), size)) => {
+                warnings
+                    .extend(track.warning().map(|warning| format!("trial {number}: {warning}")));
+                (track.fixations, track.area, size.map(f64::from))
+            }
             Some((Err(TrackError::NoScreen), _)) => {
                 return Err(bad_value(format!(
                     "{}: the placement needs the screen's size; give resolution",
@@ -77,11 +114,9 @@ pub fn read_gaze<'py>(
             screen: trial.screen.map(<(u32, u32)>::from),
             in_fractions: trial.in_fractions && picture.is_none(),
             duration_ms: trial.duration_ms,
+            onset_ms: trial.onset.map(|onset| onset.time_ms),
         })
     };
-    Ok((
-        recording.format,
-        recording.trials.into_iter().map(convert).collect::<PyResult<_>>()?,
-        recording.warnings,
-    ))
+    let trials = (1..).zip(recording.trials).map(convert).collect::<PyResult<_>>()?;
+    Ok((recording.format, trials, warnings))
 }

@@ -2,27 +2,61 @@
 
 use std::path::PathBuf;
 
-use askance::jobs::{Control, JobError, Page, Place, Render, Replay, Report};
+use askance::jobs::{Control, JobError, Page, Place, Render, Replay, Report, Step};
 use pyo3::prelude::*;
 
+use crate::gaze::ReadingKeywords;
 use crate::options::Options;
-use crate::{failed, process};
+use crate::{bad_value, failed, process};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct PageKeywords {
     viewport: Option<[u32; 2]>,
     full_page: bool,
-    look_at: Option<String>,
+    dark: bool,
+    storage_state: Option<PathBuf>,
+    /// Each as its kind, what it acts on, and any text.
+    steps: Vec<(String, Target, Option<String>)>,
+    look_at: Vec<String>,
     timeout: Option<f64>,
 }
 
-impl From<PageKeywords> for Page {
-    fn from(given: PageKeywords) -> Self {
-        let mut page = Self::default();
-        (page.viewport, page.full_page) = (given.viewport, given.full_page);
-        (page.look_at, page.timeout_s) = (given.look_at, given.timeout);
-        page
+#[derive(FromPyObject)]
+enum Target {
+    Selector(String),
+    Pixels(f64),
+}
+
+impl PageKeywords {
+    pub fn page(self) -> PyResult<Page> {
+        let step = |(number, (kind, target, text)): (usize, (String, Target, Option<String>))| {
+            Ok(match (kind.replace('-', "_").as_str(), target, text) {
+                ("click", Target::Selector(selector), None) => Step::Click(selector),
+                ("hover", Target::Selector(selector), None) => Step::Hover(selector),
+                ("fill", Target::Selector(selector), Some(text)) => {
+                    Step::Fill { selector, text: text.into() }
+                }
+                ("fill_env", Target::Selector(selector), Some(variable)) => {
+                    Step::FillEnv { selector, variable }
+                }
+                ("wait_for", Target::Selector(selector), None) => Step::WaitFor(selector),
+                ("hide", Target::Selector(selector), None) => Step::Hide(selector),
+                ("scroll", Target::Selector(selector), None) => Step::Scroll(selector),
+                ("scroll", Target::Pixels(pixels), None) => Step::ScrollBy(pixels),
+                _ => {
+                    return Err(bad_value(format!(
+                        "step {number} is none of those that askance.Page lists"
+                    )));
+                }
+            })
+        };
+        let mut page = Page::default();
+        page.steps = (1..).zip(self.steps).map(step).collect::<PyResult<_>>()?;
+        (page.viewport, page.full_page) = (self.viewport, self.full_page);
+        (page.dark, page.storage_state) = (self.dark, self.storage_state);
+        (page.look_at, page.timeout_s) = (self.look_at, self.timeout);
+        Ok(page)
     }
 }
 
@@ -52,10 +86,8 @@ pub struct ReplayKeywords {
     scanpath: bool,
     beside: bool,
     fps: Option<f64>,
-    placement: Option<String>,
-    resolution: Option<[u32; 2]>,
-    fractions: bool,
-    offset: f64,
+    offset: Option<f64>,
+    reading: ReadingKeywords,
 }
 
 /// Becomes a dict.
@@ -102,7 +134,7 @@ pub fn render_files(
     );
     job.gazes = given.gazes.into_iter().map(|gaze| gaze.map(place)).collect();
     (job.output, job.overlay) = (given.output, given.overlay);
-    job.page = given.page.map(Page::from).unwrap_or_default();
+    job.page = given.page.map(PageKeywords::page).transpose()?.unwrap_or_default();
     (job.settings, job.geometry) = options.for_files();
     run(py, options, progress.as_ref(), |control| job.run(control))
 }
@@ -118,10 +150,8 @@ pub fn replay(
     (job.output, job.stills, job.cumulative) = (given.output, given.stills, given.cumulative);
     (job.all, job.scanpath, job.beside, job.fps) =
         (given.all, given.scanpath, given.beside, given.fps);
-    let reading = &mut job.reading;
-    (reading.trial, reading.placement, reading.offset_ms) =
-        (given.trial, given.placement, given.offset);
-    (reading.resolution, reading.fractions) = (given.resolution, given.fractions);
+    job.reading = given.reading.into();
+    (job.reading.trial, job.reading.offset_ms) = (given.trial, given.offset);
     (job.settings, job.geometry) = options.for_files();
     run(py, options, progress.as_ref(), |control| job.run(control))
 }

@@ -9,7 +9,7 @@ mod process;
 mod render;
 
 use askance::jobs::{Fault, JobError};
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 fn bad_value(error: impl std::fmt::Display) -> PyErr {
@@ -19,6 +19,7 @@ fn bad_value(error: impl std::fmt::Display) -> PyErr {
 fn raised(error: askance::Error) -> PyErr {
     match error {
         askance::Error::Gpu(problem) => PyRuntimeError::new_err(problem),
+        askance::Error::Memory(problem) => PyMemoryError::new_err(problem),
         other => bad_value(other),
     }
 }
@@ -27,6 +28,7 @@ fn failed(error: JobError) -> PyErr {
     match error.fault {
         Fault::Input => bad_value(error),
         Fault::Output => PyOSError::new_err(error.message),
+        Fault::Memory => PyMemoryError::new_err(error.message),
         _ => PyRuntimeError::new_err(error.message),
     }
 }
@@ -35,9 +37,9 @@ fn failed(error: JobError) -> PyErr {
 #[pymodule(gil_used = true)]
 mod _native {
     #[pymodule_export]
-    use crate::files::{load, overlay, png, save};
+    use crate::files::{is_page, load, overlay, png, save};
     #[pymodule_export]
-    use crate::gaze::read_gaze;
+    use crate::gaze::{column_pairs, read_gaze};
     #[pymodule_export]
     use crate::jobs::{render_files, replay};
     #[pymodule_export]

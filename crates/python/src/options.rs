@@ -28,13 +28,14 @@ impl Options {
 #[pymethods]
 impl Options {
     #[new]
-    #[pyo3(signature = (*, mode=None, ppd=None, screen=None, scale=None, curve=None, grid=None, fovea=None, cmf_a=None, sector_step=None, luminance=None, seed=0, background=None, backend="auto", threads=0))]
+    #[pyo3(signature = (*, mode=None, ppd=None, screen=None, scale=None, display=None, curve=None, grid=None, fovea=None, cmf_a=None, sector_step=None, luminance=None, seed=0, background=None, backend="auto", threads=0))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         mode: Option<&str>,
         ppd: Option<f64>,
         screen: Option<(f64, [u32; 2], f64)>,
         scale: Option<f64>,
+        display: Option<&str>,
         curve: Option<&str>,
         grid: Option<&str>,
         fovea: Option<f64>,
@@ -49,6 +50,7 @@ impl Options {
         let mut settings = Settings::default();
         let mut geometry = Geometry::default();
         geometry.scale = scale;
+        geometry.display = display.map(str::parse).transpose().map_err(bad_value)?;
         geometry.viewing = match (ppd, screen) {
             (Some(_), Some(_)) => return Err(bad_value("give ppd or screen, not both")),
             (_, Some((diagonal, resolution, distance))) => {

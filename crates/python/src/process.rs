@@ -19,7 +19,7 @@ use crate::options::Options;
 use crate::raised;
 
 /// Engines are kept for this many pixels in all, which holds one 4K picture.
-const PIXELS_KEPT: usize = 9_000_000;
+pub const PIXELS_KEPT: usize = 9_000_000;
 const ENGINES_KEPT: usize = 8;
 
 /// How often long work looks for Ctrl-C, and reports its progress.

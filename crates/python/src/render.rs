@@ -89,15 +89,20 @@ impl<S: Value> Engine<S> {
             if control.is_cancelled() { Err(Error::Picture("cancelled".into())) } else { Ok(()) }
         };
         let [height, width, channels] = self.made_for.2;
+        let narrow = |rgba: &[S]| {
+            askance::check_room(height * width * channels * size_of::<S>())?;
+            Ok(if channels == 3 { narrowed::<S, 3>(rgba) } else { narrowed::<S, 1>(rgba) })
+        };
         match *gazes {
             _ if channels == 4 => return self.prepared.render_nearest_watched(gazes, watch),
-            [gaze] => {
+            // A small picture's buffer is worth keeping, and a large one's rendering worth watching.
+            [gaze] if width * height <= process::PIXELS_KEPT => {
                 self.rgba.resize(4 * width * height, S::default());
                 self.prepared.render_into(gaze, &mut self.rgba)?;
             }
-            _ => self.rgba = self.prepared.render_nearest_watched(gazes, watch)?,
+            _ => return narrow(&self.prepared.render_nearest_watched(gazes, watch)?),
         }
-        Ok(if channels == 3 { narrowed::<S, 3>(&self.rgba) } else { narrowed::<S, 1>(&self.rgba) })
+        narrow(&self.rgba)
     }
 }
 

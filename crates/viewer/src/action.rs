@@ -1,6 +1,7 @@
 //! What the user can ask for, and the keys that ask for it.
 
 use askance::Mode;
+use askance::jobs::Device;
 use eframe::egui::{Event, InputState, Key, Modifiers, Vec2, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +38,11 @@ pub enum Action {
     Trial(usize),
     CloseRecording,
     Record,
+    /// `None` is the window itself.
+    Device(Option<Device>),
+    Dark,
+    /// The cookies and local storage of a live page.
+    SaveLogin,
     Calibrate,
     Panel,
     Help,
@@ -102,6 +108,7 @@ fn looking(key: Key) -> Option<Action> {
         Key::N => Action::NoLayer,
         Key::C => Action::Calibrate,
         Key::H => Action::Panel,
+        Key::D => Action::Dark,
         Key::F => Action::Fit,
         Key::T => Action::Record,
         Key::J => Action::Step(false),

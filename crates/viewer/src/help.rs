@@ -24,6 +24,7 @@ const LOOKING: &[(&str, &str)] = &[
     ("L, B, N", "Next level, next band, neither"),
     ("Space, J, K", "Play or pause, step back, step on"),
     ("T", "Record the gaze, or stop"),
+    ("D", "Ask a page for dark colours, or light"),
     ("F", "Fit the picture to the window"),
     ("C", "Calibrate the screen"),
     ("H", "Hide or show the controls"),

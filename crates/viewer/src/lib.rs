@@ -5,6 +5,7 @@
 
 mod action;
 mod calibration;
+mod chooser;
 mod help;
 mod look;
 mod marks;
@@ -27,11 +28,12 @@ mod theme;
 mod timeline;
 mod toolbar;
 mod viewer;
+mod welcome;
 mod window;
 
 use std::path::PathBuf;
 
-use askance::jobs::{Geometry, Reading};
+use askance::jobs::{Geometry, Page, Reading};
 use askance::{Backend, Settings};
 
 pub use eframe::egui;
@@ -47,6 +49,8 @@ pub struct Options {
     /// How pictures and pages are meant to be viewed, which decides their true size on this screen.
     pub geometry: Geometry,
     pub backend: Backend,
+    /// Of these, a live page has the colour scheme and the storage state.
+    pub page: Page,
     /// A recording to replay over the input.
     pub recording: Option<PathBuf>,
     pub reading: Reading,

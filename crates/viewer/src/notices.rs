@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use askance::internal::printable;
 use eframe::egui::{self, Align2, Rect, RichText, vec2};
 
 use crate::theme::WARNING;
@@ -21,14 +22,14 @@ struct Notice {
 pub struct Notices(Vec<Notice>);
 
 impl Notices {
-    pub fn news(&mut self, text: impl ToString) {
-        self.add(text.to_string(), false);
+    pub fn news(&mut self, text: impl std::fmt::Display) {
+        self.add(printable(text), false);
     }
 
     /// Also goes to stderr, where it can be copied from.
     pub fn problem(&mut self, text: impl std::fmt::Display) {
         use std::io::Write;
-        let text = format!("{text:#}");
+        let text = printable(text);
         if self.0.iter().all(|notice| notice.text != text) {
             let _ = writeln!(std::io::stderr(), "{text}");
             self.add(text, true);

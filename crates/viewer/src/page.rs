@@ -6,8 +6,9 @@ mod input;
 use std::sync::Arc;
 use std::time::Instant;
 
-use askance_browser::{Address, Command, DialogKind, Event, Live, Viewport};
-use eframe::egui::{self, CursorIcon, Key, Vec2};
+use askance::jobs::Device;
+use askance_browser::{Address, Command, DialogKind, Event, Live, Options, StorageState, Viewport};
+use eframe::egui::{self, CursorIcon, Key, Rect, Vec2, vec2};
 use image::RgbaImage;
 
 use crate::notices::Notices;
@@ -26,7 +27,10 @@ struct Dialog {
 pub struct Page {
     /// Started when the stage's size is known.
     browser: Option<(Live, Viewport)>,
-    first: Option<Address>,
+    first: Option<(Address, Options)>,
+    pub device: Option<Device>,
+    /// What the browser gave when it was last asked to save its state.
+    pub state: Option<StorageState>,
     pub url: String,
     title: String,
     pub can_go_back: bool,
@@ -43,8 +47,14 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(address: Address) -> Self {
-        Self { url: address.to_string(), first: Some(address), loading: true, ..Self::default() }
+    pub fn new(address: Address, options: Options, device: Option<Device>) -> Self {
+        Self {
+            url: address.to_string(),
+            first: Some((address, options)),
+            device,
+            loading: true,
+            ..Self::default()
+        }
     }
 
     pub fn title(&self) -> &str {
@@ -69,20 +79,32 @@ impl Page {
         }
     }
 
-    /// Keeps the page the size of the stage, in screen pixels, at `scale` of them to a CSS pixel.
-    pub fn lay_out(&mut self, ctx: &egui::Context, stage: Vec2, scale: f32) {
-        let css = (stage / scale).floor().max(Vec2::splat(1.0));
+    /// The device's viewport, in CSS pixels.
+    pub fn window(&self) -> Option<Vec2> {
+        self.device
+            .map(|device| device.viewport())
+            .map(|[width, height]| vec2(width as f32, height as f32))
+    }
+
+    /// Keeps the page the size of the stage, or of its device if that is smaller, at `scale` screen pixels
+    /// to a CSS pixel. Sizes are in screen pixels.
+    pub fn lay_out(&mut self, ctx: &egui::Context, stage: Vec2, scale: f32) -> Vec2 {
+        let room = (stage / scale).floor().max(Vec2::splat(1.0));
+        let css = self.window().map_or(room, |window| vec2(window.x, window.y.min(room.y)));
         let viewport = Viewport { width: css.x as u32, height: css.y as u32, scale: scale.into() };
-        if let Some(address) = self.first.take() {
+        if let Some((address, options)) = self.first.take() {
             let ctx = ctx.clone();
-            self.browser =
-                Some((Live::start(address, viewport, move || ctx.request_repaint()), viewport));
+            self.browser = Some((
+                Live::start(options, address, viewport, move || ctx.request_repaint()),
+                viewport,
+            ));
         }
         if let Some((live, current)) = self.browser.as_mut().filter(|browser| browser.1 != viewport)
         {
             live.send(Command::Resize(viewport));
             *current = viewport;
         }
+        css * scale
     }
 
     /// Gives back an old frame, if nothing holds it any more.
@@ -115,6 +137,7 @@ impl Page {
                 Event::DialogClosed => self.dialog = None,
                 Event::Copied(text) if text.is_empty() => {}
                 Event::Copied(text) => ctx.copy_text(text),
+                Event::State(state) => self.state = Some(state),
                 Event::Problem(problem) => {
                     self.loading = false;
                     notices.problem(problem);
@@ -123,11 +146,11 @@ impl Page {
         }
     }
 
-    /// Passes on this frame's events. The page's corner is at that of `stage`.
-    pub fn forward(&mut self, ui: &egui::Ui, stage: &egui::Response) {
+    /// Passes on this frame's events. The page lies at `rect`.
+    pub fn forward(&mut self, ui: &egui::Ui, stage: &egui::Response, rect: Rect) {
         let Some((live, viewport)) = &self.browser else { return };
         let css_per_point = ui.pixels_per_point() / viewport.scale as f32;
-        let target = input::Target::new(stage, css_per_point);
+        let target = input::Target::new(stage, rect, css_per_point);
         ui.input(|input| {
             for event in &input.events {
                 self.pointer

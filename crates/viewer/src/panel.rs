@@ -1,44 +1,54 @@
 //! The controls beside the stage.
 
-use std::ops::RangeInclusive;
+mod model;
 
-use askance::internal::layers::{LEVEL_COUNT, Layer};
-use askance::{Curve, Grid, Mode};
-use askance_model::bands::BAND_COUNT;
-use eframe::egui::{self, Button, DragValue, RichText, Slider, SliderClamping, Ui, vec2};
+use askance::jobs::Device;
+use eframe::egui::{self, Button, RichText, Ui, vec2};
 
 use crate::action::Action;
 use crate::look::{Look, MODES};
 
 pub const WIDTH: f32 = 280.0;
 
-pub fn show(
-    ui: &mut Ui,
-    look: &mut Look,
-    pinned: &mut bool,
-    recording: bool,
-    screen: &str,
-    actions: &mut Vec<Action>,
-) {
+/// What the controls show, and change only through actions.
+pub struct State<'a> {
+    pub is_pinned: bool,
+    pub is_recording: bool,
+    pub device: Option<Device>,
+    /// Of a live page: whether it is asked for dark colours.
+    pub is_dark: Option<bool>,
+    /// Where the pixels per degree come from.
+    pub screen: &'a str,
+}
+
+pub fn show(ui: &mut Ui, look: &mut Look, state: &State, actions: &mut Vec<Action>) {
     ui.spacing_mut().slider_width = 170.0;
     ui.spacing_mut().item_spacing.y = 4.0;
-    heading(ui, "Mode");
-    modes(ui, look, actions);
-    heading(ui, "Eye");
-    eye(ui, look);
-    heading(ui, "Show");
-    overlays(ui, look, pinned);
-    if switch(ui, &mut { recording }, "Record the gaze", "T") {
-        actions.push(Action::Record);
+    heading(ui, "Showing");
+    ui.label(MODES.iter().find(|mode| mode.0 == look.settings.mode).map_or("", |mode| mode.1));
+    ui.add_space(4.0);
+    for (is_on, label, key, action) in [
+        (state.is_pinned, "Pinned gaze", "P", Action::Pin),
+        (look.split.is_some(), "Split with the original", "S", Action::Split),
+        (look.rings, "Rings of distance", "R", Action::Rings),
+        (state.is_recording, "Record the gaze", "T", Action::Record),
+    ] {
+        actions.extend(switch(ui, &mut { is_on }, label, key).then_some(action));
     }
-    heading(ui, "Screen");
+    heading(ui, "As seen on");
+    devices(ui, state.device, actions);
+    if let Some(is_dark) = state.is_dark {
+        page(ui, is_dark, actions);
+    }
+    heading(ui, "Your screen");
     ui.horizontal(|ui| {
         ui.label(format!("{:.0} pixels per degree", look.settings.viewing.ppd()));
-        if ui.button("Calibrate…").clicked() {
-            actions.push(Action::Calibrate);
-        }
+        actions.extend(ui.button("Calibrate…").clicked().then_some(Action::Calibrate));
     });
-    explain(ui, screen);
+    explain(ui, state.screen);
+    ui.add_space(6.0);
+    egui::CollapsingHeader::new("Model settings")
+        .show_unindented(ui, |ui| model::show(ui, look, actions));
 }
 
 fn heading(ui: &mut Ui, text: &str) {
@@ -52,92 +62,42 @@ fn explain(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
 }
 
-fn modes(ui: &mut Ui, look: &Look, actions: &mut Vec<Action>) {
-    let width = (ui.available_width() - 2.0 * 4.0) / 3.0;
-    egui::Grid::new("modes").spacing([4.0, 4.0]).show(ui, |ui| {
-        for (index, (mode, meaning)) in MODES.into_iter().enumerate() {
-            let button = Button::new(mode.name()).selected(look.settings.mode == mode);
-            let hint = format!("{meaning} ({})", index + 1);
-            if ui.add_sized(vec2(width, 28.0), button).on_hover_text(hint).clicked() {
-                actions.push(Action::Mode(mode));
-            }
-            if index % 3 == 2 {
-                ui.end_row();
-            }
-        }
-    });
-    let current = MODES.iter().find(|mode| mode.0 == look.settings.mode);
-    explain(ui, current.map_or("", |mode| mode.1));
-}
-
-fn eye(ui: &mut Ui, look: &mut Look) {
-    let settings = &mut look.settings;
-    degrees(ui, "Fovea", &mut settings.fovea_deg, 0.0..=5.0);
-    explain(ui, "Within this radius nothing is changed");
-    degrees(ui, "Magnification constant a", &mut settings.cmf_a_deg, 0.5..=10.0);
-    explain(ui, "This far out, cells are twice as wide");
-    match settings.mode {
-        Mode::Glance | Mode::Texture | Mode::Displace => {
-            ui.horizontal(|ui| {
-                let label = ui.label("Seed");
-                ui.add(DragValue::new(&mut settings.seed).speed(1)).labelled_by(label.id);
-            });
-            explain(ui, "Another of the equally likely views");
-        }
-        Mode::Mip => {
-            choice(ui, Curve::ALL, &mut settings.curve);
-            explain(ui, "How the blur grows with eccentricity");
-        }
-        Mode::Sectors => {
-            choice(ui, Grid::ALL, &mut settings.grid);
-            explain(ui, "The shape of the cells");
-        }
-        _ => {}
-    }
-}
-
-/// A value from the command line may lie outside the slider's range, and is left there.
-fn degrees(ui: &mut Ui, name: &str, value: &mut f64, range: RangeInclusive<f64>) {
-    let label = ui.label(name);
-    let slider = Slider::new(value, range).clamping(SliderClamping::Edits).fixed_decimals(2);
-    ui.add(slider.suffix("°")).labelled_by(label.id);
-}
-
-fn choice<T: Copy + PartialEq + ToString>(ui: &mut Ui, all: &[T], chosen: &mut T) {
-    ui.horizontal(|ui| {
-        for &option in all {
-            ui.selectable_value(chosen, option, option.to_string());
-        }
-    });
-}
-
 /// Whether it was switched.
 fn switch(ui: &mut Ui, on: &mut bool, label: &str, key: &str) -> bool {
     egui::Sides::new().show(ui, |ui| ui.checkbox(on, label).changed(), |ui| ui.weak(key)).0
 }
 
-fn overlays(ui: &mut Ui, look: &mut Look, pinned: &mut bool) {
-    switch(ui, pinned, "Pinned gaze", "P");
-    if switch(ui, &mut look.split.is_some(), "Split with the original", "S") {
-        look.toggle_split();
-    }
-    switch(ui, &mut look.rings, "Rings of eccentricity", "R");
-    switch(ui, &mut look.cells, "Grid of cells", "G");
-    if look.cells && look.settings.mode != Mode::Sectors {
-        choice(ui, Grid::ALL, &mut look.settings.grid);
-    }
-    let mut level = matches!(look.layer, Some(Layer::Level(_)));
-    if switch(ui, &mut level, "One MIP level", "L") {
-        look.layer = level.then_some(Layer::Level(3));
-    }
-    if let Some(Layer::Level(level)) = &mut look.layer {
-        ui.add(Slider::new(level, 0..=LEVEL_COUNT - 1));
-    }
-    let mut band = matches!(look.layer, Some(Layer::Band(_)));
-    if switch(ui, &mut band, "One frequency band", "B") {
-        look.layer = band.then_some(Layer::Band(4));
-    }
-    if let Some(Layer::Band(band)) = &mut look.layer {
-        ui.add(Slider::new(band, 0..=BAND_COUNT - 1));
-    }
+fn devices(ui: &mut Ui, chosen: Option<Device>, actions: &mut Vec<Action>) {
+    let width = (ui.available_width() - 2.0 * 4.0) / 3.0;
+    egui::Grid::new("devices").spacing([4.0, 4.0]).show(ui, |ui| {
+        for (index, device) in Device::ALL.iter().copied().map(Some).chain([None]).enumerate() {
+            let name = device.map_or("window", Device::name);
+            let button =
+                Button::new(name[..1].to_uppercase() + &name[1..]).selected(device == chosen);
+            actions.extend(
+                ui.add_sized(vec2(width, 28.0), button).clicked().then_some(Action::Device(device)),
+            );
+            if index % 3 == 2 {
+                ui.end_row();
+            }
+        }
+    });
+    explain(
+        ui,
+        if chosen.is_some() {
+            "At 100% it looks as large as on that device"
+        } else {
+            "As large as in a browser on this screen"
+        },
+    );
+}
+
+fn page(ui: &mut Ui, is_dark: bool, actions: &mut Vec<Action>) {
+    heading(ui, "Page");
+    actions.extend(switch(ui, &mut { is_dark }, "Dark colours", "D").then_some(Action::Dark));
+    ui.horizontal(|ui| {
+        actions.extend(ui.button("Save login…").clicked().then_some(Action::SaveLogin));
+        actions.extend(ui.button("Load login…").clicked().then_some(Action::Open));
+    });
+    explain(ui, "Log in here once, and save that for --storage-state");
 }

@@ -6,9 +6,12 @@ use std::sync::mpsc;
 use anyhow::Result;
 use askance::internal::Protected;
 use askance::jobs::Save;
+use askance_browser::StorageState;
 use eframe::egui::{self, Rect};
 use image::RgbaImage;
 
+use crate::chooser::{self, Choice, choice};
+use crate::notices::Notices;
 use crate::source::{Pending, in_background};
 
 pub struct Request {
@@ -22,23 +25,39 @@ pub struct Request {
     pub with_dialog: bool,
 }
 
-/// Takes the frame that is being drawn, and gives the file that it went to.
-pub fn start(ctx: &egui::Context, request: Request) -> Pending<PathBuf> {
+pub struct Saved {
+    path: PathBuf,
+    lacks_dialog: bool,
+}
+
+impl Saved {
+    pub fn announce(self, notices: &mut Notices) {
+        let path = self.path.display();
+        match self.lacks_dialog {
+            true => notices.problem(format_args!("Saved {path}, since {}", chooser::MISSING)),
+            false => notices.news(format_args!("Saved {path}")),
+        }
+    }
+}
+
+/// Takes the frame that is being drawn, and says where it went.
+pub fn start(ctx: &egui::Context, request: Request) -> Pending<Saved> {
     let Request { rect, mut job, folder, stem, input, with_dialog } = request;
     let (sender, screenshot) = mpsc::channel();
     ctx.request_screenshot(move |window| drop(sender.send(window)));
     let dialog = with_dialog.then(|| {
         let dialog = rfd::AsyncFileDialog::new().add_filter("PNG", &["png"]);
-        dialog.set_file_name(format!("{stem}.askance.png")).save_file()
+        choice(dialog.set_file_name(format!("{stem}.askance.png")).save_file())
     });
     let density = ctx.pixels_per_point();
     in_background(ctx, move || {
         let window = screenshot.recv().ok()?;
-        let path = match dialog {
-            Some(dialog) => with_ending(pollster::block_on(dialog)?.path()),
-            None => unused_name(&folder, &stem, "askance.png"),
+        let (path, lacks_dialog) = match dialog.map(|chosen| chosen()) {
+            Some(Choice::File(path)) => (with_ending(&path), false),
+            Some(Choice::Cancelled) => return None,
+            other => (unused_name(&folder, &stem, "askance.png"), other.is_some()),
         };
-        let save = || -> Result<PathBuf> {
+        let save = || -> Result<Saved> {
             Protected::new(input.as_deref()).check(&path)?;
             let [width, height] = window.resolution().map(|side| side as u32);
             let window =
@@ -47,7 +66,32 @@ pub fn start(ctx: &egui::Context, request: Request) -> Pending<PathBuf> {
                 .map(|points| (points * density).round() as u32);
             let view = image::DynamicImage::from(window).crop_imm(left, top, width, height);
             (job.output, job.scale) = (path, Some(density.into()));
-            job.write(&view).map(|()| job.output)
+            job.write(&view).map(|()| Saved { path: job.output, lacks_dialog })
+        };
+        Some(save())
+    })
+}
+
+/// The file is for its owner's eyes alone, since it lets anyone in as them.
+pub fn login(
+    ctx: &egui::Context,
+    state: StorageState,
+    folder: PathBuf,
+    stem: String,
+    input: Option<PathBuf>,
+) -> Pending<Saved> {
+    let dialog = rfd::AsyncFileDialog::new().add_filter("Storage state", &["json"]);
+    let chosen = choice(dialog.set_file_name(format!("{stem}.login.json")).save_file());
+    in_background(ctx, move || {
+        let (path, lacks_dialog) = match chosen() {
+            Choice::File(path) => (path, false),
+            Choice::Cancelled => return None,
+            Choice::NoDialog => (unused_name(&folder, &stem, "login.json"), true),
+        };
+        let save = || -> Result<Saved> {
+            Protected::new(input.as_deref()).check(&path)?;
+            askance_media::write_privately(&path, state.to_json().as_bytes())?;
+            Ok(Saved { path, lacks_dialog })
         };
         Some(save())
     })

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use askance::internal::{Run, Scale};
 use askance::jobs::Control;
-use askance_browser::Address;
+use askance_browser::{Address, StorageState};
 use askance_media::PICTURE_EXTENSIONS;
 use eframe::egui::{self, ColorImage};
 use image::RgbaImage;
 
 use crate::Options;
+use crate::chooser::{self, Choice, choice};
 use crate::page::Page;
 use crate::still::Still;
 
@@ -62,12 +63,14 @@ pub enum Opened {
     /// With warnings about the file.
     Still(Box<Still>, Vec<String>),
     Page(Address),
+    /// For live pages, with warnings about the file.
+    Login(StorageState, Vec<String>),
     /// To lay on what is open, with its trial from 0.
     Recording(askance_gaze::Recording, usize),
 }
 
 impl Opened {
-    /// The input, and then any recording.
+    /// The input, and then any recording and any login.
     pub fn first(options: &Options) -> Result<Vec<Self>> {
         options.geometry.resolve(&options.settings, None, None)?;
         let mut opened = vec![match &options.input {
@@ -78,6 +81,12 @@ impl Opened {
                 Self::Still(Still::new("example", example, marked, [255; 3]).into(), Vec::new())
             }
         }];
+        if let (Some(input), Self::Login(..)) = (&options.input, &opened[0]) {
+            bail!(
+                "{}: is a storage state; name the page first, and this with --storage-state",
+                input.display()
+            );
+        }
         if let (Some(input), Self::Recording(..)) = (&options.input, &opened[0]) {
             bail!(
                 "{}: is a recording; name the picture or video first, and this with --recording",
@@ -91,13 +100,29 @@ impl Opened {
                 options,
             )?);
         }
+        if let Some(path) = &options.page.storage_state {
+            opened.insert(0, Self::login(path)?);
+        }
         Ok(opened)
     }
 
-    /// A picture, a video, a recording, an HTML file or a URL.
+    fn login(path: &Path) -> Result<Self> {
+        let state = StorageState::read(path)?;
+        let warnings = state
+            .warnings()
+            .iter()
+            .map(|warning| format!("{}: {warning}", path.display()))
+            .collect();
+        Ok(Self::Login(state, warnings))
+    }
+
+    /// A picture, a video, a recording, a storage state, an HTML file or a URL.
     pub fn input(input: &Path, options: &Options) -> Result<Self> {
         if let Some(address) = Address::of_input(input) {
             return Ok(Self::Page(address?));
+        }
+        if StorageState::is_in(input) {
+            return Self::login(input);
         }
         if ends_with(input, askance_gaze::EXTENSIONS) {
             return Self::recording(input, 0, options);
@@ -185,9 +210,15 @@ pub fn by_dialog(ctx: &egui::Context, options: Options) -> Pending<Opened> {
     // The desktop's filters tell letter cases apart.
     let endings: Vec<_> =
         endings.iter().flat_map(|&ending| [ending.into(), ending.to_uppercase()]).collect();
-    // macOS needs the dialog to be started on the window's thread.
-    let chosen = rfd::AsyncFileDialog::new()
-        .add_filter("Pictures, videos, recordings and pages", &endings)
-        .pick_file();
-    in_background(ctx, move || Some(Opened::input(pollster::block_on(chosen)?.path(), &options)))
+    let dialog = rfd::AsyncFileDialog::new()
+        .add_filter("Pictures, videos, recordings, pages and logins", &endings);
+    let chosen = choice(dialog.pick_file());
+    in_background(ctx, move || match chosen() {
+        Choice::File(path) => Some(Opened::input(&path, &options)),
+        Choice::Cancelled => None,
+        Choice::NoDialog => Some(Err(anyhow!(
+            "Type the file's path in the address bar (F6), since {}",
+            chooser::MISSING
+        ))),
+    })
 }

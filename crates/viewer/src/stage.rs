@@ -35,6 +35,7 @@ pub struct Stage {
     pub pinned: bool,
     /// Whether keys moved the gaze last, so that the pointer does not mark it.
     steered: bool,
+    has_pointer: bool,
     /// As a share of true size. None fits a picture that is too large, and leaves a page at 1.
     pub wanted_zoom: Option<f32>,
     /// As last drawn.
@@ -61,6 +62,7 @@ impl Default for Stage {
             gaze: None,
             pinned: false,
             steered: false,
+            has_pointer: false,
             wanted_zoom: None,
             zoom: 1.0,
         }
@@ -70,6 +72,14 @@ impl Default for Stage {
 impl Stage {
     fn gaze(&self) -> Pos2 {
         self.gaze.map_or(self.rect.center(), |gaze| self.rect.clamp(gaze))
+    }
+
+    /// A pointer that has left the picture did so at its edge, where nobody means to look.
+    pub fn toggle_pin(&mut self) {
+        if !self.pinned && !self.steered && !self.has_pointer {
+            self.gaze = None;
+        }
+        self.pinned ^= true;
     }
 
     /// Returns the part of the move that would leave the stage.
@@ -115,14 +125,22 @@ impl Stage {
             }
             Source::Page(page) => {
                 self.wanted_zoom = self.wanted_zoom.map(|zoom| zoom.max(LEAST_PAGE_ZOOM));
-                self.zoom = self.wanted_zoom.unwrap_or(1.0);
-                page.lay_out(ui.ctx(), room, true_size * self.zoom);
-                page.forward(ui, &response);
+                // A device keeps its width, so it can be no larger than the stage allows.
+                let fitting =
+                    page.window().map_or(f32::INFINITY, |window| room.x / (window.x * true_size));
+                self.zoom = self.wanted_zoom.unwrap_or(1.0).min(fitting);
+                let size = page.lay_out(ui.ctx(), room, true_size * self.zoom);
+                let corner = page.window().map_or(Vec2::ZERO, |_| ((room - size) / 2.0).floor());
+                page.forward(
+                    ui,
+                    &response,
+                    Rect::from_min_size(self.rect.min + corner / density, size / density),
+                );
                 if response.hovered() || response.dragged() {
                     ui.ctx().set_cursor_icon(page.cursor);
                 }
                 let Some(frame) = page.frame.clone() else { return Ok(None) };
-                (frame, Vec2::ZERO)
+                (frame, corner)
             }
         };
         let size = Size::new(pixels.width() as usize, pixels.height() as usize);
@@ -152,6 +170,7 @@ impl Stage {
             (self.gaze, self.steered) = (pointer.or(self.gaze), false);
         }
         self.pinned ^= pins;
+        self.has_pointer = response.contains_pointer();
     }
 
     fn still(

@@ -63,7 +63,7 @@ impl Still {
     pub fn load(path: &Path, background: [u8; 3]) -> Result<(Self, Vec<String>)> {
         let (still, report) = Run::of(&Control::default(), |run| {
             let Source { content, marked, .. } =
-                Input::new(path)?.open(&Page::default(), None, run)?;
+                Input::new(path)?.open(&Page::default(), Default::default(), run)?;
             let video = if let Content::Video(info) = &content { Some(info.clone()) } else { None };
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let still =

@@ -8,27 +8,28 @@ use crate::replay::Replay;
 #[derive(Default)]
 pub struct Timeline {
     pub time_ms: f64,
-    pub duration_ms: f64,
+    start_ms: f64,
+    end_ms: f64,
     pub playing: bool,
     /// When the clock last moved, in egui's seconds.
     ticked: Option<f64>,
 }
 
 impl Timeline {
-    pub fn new(duration_ms: f64, playing: bool) -> Self {
-        Self { duration_ms, playing, ..Self::default() }
+    pub fn new([start_ms, end_ms]: [f64; 2], playing: bool) -> Self {
+        Self { time_ms: start_ms, start_ms, end_ms, playing, ..Self::default() }
     }
 
     pub fn toggle(&mut self) {
         self.playing ^= true;
-        if self.playing && self.time_ms >= self.duration_ms {
-            self.time_ms = 0.0;
+        if self.playing && self.time_ms >= self.end_ms {
+            self.time_ms = self.start_ms;
         }
     }
 
     /// Pauses there.
     pub fn seek(&mut self, time_ms: f64) {
-        (self.time_ms, self.playing) = (time_ms.min(self.duration_ms).max(0.0), false);
+        (self.time_ms, self.playing) = (time_ms.min(self.end_ms).max(self.start_ms), false);
     }
 
     pub fn tick(&mut self, ctx: &egui::Context) {
@@ -36,8 +37,8 @@ impl Timeline {
         let since = std::mem::replace(&mut self.ticked, self.playing.then_some(now));
         if self.playing {
             self.time_ms += since.map_or(0.0, |then| 1000.0 * (now - then));
-            if self.time_ms >= self.duration_ms {
-                self.seek(self.duration_ms);
+            if self.time_ms >= self.end_ms {
+                self.seek(self.end_ms);
             }
             ctx.request_repaint();
         }
@@ -55,7 +56,7 @@ impl Timeline {
             let label = ui.label("Time");
             ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(40.0);
             let mut seconds = self.time_ms / 1000.0;
-            let slider = Slider::new(&mut seconds, 0.0..=self.duration_ms / 1000.0);
+            let slider = Slider::new(&mut seconds, self.start_ms / 1000.0..=self.end_ms / 1000.0);
             let slider =
                 slider.clamping(egui::SliderClamping::Edits).fixed_decimals(2).suffix(" s");
             if ui.add(slider.smart_aim(false)).labelled_by(label.id).changed() {

@@ -3,10 +3,9 @@
 mod requests;
 mod time;
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use askance::jobs::Save;
+use askance_browser::StorageState;
 use eframe::egui::{self, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
@@ -22,7 +21,7 @@ use crate::stored::{self, Calibration};
 use crate::surface::Surface;
 use crate::timeline::Timeline;
 use crate::toolbar::Toolbar;
-use crate::{Options, help, panel, saving, status, theme};
+use crate::{Options, help, panel, saving, status, theme, welcome};
 
 enum Dialog {
     Help,
@@ -45,10 +44,14 @@ pub struct Viewer {
     panel_shown: bool,
     dialog: Option<Dialog>,
     opening: Option<Pending<Opened>>,
-    saving: Option<Pending<PathBuf>>,
+    saving: Option<Pending<saving::Saved>>,
     /// Whether this frame is to be saved, and if so whether with a dialog.
     save_wanted: Option<bool>,
     title: String,
+    /// What the next live page starts with.
+    login: Option<StorageState>,
+    /// Until the settings file exists.
+    is_first_run: bool,
 }
 
 impl Viewer {
@@ -77,6 +80,8 @@ impl Viewer {
             saving: None,
             save_wanted: None,
             title: String::new(),
+            login: None,
+            is_first_run: options.settings_file.as_ref().is_some_and(|file| !file.exists()),
             options,
         };
         opened.into_iter().for_each(|opened| viewer.adopt(opened));
@@ -103,6 +108,10 @@ impl Viewer {
         if let Some(text) = entered.inner {
             self.open(ctx, move |options| Opened::text(&text, options));
         }
+        if self.is_first_run && welcome::show(ui) {
+            self.store("the welcome will be shown again");
+            ctx.request_repaint();
+        }
         // Its room is taken now, and filled when this frame's figures are known.
         let status = egui::Panel::bottom("status").frame(theme::bar(ui, 2)).exact_size(28.0);
         let status = status.show(ui, |ui| ui.max_rect()).inner;
@@ -115,15 +124,15 @@ impl Viewer {
                         (None, Some(_)) => "Measured with a card and a distance",
                         (None, None) => "Assumed: a laptop at 50 cm",
                     };
-                    let recording = self.recorder.is_some();
-                    panel::show(
-                        ui,
-                        &mut self.look,
-                        &mut self.stage.pinned,
-                        recording,
+                    let state = panel::State {
+                        is_pinned: self.stage.pinned,
+                        is_recording: self.recorder.is_some(),
+                        device: self.options.geometry.display,
+                        is_dark: matches!(self.source, Source::Page(_))
+                            .then_some(self.options.page.dark),
                         screen,
-                        &mut actions,
-                    );
+                    };
+                    panel::show(ui, &mut self.look, &state, &mut actions);
                 });
             });
         }
@@ -180,6 +189,7 @@ impl Viewer {
         let look = &self.look;
         let mut job = Save::default();
         (job.backend, job.settings) = (self.surface.renderer().backend(), look.settings.clone());
+        job.display = self.options.geometry.display;
         job.gazes = vec![scene.eye.gaze];
         job.overlay = original
             || look.rings
@@ -206,11 +216,11 @@ impl Viewer {
         let assumed = geometry.resolve(settings, marked, None)?;
         let scale = assumed.scale.unwrap_or(1.0);
         // Unless the user gives angles, a CSS pixel is a point, as it is in a browser.
-        let per_pixel = match geometry.viewing {
-            Some(_) => {
+        let per_pixel = match geometry.viewing.is_some() || geometry.display.is_some() {
+            true => {
                 calibration::viewing(ctx, self.calibration).ppd() / assumed.settings.viewing.ppd()
             }
-            None => f64::from(ctx.pixels_per_point()) / scale,
+            false => f64::from(ctx.pixels_per_point()) / scale,
         };
         Ok((per_pixel * if matches!(self.source, Source::Page(_)) { scale } else { 1.0 }) as f32)
     }
@@ -223,31 +233,51 @@ impl Viewer {
             _ if self.replay.is_some() => "Space plays. J and K step through the fixations",
             Source::Page(page) if page.loading => "Loading…",
             Source::Page(_) if self.stage.pinned => "Look at the cross. Alt+click lets it go",
-            Source::Page(_) => "Alt+click pins the gaze. Hold Alt+O for the original",
+            Source::Page(_) => {
+                "The pointer is the eye. Alt+click pins it. Hold Alt+O for the original"
+            }
             Source::Still(_) if self.stage.pinned => "Look at the cross. A click lets it go",
-            Source::Still(_) => "Click to pin the gaze. Hold O for the original",
+            Source::Still(_) => "The pointer is the eye. A click pins it. Hold O for the original",
         }
     }
 
     fn catch_up(&mut self, ctx: &egui::Context) {
         match finished(&mut self.opening) {
-            Some(Ok(opened)) => self.adopt(opened),
+            Some(Ok(opened)) => {
+                self.notices.clear();
+                self.adopt(opened);
+            }
             Some(Err(problem)) => self.notices.problem(problem),
             None => {}
         }
         match finished(&mut self.saving) {
-            Some(Ok(path)) => self.notices.news(format_args!("Saved {}", path.display())),
+            Some(Ok(saved)) => saved.announce(&mut self.notices),
             Some(Err(problem)) => self.notices.problem(problem),
             None => {}
         }
         if let Source::Page(page) = &mut self.source {
             page.catch_up(ctx, &mut self.notices);
+            if let Some(state) = page.state.take() {
+                let (folder, stem, input) =
+                    (self.options.folder.clone(), self.source.stem(), self.source.file());
+                self.saving = Some(saving::login(ctx, state, folder, stem, input));
+            }
         }
         if self.title != self.source.title() {
             self.title = self.source.title().into();
             // Window systems refuse some control characters, which a page may put in its title.
             let title = self.title.replace(char::is_control, " ");
             ctx.send_viewport_cmd(ViewportCommand::Title(format!("{title} - askance")));
+        }
+    }
+
+    /// Writes the settings file. `otherwise` is what follows if that fails.
+    fn store(&mut self, otherwise: &'static str) {
+        self.is_first_run = false;
+        let written =
+            self.options.settings_file.as_ref().map(|file| stored::write(file, self.calibration));
+        if let Some(Err(problem)) = written {
+            self.notices.problem(problem.context(otherwise));
         }
     }
 
@@ -260,16 +290,7 @@ impl Viewer {
                 let outcome = calibration::dialog(ctx, draft);
                 if let Some(Outcome::Keep(calibration)) = outcome {
                     self.calibration = calibration;
-                    let written = self
-                        .options
-                        .settings_file
-                        .as_ref()
-                        .map(|file| stored::write(file, calibration));
-                    if let Some(Err(problem)) = written {
-                        self.notices.problem(
-                            problem.context("the calibration holds only until the window closes"),
-                        );
-                    }
+                    self.store("the calibration holds only until the window closes");
                 }
                 outcome.is_none()
             }

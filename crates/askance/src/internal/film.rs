@@ -15,7 +15,6 @@ pub enum Footage<'a> {
     /// An opaque picture, held for a time.
     Still {
         image: &'a RgbaImage,
-        duration_ms: f64,
         frames_per_second: f64,
     },
     Video(&'a Info),
@@ -43,33 +42,40 @@ struct Reel {
     canvas: Canvas,
     pair: RgbaImage,
     writer: Writer,
-    duration_ms: f64,
+    /// The footage's time at which the output starts, and about when it ends.
+    span_ms: [f64; 2],
 }
 
 impl Film<'_> {
-    pub fn write(&self, footage: Footage, output: &Path) -> Result<()> {
-        match footage {
-            Footage::Still { image, duration_ms, frames_per_second } => {
-                let mut reel =
-                    self.start(output, image.dimensions(), frames_per_second, duration_ms, None)?;
+    /// Of the footage, writes the time from `from_ms` to `to_ms`, or to a video's end.
+    pub fn write(&self, footage: Footage, [from_ms, to_ms]: [f64; 2], output: &Path) -> Result<()> {
+        let (reel, end_ms) = match footage {
+            Footage::Still { image, frames_per_second } => {
+                let mut reel = self.start(
+                    output,
+                    image.dimensions(),
+                    frames_per_second,
+                    [from_ms, to_ms],
+                    None,
+                )?;
                 let period = 1000.0 / frames_per_second;
-                let frames = (duration_ms / period).round().max(1.0);
+                let frames = ((to_ms - from_ms) / period).round().max(1.0);
                 for frame in 0..frames as u64 {
-                    self.add(&mut reel, image, frame == 0, frame as f64 * period)?;
+                    self.add(&mut reel, image, frame == 0, from_ms + frame as f64 * period)?;
                 }
-                Ok(reel
-                    .writer
-                    .finish(frames * period, self.run.cancelled())
-                    .map_err(JobError::output)?)
+                (reel, from_ms + frames * period)
             }
             Footage::Video(info) => {
-                let mut reader = Reader::open(info, 0.0)?;
+                let from_ms = from_ms.max(0.0);
+                let mut reader = Reader::open(info, from_ms)?;
                 let (size, rate) = ((info.width, info.height), info.frames_per_second);
-                let mut reel = self.start(output, size, rate, info.duration_ms, Some(info))?;
-                let mut last_ms = 0.0;
-                while let Some(frame) = reader.next_frame()? {
-                    self.add(&mut reel, &frame.image, true, frame.time_ms)?;
-                    last_ms = frame.time_ms;
+                let span_ms = [from_ms, info.duration_ms.min(to_ms)];
+                let mut reel =
+                    self.start(output, size, rate, span_ms, Some(&info.heard_from(from_ms)))?;
+                let mut last_ms = from_ms;
+                while let Some(frame) = reader.next_frame()?.filter(|frame| frame.time_ms < to_ms) {
+                    last_ms = frame.time_ms.max(from_ms);
+                    self.add(&mut reel, &frame.image, true, last_ms)?;
                     reader.reuse(frame.image);
                 }
                 let end_ms = if info.duration_ms > last_ms {
@@ -77,9 +83,13 @@ impl Film<'_> {
                 } else {
                     last_ms + 1000.0 / rate
                 };
-                Ok(reel.writer.finish(end_ms, self.run.cancelled()).map_err(JobError::output)?)
+                (reel, end_ms.min(to_ms))
             }
-        }
+        };
+        Ok(reel
+            .writer
+            .finish(end_ms - reel.span_ms[0], self.run.cancelled())
+            .map_err(JobError::output)?)
     }
 
     fn start(
@@ -87,7 +97,7 @@ impl Film<'_> {
         output: &Path,
         (width, height): (u32, u32),
         rate: f64,
-        duration_ms: f64,
+        span_ms: [f64; 2],
         sound: Option<&Info>,
     ) -> Result<Reel> {
         let whole_width = width * (1 + u32::from(self.beside));
@@ -99,7 +109,7 @@ impl Film<'_> {
             seen: RgbaImage::new(width, height),
             canvas: Canvas { image: DynamicImage::new_rgba8(width, height) },
             pair: RgbaImage::new(whole_width, height),
-            duration_ms,
+            span_ms,
         })
     }
 
@@ -112,7 +122,8 @@ impl Film<'_> {
             Some(prepared) => prepared,
             none => none.insert(self.renderer.prepare(&picture, self.settings)?),
         };
-        let advance = |_| self.run.advance(time_ms / reel.duration_ms.max(1.0));
+        let (output_ms, length_ms) = (time_ms - reel.span_ms[0], reel.span_ms[1] - reel.span_ms[0]);
+        let advance = |_| self.run.advance(output_ms / length_ms.max(1.0));
         advance(0.0)?;
         let gazes = (self.gazes)(time_ms);
         match gazes[..] {
@@ -123,7 +134,7 @@ impl Film<'_> {
         reel.gazes = gazes;
 
         if self.marks.is_none() && !self.beside {
-            return Ok(reel.writer.write(&reel.seen, time_ms).map_err(JobError::output)?);
+            return Ok(reel.writer.write(&reel.seen, output_ms).map_err(JobError::output)?);
         }
         let panels = [image, &reel.seen].into_iter().skip(usize::from(!self.beside));
         for (panel, left) in panels.zip([0, 4 * width as usize]) {
@@ -140,7 +151,7 @@ impl Film<'_> {
                 to[left..][..from.len()].copy_from_slice(from);
             }
         }
-        Ok(reel.writer.write(&reel.pair, time_ms).map_err(JobError::output)?)
+        Ok(reel.writer.write(&reel.pair, output_ms).map_err(JobError::output)?)
     }
 }
 

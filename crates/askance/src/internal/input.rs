@@ -9,7 +9,7 @@ use askance_media::{Limits, Scale};
 use image::DynamicImage;
 
 use super::Run;
-use crate::jobs::Page;
+use crate::jobs::{Geometry, Page, Visit};
 use crate::{MAX_PIXELS, MAX_SIDE};
 
 enum Kind {
@@ -39,8 +39,9 @@ pub enum Content {
 pub struct Source {
     pub content: Content,
     pub marked: Option<Scale>,
-    /// The centre of what [`Page::look_at`] matched.
-    pub looked_at: Option<[f64; 2]>,
+    /// A point for each of [`Page::look_at`].
+    pub looked_at: Vec<[f64; 2]>,
+    pub visit: Option<Visit>,
 }
 
 impl Input {
@@ -66,9 +67,9 @@ impl Input {
         !matches!(self.kind, Kind::Picture | Kind::Video)
     }
 
-    /// A page is captured at `scale`. Warns of what in a file could not be honoured.
+    /// `page` and `geometry` are for a page. Warns of what in a file could not be honoured.
     #[cfg_attr(not(feature = "pages"), expect(unused_variables))]
-    pub fn open(&self, page: &Page, scale: Option<f64>, run: &Run) -> Result<Source> {
+    pub fn open(&self, page: &Page, geometry: Geometry, run: &Run) -> Result<Source> {
         let path = self.file.as_deref().unwrap_or(Path::new(""));
         let (content, marked, warning) = match &self.kind {
             Kind::Picture => {
@@ -81,41 +82,11 @@ impl Input {
                 (Content::Video(info.clone()), Scale::of(path), info.warning)
             }
             #[cfg(feature = "pages")]
-            Kind::Page(address) => return capture(address, page, scale.unwrap_or(1.0), run),
+            Kind::Page(address) => return super::capture::capture(address, page, geometry, run),
         };
         warning.iter().for_each(|warning| run.warn(format!("{}: {warning}", self.name)));
-        Ok(Source { content, marked, looked_at: None })
+        Ok(Source { content, marked, looked_at: Vec::new(), visit: None })
     }
-}
-
-#[cfg(feature = "pages")]
-fn capture(
-    address: &askance_browser::Address,
-    page: &Page,
-    scale: f64,
-    run: &Run,
-) -> Result<Source> {
-    use askance_browser::{Capture, Options, Viewport};
-    let [width, height] = page.viewport();
-    let wanted = Capture {
-        viewport: Viewport { width, height, scale },
-        full_page: page.full_page,
-        look_at: page.look_at.clone(),
-        max_pixels: MAX_PIXELS as u64,
-        max_side: MAX_SIDE as u64,
-    };
-    let mut options = Options { cancelled: run.cancelled().clone(), ..Options::default() };
-    if let Some(seconds) = page.timeout_s {
-        askance_model::settings::check("the timeout in seconds", seconds, 0.0..=600.0)?;
-        options.timeout = std::time::Duration::from_secs_f64(seconds);
-    }
-    let captured = askance_browser::capture(address, &wanted, &options)?;
-    let marked = Some(Scale { factor: scale, source: "as captured" });
-    Ok(Source {
-        content: Content::Still(captured.image.into()),
-        marked,
-        looked_at: captured.looked_at,
-    })
 }
 
 impl Content {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 
+use super::printable;
 use crate::jobs::{Control, Event, JobError, Report};
 use crate::{Backend, Curve, Grid, Mode, Renderer, Settings};
 
@@ -82,11 +83,11 @@ impl<'a> Run<'a> {
     }
 
     pub fn note(&self, text: String) {
-        self.tell(Event::Note(text));
+        self.tell(Event::Note(printable(text)));
     }
 
     pub fn warn(&self, text: impl Into<String>) {
-        self.tell(Event::Warning(text.into()));
+        self.tell(Event::Warning(printable(text.into())));
     }
 
     pub fn wrote(&self, path: &Path) {

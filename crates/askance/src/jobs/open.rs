@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use askance_model::settings::check;
 use serde::{Deserialize, Serialize};
 
-use super::{Control, Geometry, Image, JobError, Page};
+use super::{Control, Geometry, Image, JobError, Page, Visit};
 use crate::internal::{Input, Run};
 use crate::{Settings, Viewing};
 
@@ -48,8 +48,10 @@ pub struct Opened {
     pub viewing: Viewing,
     /// Device pixels per CSS pixel, if they were given or the file says.
     pub scale: Option<f64>,
-    /// The centre of what [`Page::look_at`] matched, in the image's pixels.
-    pub looked_at: Option<[f64; 2]>,
+    /// A point for each of [`Page::look_at`], in the image's pixels.
+    pub looked_at: Vec<[f64; 2]>,
+    /// Of a web page.
+    pub visit: Option<Visit>,
     /// What could not be honoured.
     pub warnings: Vec<String>,
 }
@@ -70,13 +72,14 @@ impl Open {
                 .unused(input.is_page(), false)
                 .into_iter()
                 .for_each(|unused| run.warn(unused));
-            let source = input.open(&self.page, self.geometry.scale, run)?;
+            let source = input.open(&self.page, self.geometry, run)?;
             let assumed = self.geometry.resolve(&Settings::default(), source.marked, None)?;
             Ok(Opened {
                 image: Image::of(source.content.into_picture(self.time_ms)?),
                 viewing: assumed.settings.viewing,
                 scale: assumed.scale,
                 looked_at: source.looked_at,
+                visit: source.visit,
                 warnings: Vec::new(),
             })
         })?;

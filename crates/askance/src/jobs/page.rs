@@ -1,25 +1,111 @@
 //! Web pages as inputs.
 
+use std::fmt;
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
-/// How web pages are captured. Their scale is the [`Geometry`](super::Geometry)'s.
+use super::Geometry;
+
+/// How web pages are captured. Their scale and their device are the [`Geometry`]'s.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Page {
-    /// The browser window's width and height in CSS pixels. Default 1440 by 900.
+    /// The browser window's width and height in CSS pixels. Default: the device's, else 1440 by 900.
     pub viewport: Option<[u32; 2]>,
     /// Whether to capture the page's whole height.
     pub full_page: bool,
-    /// A CSS selector. The eye rests on the centre of its first visible match, in place of any gaze.
-    pub look_at: Option<String>,
-    /// How long a page and its fonts may take to load, up to 600. Default 30.
+    /// Whether to ask the page for its dark colour scheme.
+    pub dark: bool,
+    /// A file of cookies and local storage to start with, in Playwright's format.
+    pub storage_state: Option<PathBuf>,
+    /// Done in order, once the page has loaded. If one fails, there is no picture.
+    pub steps: Vec<Step>,
+    /// CSS selectors. The eye rests on the words of the first visible match of each, in place of any gaze.
+    pub look_at: Vec<String>,
+    /// How long a page may take to load, or to answer a step, up to 600. Default 30.
     pub timeout_s: Option<f64>,
 }
 
+/// Something done to a page before its picture is taken. Each names its element by a CSS selector.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Step {
+    /// On a phone or a tablet, a tap.
+    Click(String),
+    /// Leaves the pointer on it.
+    Hover(String),
+    /// Replaces a field's text, or chooses a list's option.
+    Fill {
+        /// The field, or its label.
+        selector: String,
+        /// It is in no message, record or report.
+        #[serde(default, skip_serializing_if = "Secret::is_empty")]
+        text: Secret,
+    },
+    /// As `Fill`, with the value of an environment variable.
+    FillEnv {
+        /// The field, or its label.
+        selector: String,
+        /// Its name.
+        variable: String,
+    },
+    /// Waits until a match is shown.
+    WaitFor(String),
+    /// Takes every match out of the page.
+    Hide(String),
+    /// Brings it to the middle of the window.
+    Scroll(String),
+    /// Scrolls down by so many CSS pixels, or up if negative.
+    ScrollBy(f64),
+}
+
+/// Text that `Debug` does not show. Make it with `into`.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Secret(pub(crate) String);
+
+impl Secret {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<T: Into<String>> From<T> for Secret {
+    fn from(text: T) -> Self {
+        Self(text.into())
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("…")
+    }
+}
+
+/// How a page came to look as it did. It holds no cookie and no filled text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Visit {
+    /// Where the tab ended up, without the query and other parts that may be secret.
+    pub address: String,
+    /// In CSS pixels.
+    pub viewport: [u32; 2],
+    /// As in [`Page`].
+    pub full_page: bool,
+    /// As in [`Page`].
+    pub dark: bool,
+    /// Whether it had a storage state.
+    pub storage_state: bool,
+    /// As in [`Page`], without their text.
+    pub steps: Vec<Step>,
+}
+
 impl Page {
-    pub(crate) fn viewport(&self) -> [u32; 2] {
-        self.viewport.unwrap_or([1440, 900])
+    pub(crate) fn viewport(&self, geometry: Geometry) -> [u32; 2] {
+        self.viewport.or(geometry.display.map(|device| device.viewport())).unwrap_or([1440, 900])
     }
 
     /// A warning about the options given that do not reach every input.
@@ -27,14 +113,17 @@ impl Page {
         let given = [
             ("--viewport", self.viewport.is_some()),
             ("--full-page", self.full_page),
-            ("--look-at", self.look_at.is_some()),
+            ("--dark", self.dark),
+            ("--storage-state", self.storage_state.is_some()),
+            ("steps such as --click", !self.steps.is_empty()),
+            ("--look-at", !self.look_at.is_empty()),
             ("--timeout", self.timeout_s.is_some()),
         ];
         let given: Vec<_> = given.iter().filter(|flag| flag.1).map(|flag| flag.0).collect();
         if !has_pages && !given.is_empty() {
             return Some(format!("{}: no effect without a URL or an HTML file", given.join(", ")));
         }
-        (has_pictures && self.look_at.is_some())
+        (has_pictures && !self.look_at.is_empty())
             .then(|| "--look-at applies to pages; pictures are seen from their centre".into())
     }
 }

@@ -1,19 +1,21 @@
 //! Reading a recording, and laying a trial on its picture.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
-use askance_gaze::{Placement, Recording, Track, Trial};
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use askance_gaze::{Columns, Placement, Recording, Track, Trial};
 use askance_media::Scale;
 use askance_model::REFERENCE_PPD;
-use askance_model::settings::check;
 use serde::{Deserialize, Serialize};
 
 use super::{Assumed, Geometry};
 use crate::internal::Run;
 use crate::{Settings, Viewing};
 
-/// What a recording may leave unsaid.
+/// What a recording may leave unsaid, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -27,8 +29,24 @@ pub struct Reading {
     pub resolution: Option<[u32; 2]>,
     /// Whether a plain table's x and y are fractions of the screen.
     pub fractions: bool,
-    /// The time in the trial at which the video starts, within a day or so either way.
-    pub offset_ms: f64,
+    /// A column's name, or its number from 1, for any of `x`, `y`, `time`, `duration`, `end`, `valid`,
+    /// `participant`, `trial`, `stimulus` and `message`.
+    pub columns: BTreeMap<String, String>,
+    /// `s`, `ms`, `us`, `ns`, or a rate such as `60Hz` for times that count samples.
+    pub time_unit: Option<String>,
+    /// Where 0,0 is: `top-left`, or with y upwards `bottom-left` or `centre`.
+    pub origin: Option<String>,
+    /// `left` or `right`, in place of the mean of both.
+    pub eye: Option<String>,
+    /// Words of the message that marks the stimulus's onset. Default: the format's usual ones.
+    pub onset: Option<String>,
+    /// The time in the trial at which the stimulus appears, within a day or so either way. Default: the
+    /// onset, else 0.
+    pub offset_ms: Option<f64>,
+    /// What comes before this time is left out. It counts from the stimulus's appearing.
+    pub from_ms: Option<f64>,
+    /// And what comes after this.
+    pub to_ms: Option<f64>,
 }
 
 /// A trial on its picture, with the geometry that the participant had.
@@ -36,23 +54,60 @@ pub struct Reading {
 pub struct Laid {
     pub track: Track,
     pub assumed: Assumed,
-    pub warning: Option<String>,
+    /// The time in the trial at which the stimulus appears.
+    pub offset_ms: f64,
+    /// The time to replay, counted from that. Its end is infinite unless the user gave one.
+    pub span_ms: [f64; 2],
+    /// What was assumed of the place and the time.
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+fn parsed<T: FromStr<Err = &'static str>>(text: &Option<String>, what: &str) -> Result<Option<T>> {
+    let parse = |text: &str| {
+        text.parse().map_err(|problem| anyhow!("{what} cannot be {text:?}: {problem}"))
+    };
+    text.as_deref().map(parse).transpose()
 }
 
 #[doc(hidden)]
 impl Reading {
     pub fn read(&self, path: &Path, geometry: Geometry, run: &Run) -> Result<Recording> {
-        check("the offset in milliseconds", self.offset_ms, -1e8..=1e8)?;
+        for (name, time_ms) in [
+            ("the offset", self.offset_ms),
+            ("the window's start", self.from_ms),
+            ("the window's end", self.to_ms),
+        ] {
+            ensure!(
+                time_ms.is_none_or(|time_ms| time_ms.abs() <= 1e8),
+                "{name} must be within 1e8 milliseconds either way"
+            );
+        }
+        ensure!(
+            self.from_ms.zip(self.to_ms).is_none_or(|(from, to)| from < to),
+            "--from must be less than --to"
+        );
+        ensure!(
+            self.onset.as_ref().is_none_or(|words| !words.trim().is_empty()),
+            "--onset is empty; give words of a message"
+        );
         self.placement()?;
         let of_screen = match geometry.viewing {
             Some(Viewing::Screen { resolution, .. }) => Some(resolution),
             _ => None,
         };
+        let columns =
+            Columns::new(self.columns.iter().map(|(role, name)| (role.as_str(), name.as_str())));
         let options = askance_gaze::Options {
             resolution: self.resolution.or(of_screen),
             fractions: self.fractions,
+            columns: columns.map_err(Error::msg).context("columns")?,
+            time_unit: parsed(&self.time_unit, "the time unit")?,
+            origin: parsed(&self.origin, "the origin")?,
+            eye: parsed(&self.eye, "the eye")?,
+            onset: self.onset.clone(),
         };
-        let recording = askance_gaze::read_unless(path, options, run.cancelled())?;
+        let recording = askance_gaze::read_unless(path, &options, run.cancelled())?;
         recording
             .warnings
             .iter()
@@ -60,13 +115,38 @@ impl Reading {
         Ok(recording)
     }
 
+    /// As `read`, with each trial cut to the window, if there is one.
+    pub fn read_within(&self, path: &Path, run: &Run) -> Result<Recording> {
+        let mut recording = self.read(path, Geometry::default(), run)?;
+        let mut left_out = askance_gaze::LeftOut::default();
+        for trial in recording.trials.iter_mut().filter(|_| self.from_ms.or(self.to_ms).is_some()) {
+            left_out += trial.keep(self.window(trial));
+        }
+        if let Some(what) = left_out.in_words() {
+            let warning = format!("left out {what} outside the window of time");
+            run.warn(format!("{}: {warning}", path.display()));
+            recording.warnings.push(warning);
+        }
+        Ok(recording)
+    }
+
     pub fn placement(&self) -> Result<Option<Placement>> {
-        self.placement
-            .as_deref()
-            .map(str::parse)
-            .transpose()
-            .map_err(Error::msg)
-            .context("placement")
+        parsed(&self.placement, "the placement")
+    }
+
+    /// The time in the trial at which the stimulus appears.
+    fn offset(&self, trial: &Trial) -> f64 {
+        self.offset_ms.or(trial.onset.as_ref().map(|onset| onset.time_ms)).unwrap_or(0.0)
+    }
+
+    /// By the trial's clock. Unless the user says otherwise, it starts at an onset that the file gives.
+    fn window(&self, trial: &Trial) -> [f64; 2] {
+        let at_onset = trial.onset.as_ref().filter(|_| self.offset_ms.is_none()).map(|_| 0.0);
+        let (from, to) = (
+            self.from_ms.or(at_onset).unwrap_or(f64::NEG_INFINITY),
+            self.to_ms.unwrap_or(f64::INFINITY),
+        );
+        [from, to].map(|time_ms| time_ms + self.offset(trial))
     }
 
     /// The picture has this `size`, and its file the `marked` scale.
@@ -78,6 +158,26 @@ impl Reading {
         geometry: Geometry,
         settings: &Settings,
     ) -> Result<Laid> {
+        let (offset_ms, window, mut trial) =
+            (self.offset(trial), self.window(trial), Cow::Borrowed(trial));
+        let (mut notes, mut warnings) = (Vec::new(), Vec::new());
+        if let Some(onset) = trial.onset.as_ref().filter(|_| self.offset_ms.is_none()) {
+            notes.push(format!("appears {offset_ms:.0} ms into the trial, at the message {:?}; --onset or --offset changes this", onset.message));
+        }
+        if window.iter().any(|time_ms| time_ms.is_finite()) {
+            let (was_usable, left_out) = (trial.is_usable(), trial.to_mut().keep(window));
+            ensure!(
+                trial.is_usable() || !was_usable,
+                "has no gaze in that time, in a trial of {:.0} ms; check --from, --to and --onset",
+                trial.duration_ms
+            );
+            let when = if self.from_ms.or(self.to_ms).is_some() {
+                "outside the window of time"
+            } else {
+                "from before the onset"
+            };
+            warnings.extend(left_out.in_words().map(|what| format!("left out {what} {when}")));
+        }
         // A geometry that is out of range is refused below.
         let screen_ppd = |shown: f64| {
             let assumed = geometry.resolve(settings, marked, Some(shown));
@@ -85,10 +185,16 @@ impl Reading {
         };
         let track = trial.on_picture(size, self.placement()?, screen_ppd)?;
         let assumed = geometry.resolve(settings, marked, track.picture_per_screen_pixel)?;
-        let warning = (track.share_off_picture > 0.5).then(|| {
-            let percent = 100.0 * track.share_off_picture;
-            format!("{percent:.0}% of the gaze falls off the picture; check that it is the right one, and --placement, --resolution and --fractions")
-        });
-        Ok(Laid { track, assumed, warning })
+        notes.insert(0, track.mapping.clone());
+        warnings.extend(track.warning());
+        let span_ms = [self.from_ms.unwrap_or(0.0), self.to_ms.unwrap_or(f64::INFINITY)];
+        Ok(Laid { track, assumed, offset_ms, span_ms, notes, warnings })
+    }
+}
+
+impl Laid {
+    /// When the trial or the window ends, counted from the stimulus's appearing.
+    pub fn end_ms(&self) -> f64 {
+        self.span_ms[1].min(self.track.duration_ms - self.offset_ms)
     }
 }

@@ -13,10 +13,13 @@ use self::tasks::Task;
 use super::{Control, Geometry, JobError, Page, Place, Report, Save};
 use crate::internal::film::{Film, Footage, Marks};
 use crate::internal::{Content, Input, PreparedImage, Protected, Run, overlay};
-use crate::{Backend, Renderer, Settings};
+use crate::{Backend, Renderer, Settings, check_room};
 
 /// Files are worked on side by side until they hold about this many pixels together.
-const PIXELS_IN_FLIGHT: u64 = 128_000_000;
+const PIXELS_IN_FLIGHT: u64 = 32_000_000;
+
+/// The most that a file takes while it is worked on.
+const BYTES_PER_PIXEL: usize = 90;
 
 /// Pages that are worked on side by side, each in a browser of its own.
 const BROWSERS: usize = 4;
@@ -71,10 +74,11 @@ impl Render {
             .into_iter()
             .for_each(|unused| run.warn(unused));
 
-        let pixels: Vec<_> =
-            tasks.iter().map(|task| self.pixels(&task.input).min(PIXELS_IN_FLIGHT)).collect();
-        let renderer = run.renderer(self.backend, pixels.iter().sum())?;
-        let protected = Protected::new(tasks.iter().filter_map(|task| task.input.file.as_deref()));
+        let pixels: Vec<_> = tasks.iter().map(|task| self.pixels(&task.input)).collect();
+        let renderer =
+            run.renderer(self.backend, pixels.iter().fold(0, |sum, &it| it.saturating_add(sum)))?;
+        let files = tasks.iter().filter_map(|task| task.input.file.as_deref());
+        let protected = Protected::new(files.chain(self.page.storage_state.as_deref()));
         let next = AtomicUsize::new(0);
         let work = || {
             let mut left = std::iter::from_fn(|| tasks.get(next.fetch_add(1, Relaxed)));
@@ -84,7 +88,8 @@ impl Render {
                 )
             })
         };
-        let fitting = PIXELS_IN_FLIGHT / pixels.iter().copied().fold(1, u64::max);
+        let largest = pixels.iter().copied().fold(1, u64::max);
+        let fitting = (PIXELS_IN_FLIGHT / largest) as usize;
         let workers = match rayon::current_thread_index() {
             // Other threads would take the work out of the caller's pool.
             Some(_) => 1,
@@ -93,9 +98,12 @@ impl Render {
             None if pages > 0 => BROWSERS.min(rayon::current_num_threads()),
             None => rayon::current_num_threads(),
         };
+        let has_room =
+            |count: &usize| check_room(count * largest as usize * BYTES_PER_PIXEL).is_ok();
+        let workers = (2..=workers.min(tasks.len()).min(fitting)).rfind(has_room).unwrap_or(1);
         // Plain threads: a rayon worker that waits would start more files, and memory would pile up.
         std::thread::scope(|scope| {
-            for _ in 1..workers.min(tasks.len()).min(fitting as usize) {
+            for _ in 1..workers {
                 scope.spawn(work);
             }
             work()
@@ -107,12 +115,16 @@ impl Render {
     fn pixels(&self, input: &Input) -> u64 {
         if input.is_video() {
             // It counts as a long job, and has the machine to itself.
-            return PIXELS_IN_FLIGHT;
+            return u64::MAX;
         }
         if input.is_page() {
-            let scale = self.geometry.scale.unwrap_or(1.0);
-            return self.page.viewport().iter().map(|&side| f64::from(side) * scale).product::<f64>()
-                as u64;
+            let scale = self.geometry.page_scale();
+            return self
+                .page
+                .viewport(self.geometry)
+                .iter()
+                .map(|&side| f64::from(side) * scale)
+                .product::<f64>() as u64;
         }
         let size = input.file.as_deref().and_then(|path| askance_media::dimensions(path).ok());
         size.map_or(0, |(width, height)| u64::from(width) * u64::from(height))
@@ -128,15 +140,15 @@ impl Render {
             let (name, output) = (&input.name, output.display());
             run.note(format!("{name} shares its name with another input, so it goes to {output}"));
         }
-        let source = input.open(&self.page, self.geometry.scale, run)?;
+        let source = input.open(&self.page, self.geometry, run)?;
         let assumed = self.geometry.resolve(&self.settings, source.marked, None)?;
         run.note(assumed.described_on(renderer));
         let (settings, size, name) =
             (assumed.settings, source.content.size(), || input.name.clone());
-        let gazes = match source.looked_at {
-            Some(centre) => vec![centre],
-            None if self.gazes.is_empty() => vec![size.map(|side| f64::from(side) / 2.0)],
-            None => self.gazes.iter().map(|&gaze| Place::in_pixels(gaze, size)).collect(),
+        let gazes = match (&source.looked_at[..], &self.gazes[..]) {
+            ([_, ..], _) => source.looked_at,
+            (_, []) => vec![size.map(|side| f64::from(side) / 2.0)],
+            _ => self.gazes.iter().map(|&gaze| Place::in_pixels(gaze, size)).collect(),
         };
         let marks = |canvas: &mut Canvas, _| overlay::draw(canvas, &gazes, settings.viewing);
         match source.content {
@@ -154,7 +166,8 @@ impl Render {
                 if self.overlay {
                     marks(&mut seen, 0.0)?;
                 }
-                Save { output, gazes, settings, backend, overlay, scale: assumed.scale }
+                let (scale, display, page) = (assumed.scale, self.geometry.display, source.visit);
+                Save { output, gazes, settings, backend, overlay, scale, display, page }
                     .write(&seen.image)?;
             }
             Content::Video(info) => {
@@ -167,7 +180,7 @@ impl Render {
                     beside: false,
                     run,
                 };
-                film.write(Footage::Video(&info), output)?;
+                film.write(Footage::Video(&info), [0.0, f64::INFINITY], output)?;
             }
         }
         run.wrote(output);

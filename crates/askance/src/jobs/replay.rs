@@ -1,19 +1,22 @@
 //! A picture or a video through a recorded gaze: which trials go with which stimuli, and where to.
 
 mod outputs;
+mod stimuli;
+mod targets;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use askance_gaze::{Recording, Trial};
-use askance_media::video;
 use askance_model::settings::check;
 use serde::{Deserialize, Serialize};
 
-use self::outputs::{Outputs, Targets};
-use super::{Control, Geometry, JobError, Laid, Page, Reading, Report};
-use crate::internal::{Input, Protected, Run};
+use self::outputs::Outputs;
+use self::stimuli::Stimuli;
+use self::targets::Targets;
+use super::{Control, Geometry, JobError, Page, Reading, Report};
+use crate::internal::{Input, LINE_BREAK, Protected, Run};
 use crate::{Backend, Renderer, Settings};
 
 /// A list of trials in a message stops here.
@@ -74,8 +77,13 @@ impl Replay {
         let recording = self.reading.read(&self.recording, self.geometry, run)?;
         let chosen = choose(self, &recording)?;
         run.expect(chosen.len());
-        let stimuli: Vec<_> =
-            chosen.iter().map(|(_, trial)| stimulus_of(&self.stimulus, trial)).collect();
+        let mut folder =
+            self.stimulus.is_dir().then(|| Stimuli::list(&self.stimulus)).transpose()?;
+        let stimulus_of = |(_, trial): &(usize, &Trial)| match &mut folder {
+            Some(folder) => folder.find(trial.stimulus.as_deref(), run),
+            None => Ok(self.stimulus.clone()),
+        };
+        let stimuli: Vec<_> = chosen.iter().map(stimulus_of).collect();
         let protected =
             Protected::new(stimuli.iter().flatten().chain([&self.recording]).map(PathBuf::as_path));
         let renderer = run.renderer(self.backend, u64::MAX)?;
@@ -106,8 +114,8 @@ impl Replay {
             "{}: is a page, but a recording goes with the picture or video that was shown; name that",
             input.name
         );
-        let targets = targets(self, path, number)?;
-        let source = input.open(&Page::default(), None, run)?;
+        let targets = Targets::new(self, path, number)?;
+        let source = input.open(&Page::default(), self.geometry, run)?;
         let laid = self.reading.lay(
             trial,
             source.content.size(),
@@ -115,12 +123,11 @@ impl Replay {
             self.geometry,
             &self.settings,
         );
-        let Laid { track, assumed, warning } =
-            laid.with_context(|| self.recording.display().to_string())?;
-        run.note(assumed.described_on(renderer));
-        run.note(format!("{}: {}", input.name, track.mapping));
-        warning.into_iter().for_each(|warning| run.warn(warning));
-        Outputs { job: self, renderer, stimulus: source.content, track, assumed, protected, run }
+        let laid = laid.with_context(|| self.recording.display().to_string())?;
+        run.note(laid.assumed.described_on(renderer));
+        laid.notes.iter().for_each(|note| run.note(format!("{}: {note}", input.name)));
+        laid.warnings.iter().for_each(|warning| run.warn(format!("trial {number}: {warning}")));
+        Outputs { job: self, renderer, stimulus: source.content, laid, protected, run }
             .write(&targets)
     }
 }
@@ -137,81 +144,16 @@ fn choose<'a>(job: &Replay, recording: &'a Recording) -> Result<Vec<(usize, &'a 
     }
     let lines = numbered()
         .take(MOST_LISTED)
-        .map(|(number, trial)| format!("\n  {number}: {}", trial.describe()));
-    let more = if count > MOST_LISTED { "\n  and more, which `askance gaze` lists" } else { "" };
+        .map(|(number, trial)| format!("{LINE_BREAK}  {number}: {}", trial.describe()));
+    let more = if count > MOST_LISTED {
+        format!("{LINE_BREAK}  and more, which `askance gaze` lists")
+    } else {
+        String::new()
+    };
     let holds = if count == 1 { "one trial".into() } else { format!("{count} trials") };
     bail!(
         "{}: holds {holds}; choose with --trial N, or give --all{}{more}",
         job.recording.display(),
         lines.collect::<String>()
     )
-}
-
-/// In a folder, the file with the stimulus's name, or else its stem, in any letter case.
-fn stimulus_of(given: &Path, trial: &Trial) -> Result<PathBuf> {
-    if !given.is_dir() {
-        return Ok(given.to_owned());
-    }
-    let folder = given.display();
-    let named = trial.stimulus.as_deref().with_context(|| {
-        format!("{folder}: is a folder, but the recording names no stimulus; name the file")
-    })?;
-    let name = named.rsplit(['/', '\\']).next().unwrap_or(named).to_lowercase();
-    let entries = given
-        .read_dir()
-        .with_context(|| format!("{folder}: cannot be listed; check its permissions"))?;
-    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    files.sort();
-    let with = |part: fn(&Path) -> Option<&std::ffi::OsStr>| {
-        files.iter().find(|file| {
-            part(file).is_some_and(|part| part.to_string_lossy().to_lowercase() == name)
-        })
-    };
-    let found = with(Path::file_name).or_else(|| with(Path::file_stem)).cloned();
-    found.with_context(|| {
-        format!(
-            "{folder}: has no stimulus {name:?}; put it there, or name its file and give --trial"
-        )
-    })
-}
-
-fn targets(job: &Replay, stimulus: &Path, number: usize) -> Result<Targets> {
-    let mut name = stimulus.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    if job.all {
-        name += &format!("-trial-{number}");
-    }
-    let place = |given: &PathBuf, ending: &str| {
-        let is_folder =
-            given.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator);
-        let is_file = video::is_output(given) || askance_media::output_format(given).is_ok();
-        ensure!(
-            is_folder || !(job.all && is_file),
-            "{}: names a file, but --all needs a folder",
-            given.display()
-        );
-        Ok(if is_folder || job.all { given.join(format!("{name}{ending}")) } else { given.clone() })
-    };
-    let mut video = job.output.as_ref().map(|given| place(given, ".mp4")).transpose()?;
-    let cumulative =
-        job.cumulative.as_ref().map(|given| place(given, "-cumulative.png")).transpose()?;
-    let stills =
-        job.stills.as_ref().map(|folder| if job.all { folder.join(&name) } else { folder.clone() });
-    if video.is_none() && cumulative.is_none() && stills.is_none() {
-        video = Some(format!("{name}.askance.mp4").into());
-    }
-    if let Some(video) = video.as_ref().filter(|video| !video::is_output(video)) {
-        bail!(
-            "{}: names no video; end it with .mp4, .webm, .mov or .gif, or give --cumulative for a picture",
-            video.display()
-        );
-    }
-    if let Some(picture) = &cumulative {
-        askance_media::output_format(picture)?;
-        ensure!(
-            video != cumulative,
-            "{}: is named for two outputs; give each its own",
-            picture.display()
-        );
-    }
-    Ok(Targets { video, stills, cumulative })
 }

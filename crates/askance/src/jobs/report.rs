@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use askance_media::MediaError;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::internal::printable;
 
 /// What a job did.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,13 +47,16 @@ pub enum Fault {
     Output,
     /// There is no GPU, or it failed.
     Gpu,
+    /// An input does not fit in the memory that the process may use.
+    Memory,
     /// [`Control::cancel`](super::Control::cancel) was called.
     Cancelled,
 }
 
 impl JobError {
-    pub(crate) fn output(cause: impl ToString) -> Self {
-        Self { fault: Fault::Output, message: cause.to_string() }
+    pub(crate) fn output(cause: MediaError) -> Self {
+        let fault = if cause.is_out_of_memory { Fault::Memory } else { Fault::Output };
+        Self { fault, message: printable(cause) }
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -62,8 +67,12 @@ impl JobError {
         let fault = match (error.downcast_ref::<Self>(), error.downcast_ref()) {
             (Some(known), _) => known.fault,
             (_, Some(Error::Gpu(_))) => Fault::Gpu,
+            (_, Some(Error::Memory(_))) => Fault::Memory,
+            _ if error.downcast_ref().is_some_and(|it: &MediaError| it.is_out_of_memory) => {
+                Fault::Memory
+            }
             _ => Fault::Input,
         };
-        Self { fault, message: format!("{error:#}") }
+        Self { fault, message: printable(error) }
     }
 }

@@ -8,7 +8,7 @@ use askance_model::settings::check;
 use image::DynamicImage;
 use serde::{Deserialize, Serialize};
 
-use super::{Control, Geometry, Image, JobError, Report};
+use super::{Control, Device, Geometry, Image, JobError, Report, Visit};
 use crate::internal::Run;
 use crate::{Backend, Settings};
 
@@ -31,6 +31,10 @@ pub struct Save {
     pub overlay: bool,
     /// Device pixels per CSS pixel, kept as a dpi mark.
     pub scale: Option<f64>,
+    /// The device that it was meant to be seen on.
+    pub display: Option<Device>,
+    /// If it is of a web page.
+    pub page: Option<Visit>,
 }
 
 impl Save {
@@ -61,6 +65,8 @@ impl Save {
             "gazes": self.gazes,
             "overlay": self.overlay,
             "settings": self.settings,
+            "display": self.display,
+            "page": self.page,
         });
         askance_media::output_format(&self.output)?;
         let metadata = Metadata { record: Some(&record.to_string()), scale: self.scale };

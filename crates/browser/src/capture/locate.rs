@@ -59,13 +59,21 @@ pub struct Found {
 
 impl Page {
     /// The first match that serves: in the page itself, else in a frame. The inner error says why there is none.
-    pub fn locate(&mut self, selector: &str, aim: Aim) -> Result<Result<Found, Cause>, BrowserError> {
+    pub fn locate(
+        &mut self,
+        selector: &str,
+        aim: Aim,
+    ) -> Result<Result<Found, Cause>, BrowserError> {
         let main = self.main_frame();
         let mut nearest = match self.run_in(&main, "locate", json!([selector, aim]))? {
             Located::At(at) => return Ok(Ok(Found { at, frame: main })),
             miss => miss,
         };
-        let frames = if matches!(nearest, Located::Absent | Located::Hidden) { self.frames()? } else { Vec::new() };
+        let frames = if matches!(nearest, Located::Absent | Located::Hidden) {
+            self.frames()?
+        } else {
+            Vec::new()
+        };
         for frame in frames.iter().filter(|frame| frame.parent.is_some()) {
             match self.locate_in(frame, &frames, selector, aim) {
                 Ok(Located::At(at)) => return Ok(Ok(Found { at, frame: frame.clone() })),
@@ -85,9 +93,18 @@ impl Page {
         }))
     }
 
-    fn locate_in(&mut self, frame: &Frame, all: &[Frame], selector: &str, aim: Aim) -> Result<Located, BrowserError> {
-        let (mut located, mut inner) = (self.run_in(frame, "locate", json!([selector, aim]))?, frame);
-        while let (Located::At(at), Some(outer)) = (&located, all.iter().find(|it| Some(&it.id) == inner.parent.as_ref())) {
+    fn locate_in(
+        &mut self,
+        frame: &Frame,
+        all: &[Frame],
+        selector: &str,
+        aim: Aim,
+    ) -> Result<Located, BrowserError> {
+        let (mut located, mut inner) =
+            (self.run_in(frame, "locate", json!([selector, aim]))?, frame);
+        while let (Located::At(at), Some(outer)) =
+            (&located, all.iter().find(|it| Some(&it.id) == inner.parent.as_ref()))
+        {
             located = self.run_on_owner(inner, outer, "locateFrame", json!([at, aim]))?;
             inner = outer;
         }
@@ -95,14 +112,23 @@ impl Page {
     }
 
     /// Waits up to `patience` for a match that serves, and for it to stop moving.
-    pub fn await_match(&mut self, selector: &str, aim: Aim, patience: Duration) -> Result<Found, BrowserError> {
+    pub fn await_match(
+        &mut self,
+        selector: &str,
+        aim: Aim,
+        patience: Duration,
+    ) -> Result<Found, BrowserError> {
         let (end, mut before) = (Instant::now() + patience, None);
         loop {
             let is_late = Instant::now() >= end;
             match self.despite_navigation(|page| page.locate(selector, aim))? {
-                Ok(found) if is_late || aim.scroll.is_none() || before == Some(found.at) => return Ok(found),
+                Ok(found) if is_late || aim.scroll.is_none() || before == Some(found.at) => {
+                    return Ok(found);
+                }
                 Ok(found) => before = Some(found.at),
-                Err(cause) if is_late || matches!(cause, Cause::BadSelector(_)) => return Err(cause.into()),
+                Err(cause) if is_late || matches!(cause, Cause::BadSelector(_)) => {
+                    return Err(cause.into());
+                }
                 Err(_) => before = None,
             }
             self.pause(POLL)?;

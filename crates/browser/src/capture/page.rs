@@ -11,6 +11,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
 pub use self::scripts::Frame;
+use crate::address::BLANK;
 use crate::connection::{Connection, Message, PATIENCE};
 use crate::loading::Loading;
 use crate::protocol::{Notice, Request, Target};
@@ -40,6 +41,8 @@ pub struct Page {
     tab: Tab,
     /// The tabs that `tab` was opened from, to return to if it closes.
     openers: Vec<Tab>,
+    /// Whether the tab that is about to open has nothing to load.
+    next_is_blank: bool,
     /// When a request was last open.
     last_busy: Instant,
     /// When waiting ends, and with what error.
@@ -71,7 +74,10 @@ impl Page {
         let deadline = Instant::now() + PATIENCE;
         let tab = loop {
             match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(Message::Notice { notice: Notice::Attached { session_id, target_info }, .. }) if target_info.is_tab() => {
+                Ok(Message::Notice {
+                    notice: Notice::Attached { session_id, target_info },
+                    ..
+                }) if target_info.is_tab() => {
                     break Tab::new(session_id, target_info.target_id);
                 }
                 Ok(Message::Closed) | Err(_) => {
@@ -90,6 +96,7 @@ impl Page {
             inbox,
             tab,
             openers: Vec::new(),
+            next_is_blank: false,
             last_busy: Instant::now(),
             deadline: (deadline, Cause::Unresponsive(PATIENCE)),
             cancelled: options.cancelled.clone(),
@@ -118,8 +125,17 @@ impl Page {
             dont_set_visible_size: false,
         };
         let watching = [Request::WatchPage, Request::WATCH_NETWORK, Request::ATTACH_TO_ALL];
-        let showing = [Request::HideScrollbars { hidden: true }, metrics, Request::Resume, Request::BringToFront];
-        watching.into_iter().chain(self.emulation.requests(&self.connection.version())).chain(showing).collect()
+        let showing = [
+            Request::HideScrollbars { hidden: true },
+            metrics,
+            Request::Resume,
+            Request::BringToFront,
+        ];
+        watching
+            .into_iter()
+            .chain(self.emulation.requests(&self.connection.version()))
+            .chain(showing)
+            .collect()
     }
 
     /// Sets the time for all that follows.
@@ -131,10 +147,16 @@ impl Page {
         self.ask_in(&self.tab.session.clone(), request)
     }
 
-    fn ask_in<T: DeserializeOwned>(&mut self, session: &str, request: Request) -> Result<T, BrowserError> {
+    fn ask_in<T: DeserializeOwned>(
+        &mut self,
+        session: &str,
+        request: Request,
+    ) -> Result<T, BrowserError> {
         let (asked, tab) = (self.connection.send(session, request), self.tab.session.clone());
         // A tab that has been left or closed may never answer, nor may a frame that has gone.
-        while self.tab.session == tab && (session == tab || self.tab.frame_sessions.iter().any(|it| it == session)) {
+        while self.tab.session == tab
+            && (session == tab || self.tab.frame_sessions.iter().any(|it| it == session))
+        {
             if let Some((_, result)) = self.step(self.deadline.0)?.filter(|(id, _)| *id == asked) {
                 let value = result.map_err(Cause::Protocol)?;
                 return Ok(serde_json::from_value(value).map_err(Cause::protocol)?);
@@ -144,20 +166,31 @@ impl Page {
     }
 
     /// The events may open or close a tab before the last is answered.
-    pub fn send_input(&mut self, events: Vec<Request>) -> Result<(), BrowserError> {
+    pub fn send_input<const N: usize>(&mut self, events: [Request; N]) -> Result<(), BrowserError> {
         let navigations = self.navigations;
         match events.into_iter().try_for_each(|event| self.ask::<IgnoredAny>(event).map(drop)) {
-            Err(BrowserError { cause: Cause::Protocol(_), .. }) if self.navigations != navigations => Ok(()),
+            Err(BrowserError { cause: Cause::Protocol(_), .. })
+                if self.navigations != navigations =>
+            {
+                Ok(())
+            }
             outcome => outcome,
         }
     }
 
     /// Starts `work` again if a script sends the tab to another page meanwhile.
-    pub fn despite_navigation<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, BrowserError>) -> Result<T, BrowserError> {
+    pub fn despite_navigation<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, BrowserError>,
+    ) -> Result<T, BrowserError> {
         loop {
             let navigations = self.navigations;
             match work(self) {
-                Err(BrowserError { cause: Cause::Protocol(_), .. }) if self.navigations != navigations => self.settle()?,
+                Err(BrowserError { cause: Cause::Protocol(_), .. })
+                    if self.navigations != navigations =>
+                {
+                    self.settle()?
+                }
                 outcome => return outcome,
             }
         }
@@ -173,11 +206,15 @@ impl Page {
                 page.run::<()>("comeToRest", json!([quiet.as_millis(), left.as_millis()]))
             };
             let mut outcome = rest(self, QUIET);
-            while outcome.is_ok() && start.elapsed() < self.grace && (self.tab.loading.has_requests() || self.last_busy.elapsed() < QUIET) {
+            while outcome.is_ok()
+                && start.elapsed() < self.grace
+                && (self.tab.loading.has_requests() || self.last_busy.elapsed() < QUIET)
+            {
                 outcome = rest(self, QUIET / 3);
             }
             match outcome {
-                Ok(()) | Err(BrowserError { cause: Cause::Protocol(_), .. }) if self.navigations != navigations => {}
+                Ok(()) | Err(BrowserError { cause: Cause::Protocol(_), .. })
+                    if self.navigations != navigations => {}
                 outcome => return outcome,
             }
         }
@@ -210,7 +247,9 @@ impl Page {
         let wait = until.min(*deadline).saturating_duration_since(now).min(WATCH_INTERVAL);
         match self.inbox.recv_timeout(wait) {
             Ok(Message::Reply { id, result }) => Ok(Some((id, result))),
-            Ok(Message::Notice { session, notice, .. }) => self.follow(&session, notice).map(|()| None),
+            Ok(Message::Notice { session, notice, .. }) => {
+                self.follow(&session, notice).map(|()| None)
+            }
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Ok(Message::Closed) | Err(_) => Err(Cause::BrowserCrashed.into()),
         }
@@ -230,13 +269,20 @@ impl Page {
             Notice::Crashed {} if is_tab => return Err(Cause::PageCrashed.into()),
             Notice::Detached { session_id } if session_id == self.tab.session => {
                 self.tab = self.openers.pop().ok_or(Cause::PageClosed)?;
-                (self.tab.loading, self.navigations) = (Loading::new(&self.tab.frame), self.navigations + 1);
+                (self.tab.loading, self.navigations) =
+                    (Loading::new(&self.tab.frame), self.navigations + 1);
                 self.connection.send(&self.tab.session, Request::BringToFront);
             }
-            Notice::Detached { session_id } => self.tab.frame_sessions.retain(|it| *it != session_id),
-            Notice::StartedLoading { frame_id } if frame_id == self.tab.frame => self.navigations += 1,
+            Notice::Detached { session_id } => {
+                self.tab.frame_sessions.retain(|it| *it != session_id)
+            }
+            Notice::StartedLoading { frame_id } if frame_id == self.tab.frame => {
+                self.navigations += 1
+            }
+            Notice::Opening { url } => self.next_is_blank = url == BLANK,
             Notice::Dialog { .. } => {
-                self.connection.send(session, Request::AnswerDialog { accept: false, prompt_text: "" });
+                self.connection
+                    .send(session, Request::AnswerDialog { accept: false, prompt_text: "" });
             }
             Notice::Attached { session_id, target_info } => self.attach(session_id, target_info),
             _ => {}
@@ -246,7 +292,12 @@ impl Page {
 
     fn attach(&mut self, session: String, target: Target) {
         let requests = if target.is_tab() && self.follows_new_tabs {
-            self.openers.push(std::mem::replace(&mut self.tab, Tab::new(session.clone(), target.target_id)));
+            self.openers.push(std::mem::replace(
+                &mut self.tab,
+                Tab::new(session.clone(), target.target_id),
+            ));
+            // It began to load before it could be listened to.
+            self.tab.loading.is_loading = !std::mem::take(&mut self.next_is_blank);
             self.navigations += 1;
             self.setup()
         } else if target.r#type == "iframe" {

@@ -4,7 +4,6 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::locate::{Aim, Found, Purpose, Scroll};
@@ -58,41 +57,61 @@ enum Field {
 
 impl Step {
     pub(super) fn perform(&self, page: &mut Page, timeout: Duration) -> Result<(), BrowserError> {
-        let patience = if matches!(self, Self::WaitFor(_)) { timeout } else { PATIENCE.min(timeout) };
+        let patience =
+            if matches!(self, Self::WaitFor(_)) { timeout } else { PATIENCE.min(timeout) };
         page.allow(timeout + patience, Cause::Unresponsive);
-        let mut find = |selector: &str, purpose| {
+        let find = |page: &mut Page, selector: &str, purpose| {
             let scroll = (purpose != Purpose::Find).then_some(Scroll::Center);
             page.await_match(selector, Aim { purpose, scroll }, patience)
         };
+        let point_at = |page: &mut Page, selector: &str, purpose| {
+            let Found { at, .. } = find(page, selector, purpose)?;
+            page.send_input([mouse("mouseMoved", at)])
+        };
         match self {
             Self::Click(selector) => {
-                let Found { at, .. } = find(selector, Purpose::Click)?;
-                click(page, at)
+                let is_finger = page.emulation.is_handheld();
+                // Moving the pointer can close a menu, and so move what it was aimed at.
+                if !is_finger {
+                    point_at(page, selector, Purpose::Click)?;
+                }
+                let Found { at, .. } = find(page, selector, Purpose::Click)?;
+                page.follows_new_tabs = true;
+                match is_finger {
+                    true => page.send_input([
+                        Request::touch("touchStart", Some(at)),
+                        Request::touch("touchEnd", None),
+                    ]),
+                    false => page.send_input(
+                        ["mouseMoved", "mousePressed", "mouseReleased"].map(|kind| mouse(kind, at)),
+                    ),
+                }
             }
-            Self::Hover(selector) => {
-                let Found { at, .. } = find(selector, Purpose::Point)?;
-                page.ask::<IgnoredAny>(mouse("mouseMoved", at)).map(drop)
-            }
+            Self::Hover(selector) => point_at(page, selector, Purpose::Point),
             Self::Fill(selector, text) => {
-                let Found { frame, .. } = find(selector, Purpose::Find)?;
+                let Found { frame, .. } = find(page, selector, Purpose::Find)?;
                 let typing = match page.run_in(&frame, "beginFilling", json!([text]))? {
                     Field::Set => return Ok(()),
                     Field::Unfillable => return Err(Cause::Unfillable(selector.clone()).into()),
                     Field::Refused => return Err(Cause::ValueRefused(selector.clone()).into()),
-                    Field::Ready if text.is_empty() => Request::Key(keys::event("Delete".into(), true, Modifiers::default())),
+                    Field::Ready if text.is_empty() => {
+                        Request::Key(keys::event("Delete".into(), true, Modifiers::default()))
+                    }
                     Field::Ready => Request::InsertText { text: text.clone() },
                 };
-                page.ask::<IgnoredAny>(typing).map(drop)
+                page.send_input([typing])
             }
-            Self::WaitFor(selector) => find(selector, Purpose::Find).map(drop),
-            Self::Hide(selector) => match find(selector, Purpose::Find) {
+            Self::WaitFor(selector) => find(page, selector, Purpose::Find).map(drop),
+            Self::Hide(selector) => match find(page, selector, Purpose::Find) {
                 Ok(Found { frame, .. }) => page.run_in(&frame, "hide", json!([selector])),
                 // A banner's holder often has no size of its own.
-                Err(BrowserError { cause: Cause::NoVisibleMatch(_), .. }) => page.run("hide", json!([selector])),
+                Err(BrowserError { cause: Cause::NoVisibleMatch(_), .. }) => {
+                    page.run("hide", json!([selector]))
+                }
                 Err(error) => Err(error),
             },
             Self::ScrollTo(selector) => {
-                let Found { frame, .. } = find(selector, Purpose::Find)?;
+                let Found { frame, .. } = find(page, selector, Purpose::Find)?;
                 page.run_in(&frame, "scrollToFound", json!([]))
             }
             Self::ScrollBy(pixels) => page.run("scrollOn", json!([pixels])),
@@ -103,14 +122,13 @@ impl Step {
 fn mouse(r#type: &'static str, [x, y]: [f64; 2]) -> Request<'static> {
     let (button, click_count) = if r#type == "mouseMoved" { ("none", 0) } else { ("left", 1) };
     let buttons = u8::from(r#type == "mousePressed");
-    Request::Mouse(MouseEvent { r#type, x, y, button, buttons, click_count, ..MouseEvent::default() })
-}
-
-fn click(page: &mut Page, at: [f64; 2]) -> Result<(), BrowserError> {
-    page.follows_new_tabs = true;
-    let events = match page.emulation.is_handheld() {
-        true => vec![Request::touch("touchStart", Some(at)), Request::touch("touchEnd", None)],
-        false => ["mouseMoved", "mousePressed", "mouseReleased"].map(|kind| mouse(kind, at)).into(),
-    };
-    page.send_input(events)
+    Request::Mouse(MouseEvent {
+        r#type,
+        x,
+        y,
+        button,
+        buttons,
+        click_count,
+        ..MouseEvent::default()
+    })
 }

@@ -31,7 +31,11 @@ pub struct Measure {
 
 /// Scrolls through the page, so that all of it loads and appears. If it had no end, gives the height
 /// to cut it at.
-pub fn tour(page: &mut Page, wanted: &Capture, options: &Options) -> Result<Option<f64>, BrowserError> {
+pub fn tour(
+    page: &mut Page,
+    wanted: &Capture,
+    options: &Options,
+) -> Result<Option<f64>, BrowserError> {
     let first: Measure = page.run("beginTour", json!([]))?;
     wanted.size_for(first.height * first.zoom)?;
     let limit = (first.height + MOST_GROWTH).min(wanted.tallest() / first.zoom);
@@ -58,7 +62,12 @@ pub fn tour(page: &mut Page, wanted: &Capture, options: &Options) -> Result<Opti
 }
 
 /// The viewport keeps its size and stays at the top, so `100vh` holds and fixed bars appear once.
-pub fn in_strips(page: &mut Page, wanted: &Capture, zoom: f64, [width, height]: [u32; 2]) -> Result<RgbaImage, BrowserError> {
+pub fn in_strips(
+    page: &mut Page,
+    wanted: &Capture,
+    zoom: f64,
+    [width, height]: [u32; 2],
+) -> Result<RgbaImage, BrowserError> {
     let per_css = wanted.viewport.scale * zoom;
     let mut rows = Vec::with_capacity(4 * width as usize * height as usize);
     for top in (0..height).step_by(STRIP_HEIGHT as usize) {

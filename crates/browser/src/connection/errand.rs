@@ -47,28 +47,41 @@ impl<'a> Errand<'a> {
         Ok((session, frame))
     }
 
-    pub fn ask<T: DeserializeOwned>(&mut self, session: &str, request: Request) -> Result<T, Cause> {
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        session: &str,
+        request: Request,
+    ) -> Result<T, Cause> {
         let asked = self.connection.send(session, request);
         loop {
             if let Some(value) = self.step(asked)? {
                 // The parser's message could quote a cookie.
-                return serde_json::from_value(value).map_err(|_| Cause::protocol("a reply of another shape"));
+                return serde_json::from_value(value)
+                    .map_err(|_| Cause::protocol("a reply of another shape"));
             }
         }
     }
 
     /// Takes one message, and gives its value if it is the reply to `asked`.
     fn step(&mut self, asked: u64) -> Result<Option<serde_json::Value>, Cause> {
-        let message = self.inbox.recv_timeout(PATIENCE).map_err(|_| Cause::Unresponsive(PATIENCE))?;
+        let message =
+            self.inbox.recv_timeout(PATIENCE).map_err(|_| Cause::Unresponsive(PATIENCE))?;
         let is_mine = |session: &str| self.tab.as_ref().is_some_and(|tab| tab.0 == session);
         match message {
-            Message::Reply { id, result } if id == asked => return result.map(Some).map_err(Cause::Protocol),
-            Message::Notice { notice: Notice::Attached { session_id, target_info }, .. } if target_info.url == START => {
+            Message::Reply { id, result } if id == asked => {
+                return result.map(Some).map_err(Cause::Protocol);
+            }
+            Message::Notice { notice: Notice::Attached { session_id, target_info }, .. }
+                if target_info.url == START =>
+            {
                 self.tab = Some((session_id, target_info.target_id));
             }
-            Message::Notice { session, notice: Notice::Intercepted { request_id }, .. } if is_mine(&session) => {
+            Message::Notice { session, notice: Notice::Intercepted { request_id }, .. }
+                if is_mine(&session) =>
+            {
                 let response_headers = json!([{"name": "Content-Type", "value": "text/html"}]);
-                let empty = Request::Fulfil { request_id, response_code: 200, response_headers, body: "" };
+                let empty =
+                    Request::Fulfil { request_id, response_code: 200, response_headers, body: "" };
                 self.connection.send(&session, empty);
             }
             Message::Notice { session, .. } if is_mine(&session) => {}

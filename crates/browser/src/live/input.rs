@@ -57,7 +57,13 @@ impl Input {
     }
 
     /// `zoom` is the browser's units per CSS pixel. With `is_finger`, the left button is a touch.
-    pub fn send_next(&mut self, connection: &mut Connection, session: &str, zoom: f64, is_finger: bool) {
+    pub fn send_next(
+        &mut self,
+        connection: &mut Connection,
+        session: &str,
+        zoom: f64,
+        is_finger: bool,
+    ) {
         while self.unanswered.is_none()
             && let Some((command, given)) = self.queue.pop_front()
         {
@@ -161,7 +167,9 @@ impl Input {
 
 /// A finger cannot hover, and has one button. The wheel still scrolls.
 fn as_touch(request: Request) -> Option<Request> {
-    let Request::Mouse(MouseEvent { r#type, x, y, button, .. }) = request else { return Some(request) };
+    let Request::Mouse(MouseEvent { r#type, x, y, button, .. }) = request else {
+        return Some(request);
+    };
     match (r#type, button) {
         ("mouseWheel", _) => Some(request),
         ("mousePressed", "left") => Some(Request::touch("touchStart", Some([x, y]))),

@@ -1,26 +1,30 @@
 // Runs in every frame, apart from the page's scripts, to supply what frames lack.
 (() => {
+  /** @param {object | string} report As `Report` in tab.rs. */
   const tell = (report) => tellAskance(JSON.stringify(report));
   const early = { capture: true, passive: true };
 
+  /** @type {(element: Element, x: number, y: number) => boolean} */
   const isOverText = (element, x, y) => {
     const range = document.createRange();
-    const covers = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+    const covers = (/** @type {DOMRect} */ box) =>
+      x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
     return [...element.childNodes].some((node) => {
       if (node.nodeType !== Node.TEXT_NODE) return false;
       range.selectNodeContents(node);
       return [...range.getClientRects()].some(covers);
     });
   };
+  /** @param {PointerEvent} event */
   const tellCursor = (event) => {
     const [element] = event.composedPath();
     if (!event.isTrusted || !(element instanceof Element)) return;
     const style = getComputedStyle(element);
     // A list of pictures ends with a keyword.
-    let cursor = style.cursor.split(",").pop().trim();
+    let cursor = style.cursor.split(",").pop()?.trim();
     if (cursor === "auto") {
       const isSelectable = style.userSelect !== "none" && isOverText(element, event.x, event.y);
-      if (element.isContentEditable) cursor = "text";
+      if (element instanceof HTMLElement && element.isContentEditable) cursor = "text";
       else if (element.closest(":any-link")) cursor = "pointer";
       else cursor = isSelectable ? "text" : "default";
     }
@@ -33,7 +37,8 @@
   for (const kind of ["copy", "cut"]) {
     addEventListener(kind, (event) => {
       const copied = String(getSelection()).toWellFormed();
-      const isSecret = event.composedPath()[0].type === "password";
+      const [field] = event.composedPath();
+      const isSecret = field instanceof HTMLInputElement && field.type === "password";
       if (event.isTrusted && copied && !isSecret) tell({ copied });
     }, early);
   }
@@ -42,7 +47,9 @@
   // use it keeps its size and font, but the page draws its list.
   const MARK = "data-askance-in-use";
   const sheet = new CSSStyleSheet();
+  /** @type {HTMLSelectElement | undefined} */
   let inUse;
+  /** @param {Event} event */
   const drawListInPage = (event) => {
     const select = event.composedPath().find((node) => node instanceof HTMLSelectElement);
     if (select === inUse) return;
@@ -66,7 +73,7 @@
         overflow: clip !important;
         white-space: nowrap !important;
       }`);
-    const root = select.getRootNode();
+    const root = /** @type {Document | ShadowRoot} */ (select.getRootNode());
     if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
     inUse = select;
     select.setAttribute(MARK, "");
@@ -79,6 +86,7 @@
   addEventListener("contextmenu", (event) => event.preventDefault());
 
   const watchTitle = () => {
+    /** @type {string | undefined} */
     let title;
     const tellTitle = () => {
       if (title !== document.title) tell("retitled");

@@ -102,15 +102,19 @@ impl Session {
             (Command::Back | Command::Forward, ..) => {}
             (Command::Resize(viewport), ..) => self.screen.wanted = viewport,
             (Command::Emulate(emulation), ..) => self.emulate(emulation, given),
-            (Command::LoadState(state), ..) if self.tabs.is_empty() => self.first_state = Some(state),
+            (Command::LoadState(state), ..) if self.tabs.is_empty() => {
+                self.first_state = Some(state)
+            }
             (Command::LoadState(state), ..) => {
                 self.load_state(&state);
                 self.obey(Command::Navigate(self.asked.clone()), given);
             }
-            (Command::SaveState, ..) => match storage::collect(&mut self.connection, self.origins.clone()) {
-                Ok(state) => self.outlet.tell(Event::State(state)),
-                Err(cause) => self.outlet.complain(cause.into()),
-            },
+            (Command::SaveState, ..) => {
+                match storage::collect(&mut self.connection, self.origins.clone()) {
+                    Ok(state) => self.outlet.tell(Event::State(state)),
+                    Err(cause) => self.outlet.complain(cause.into()),
+                }
+            }
             (Command::AnswerDialog { accept, text }, ..) => self.answer_dialog(accept, &text),
             (input, ..) => {
                 let is_listening = self
@@ -182,7 +186,12 @@ impl Session {
         if self.input.becomes_overdue(self.timeout) {
             self.outlet.complain(Cause::Unresponsive(self.timeout).at(&self.address));
         }
-        self.input.send_next(&mut self.connection, &tab.session, self.screen.input_scale(), self.screen.is_handheld);
+        self.input.send_next(
+            &mut self.connection,
+            &tab.session,
+            self.screen.input_scale(),
+            self.screen.is_handheld,
+        );
         Ok(())
     }
 

@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use serde::Deserialize;
 
-use crate::{Emulation, Event};
 use crate::address::{BLANK, without_credentials};
 use crate::connection::Connection;
 use crate::loading::Loading;
 use crate::protocol::{Entry, History, Request, WORLD};
+use crate::{Emulation, Event};
 
 /// What `page.js` sends.
 #[derive(Deserialize)]
@@ -42,13 +42,21 @@ pub fn set_up(connection: &mut Connection, session: &str, emulation: Emulation) 
         },
         Request::InterceptFileChooser { enabled: true, cancel: true },
         Request::ATTACH_TO_ALL,
-    ].into_iter().chain(emulation.requests(&connection.version())) {
+    ]
+    .into_iter()
+    .chain(emulation.requests(&connection.version()))
+    {
         connection.send(session, request);
     }
 }
 
 impl Tab {
-    pub fn new(connection: &mut Connection, session: String, target: String, emulation: Emulation) -> Self {
+    pub fn new(
+        connection: &mut Connection,
+        session: String,
+        target: String,
+        emulation: Emulation,
+    ) -> Self {
         set_up(connection, &session, emulation);
         connection.send(&session, Request::WATCH_NETWORK);
 

@@ -54,6 +54,8 @@ pub enum Notice {
     },
     #[serde(rename = "Page.screencastFrame")]
     Frame(Screencast),
+    #[serde(rename = "Page.windowOpen")]
+    Opening { url: String },
     #[serde(rename = "Runtime.bindingCalled")]
     Binding { payload: String },
     #[serde(rename = "Target.attachedToTarget")]

@@ -10,7 +10,8 @@ use crate::Cause;
 use crate::connection::{BROWSER, Connection, Errand};
 use crate::protocol::{Argument, Called, Request, World};
 
-const WRITE: &str = "(items) => items.forEach(({ name, value }) => localStorage.setItem(name, value))";
+const WRITE: &str =
+    "(items) => items.forEach(({ name, value }) => localStorage.setItem(name, value))";
 const READ: &str = "() => Object.keys(localStorage).sort().map((name) => ({ name, value: localStorage.getItem(name) }))";
 
 /// Blocks until it is done.
@@ -19,12 +20,18 @@ pub fn restore(connection: &mut Connection, state: &StorageState) -> Result<(), 
     for (number, cookie) in (1..).zip(&state.cookies) {
         let mut cookie = cookie.clone();
         cookie.expires = cookie.expires.filter(|&seconds| seconds >= 0.0);
-        cookie.partition_key = cookie.partition_key.map(|site| json!({"topLevelSite": site, "hasCrossSiteAncestor": true}));
+        cookie.partition_key = cookie
+            .partition_key
+            .map(|site| json!({"topLevelSite": site, "hasCrossSiteAncestor": true}));
         let refused = |cause| match cause {
-            Cause::Protocol(_) => Cause::BadStorageState(format!("the browser refuses cookie {number}")),
+            Cause::Protocol(_) => {
+                Cause::BadStorageState(format!("the browser refuses cookie {number}"))
+            }
             other => other,
         };
-        errand.ask::<IgnoredAny>(BROWSER, Request::SetCookies { cookies: json!([cookie]) }).map_err(refused)?;
+        errand
+            .ask::<IgnoredAny>(BROWSER, Request::SetCookies { cookies: json!([cookie]) })
+            .map_err(refused)?;
     }
     for Origin { origin, local_storage, .. } in &state.origins {
         visit::<IgnoredAny>(&mut errand, origin, WRITE, json!(local_storage))?;
@@ -33,7 +40,10 @@ pub fn restore(connection: &mut Connection, state: &StorageState) -> Result<(), 
 }
 
 /// All cookies, and the local storage of `origins`. Blocks until it is done.
-pub fn collect(connection: &mut Connection, origins: impl IntoIterator<Item = String>) -> Result<StorageState, Cause> {
+pub fn collect(
+    connection: &mut Connection,
+    origins: impl IntoIterator<Item = String>,
+) -> Result<StorageState, Cause> {
     #[derive(Deserialize)]
     struct Jar {
         cookies: Vec<Cookie>,
@@ -41,7 +51,8 @@ pub fn collect(connection: &mut Connection, origins: impl IntoIterator<Item = St
     let mut errand = Errand::new(connection);
     let Jar { mut cookies } = errand.ask(BROWSER, Request::Cookies)?;
     for cookie in &mut cookies {
-        cookie.partition_key = cookie.partition_key.take().map(|mut key| key["topLevelSite"].take());
+        cookie.partition_key =
+            cookie.partition_key.take().map(|mut key| key["topLevelSite"].take());
         // Playwright requires it, and this is what browsers take for none.
         cookie.same_site.get_or_insert_with(|| "Lax".into());
     }
@@ -55,10 +66,18 @@ pub fn collect(connection: &mut Connection, origins: impl IntoIterator<Item = St
     Ok(state)
 }
 
-fn visit<T: DeserializeOwned>(errand: &mut Errand, origin: &str, function: &str, value: Value) -> Result<T, Cause> {
+fn visit<T: DeserializeOwned>(
+    errand: &mut Errand,
+    origin: &str,
+    function: &str,
+    value: Value,
+) -> Result<T, Cause> {
     let (session, frame) = errand.tab()?;
     errand.ask::<IgnoredAny>(&session, Request::Navigate { url: origin })?;
     let world: World = errand.ask(&session, Request::world(&frame))?;
-    let called: Called = errand.ask(&session, Request::call(function, &[Argument { value }], world.into()))?;
-    called.value().map_err(|_| Cause::BadStorageState(format!("the local storage of {origin} is full or out of reach")))
+    let called: Called =
+        errand.ask(&session, Request::call(function, &[Argument { value }], world.into()))?;
+    called.value().map_err(|_| {
+        Cause::BadStorageState(format!("the local storage of {origin} is full or out of reach"))
+    })
 }

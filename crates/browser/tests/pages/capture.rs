@@ -7,17 +7,22 @@ use askance_browser::{
 use crate::rig::{BLUE, Browser, GREEN, LONG, RED, serve};
 use crate::{VIEWPORT, colour};
 
-const WINDOW: Capture = Capture {
+pub const WINDOW: Capture = Capture {
     viewport: VIEWPORT,
     full_page: false,
-    look_at: None,
+    steps: Vec::new(),
+    look_at: Vec::new(),
     max_pixels: 128_000_000,
     max_side: 100_000,
 };
 
-fn take(url: &str, wanted: Capture) -> Result<Captured, BrowserError> {
+pub fn take(url: &str, wanted: Capture) -> Result<Captured, BrowserError> {
+    take_with(url, wanted, Options { timeout: LONG, ..Options::default() })
+}
+
+pub fn take_with(url: &str, wanted: Capture, options: Options) -> Result<Captured, BrowserError> {
     let browser = Browser::new();
-    let options = Options { program: Some(browser.program()), timeout: LONG, ..Options::default() };
+    let options = Options { program: Some(browser.program()), ..options };
     let outcome = capture(&Address::parse(url).unwrap(), &wanted, &options);
     assert!(!browser.is_running() && !browser.profile().exists());
     outcome
@@ -85,15 +90,48 @@ fn a_selector_gives_the_centre_of_its_first_visible_match() {
         ("#far", true, [440.0, 4020.0]),
     ] {
         let viewport = Viewport { scale: 2.0, ..VIEWPORT };
-        let wanted = Capture { viewport, full_page, look_at: Some(selector.into()), ..WINDOW };
-        let Captured { image, looked_at } = take(&site, wanted).unwrap();
-        assert_eq!(looked_at, Some(centre));
+        let wanted = Capture { viewport, full_page, look_at: vec![selector.into()], ..WINDOW };
+        let Captured { image, looked_at, .. } = take(&site, wanted).unwrap();
+        assert_eq!(looked_at, [centre]);
         let blue_at = |dy: f64| colour(&image, centre[0] as u32, (centre[1] + dy) as u32) == BLUE;
         assert_eq!([-21.0, -20.0, 19.0, 20.0].map(blue_at), [false, true, true, false]);
     }
-    let cause = take(&site, Capture { look_at: Some(".x:not([title])".into()), ..WINDOW })
+    let cause = take(&site, Capture { look_at: vec![".x:not([title])".into()], ..WINDOW })
         .err()
         .unwrap()
         .cause;
     assert_eq!(cause, Cause::NoVisibleMatch(".x:not([title])".into()));
+}
+
+#[test]
+fn the_gaze_is_on_the_words_of_each_match_through_shadow_trees_and_frames() {
+    let framed = serve(&[(
+        "/",
+        "<p id=framed style='margin: 10px; width: 20px; height: 20px; background: lime'>",
+    )]);
+    let page = format!(
+        "<h1 style='margin: 0; font: 40px/40px monospace; color: blue'>██<span style='position: absolute; width: 1px; overflow: hidden'>for screen readers alone</span></h1>
+        <my-card><template shadowrootmode=open><p class=inner style='margin: 0; width: 30px; height: 30px; background: red'></p></template></my-card>
+        <iframe src={} style='margin-left: 100px; padding: 7px; border: 3px solid'></iframe>
+        <a href=# style='position: absolute; inset: 0'></a>",
+        framed.replace("127.0.0.1", "localhost")
+    );
+    let look_at = ["h1", ".inner", "my-card p", "#framed"].map(String::from).into();
+    let Captured { image, looked_at, .. } =
+        take(&serve(&[("/", &page)]), Capture { look_at, ..WINDOW }).unwrap();
+    let colours: Vec<_> =
+        looked_at.iter().map(|at| colour(&image, at[0] as u32 - 3, at[1] as u32)).collect();
+    assert_eq!(colours, [BLUE, RED, RED, GREEN], "{looked_at:?}");
+    assert_eq!(looked_at[3], [130.0, 100.0]);
+}
+
+#[test]
+fn what_covers_a_match_is_named() {
+    let page =
+        "<h1>Welcome</h1><div id=cookies style='position: fixed; inset: 0; pointer-events: none'>
+        <div style='height: 100%; background: #fffe'>Hello, Ada</div></div>";
+    let error = take(&serve(&[("/", page)]), Capture { look_at: vec!["h1".into()], ..WINDOW })
+        .err()
+        .unwrap();
+    assert_eq!(error.cause, Cause::Covered { selector: "h1".into(), by: "div#cookies".into() });
 }

@@ -7,6 +7,9 @@ mod input;
 mod navigation;
 mod problems;
 mod rig;
+mod settling;
+mod state;
+mod steps;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -44,7 +47,11 @@ impl User {
     }
 
     fn with(browser: Browser, url: &str, viewport: Viewport, timeout: Duration) -> Self {
-        let options = Options { program: Some(browser.program()), timeout, ..Options::default() };
+        Self::with_options(browser, url, viewport, Options { timeout, ..Options::default() })
+    }
+
+    fn with_options(browser: Browser, url: &str, viewport: Viewport, options: Options) -> Self {
+        let options = Options { program: Some(browser.program()), ..options };
         let wakes = Arc::new(AtomicUsize::new(0));
         let counter = wakes.clone();
         let wake = move || _ = counter.fetch_add(1, SeqCst);

@@ -27,9 +27,10 @@ pub fn page(size: Size) -> Vec<u8> {
 /// Without a file, overlapping discs of all sizes, which have the statistics of natural scenes.
 pub fn photograph(path: Option<&Path>) -> Result<RgbaImage> {
     if let Some(path) = path {
-        return Ok(
-            image::DynamicImage::from(crate::job::picture(path, None)?.0.into_rgb8()).into_rgba8()
-        );
+        return Ok(image::DynamicImage::from(
+            crate::job::picture(path, Default::default())?.0.into_rgb8(),
+        )
+        .into_rgba8());
     }
     let (mut canvas, mut rng) = (Canvas::new(960, 540, INK), fastrand::Rng::with_seed(0));
     for _ in 0..40_000 {

@@ -67,7 +67,7 @@ fn write_recording(
 }
 
 fn track(path: &Path) -> Result<Track> {
-    let recording = askance_gaze::read(path, Options::default())?;
+    let recording = askance_gaze::read(path, &Options::default())?;
     Ok(recording.trials[0].on_picture(SIZE, None, |_| askance_model::REFERENCE_PPD)?)
 }
 

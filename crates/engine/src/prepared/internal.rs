@@ -6,8 +6,8 @@ use askance_model::geometry::Eye;
 use askance_model::settings::check;
 use askance_model::units::Rect;
 
-use super::{Engine, Prepared};
-use crate::{Backend, Error, Sample, nearest};
+use super::{Engine, Prepared, output};
+use crate::{Backend, Error, Sample, check_room, nearest};
 
 /// About eight hours of fixations.
 const MOST_GAZES: f64 = 100_000.0;
@@ -23,15 +23,38 @@ impl<S: Sample> Prepared<S> {
         check("the number of gazes", gazes.len() as f64, 1.0..=MOST_GAZES).map_err(Error::from)?;
         let eyes = gazes.iter().map(|&gaze| Eye::new(self.settings.viewing, self.size, gaze));
         let eyes: Vec<_> = eyes.collect::<Result<_, _>>().map_err(Error::from)?;
-        let mut whole = self.render(gazes[0])?;
-        if gazes.len() > 1 {
-            let mut one = whole.clone();
-            let shares = nearest::runs(&eyes, self.size).into_iter().enumerate().skip(1);
-            for (index, runs) in shares.filter(|(_, runs)| !runs.is_empty()) {
-                watch(index as f64 / gazes.len() as f64)?;
-                self.render_into(gazes[index], &mut one)?;
-                for samples in runs.into_iter().map(|run| 4 * run.start..4 * run.end) {
-                    whole[samples.clone()].copy_from_slice(&one[samples]);
+        let (size, mut whole) = (self.size, output(self.size)?);
+        let parts = match &self.engine {
+            Engine::Pieces(pieces) => pieces.cutting.pieces(size).map(|[_, kept]| kept).collect(),
+            _ if gazes.len() == 1 => {
+                return Ok(self.render_into(gazes[0], &mut whole).map(|()| whole)?);
+            }
+            _ => vec![Rect::of(size)],
+        };
+        let (shares, mut seen) = (nearest::runs(&eyes, size), Vec::new());
+        // Each piece is prepared once, for all the gazes that have a share in it.
+        for (part_index, &part) in parts.iter().enumerate() {
+            for (index, runs) in shares.iter().enumerate() {
+                let runs =
+                    || runs.iter().map(|run| run.cut_to(part)).filter(|run| run.size().area() > 0);
+                let Some(rect) = runs().reduce(Rect::joined) else { continue };
+                watch(
+                    (part_index as f64 + index as f64 / gazes.len() as f64) / parts.len() as f64,
+                )?;
+                seen.clear();
+                check_room(
+                    rect.size().area().saturating_sub(seen.capacity() / 4)
+                        * S::DEPTH.bytes_per_pixel(),
+                )?;
+                seen.resize(4 * rect.size().area(), S::zeroed());
+                self.render_rect(gazes[index], rect, &mut seen)?;
+                for run in runs() {
+                    let (from, count) = (
+                        (run.top - rect.top) * rect.size().width + run.left - rect.left,
+                        4 * run.size().width,
+                    );
+                    whole[4 * (run.top * size.width + run.left)..][..count]
+                        .copy_from_slice(&seen[4 * from..][..count]);
                 }
             }
         }
@@ -40,14 +63,18 @@ impl<S: Sample> Prepared<S> {
 
     /// As `render`, without blocking, which is how a web page reads from a GPU.
     pub async fn render_async(&mut self, gaze: [f64; 2]) -> Result<Vec<S>, Error> {
-        let (eye, mut rgba) = (self.eye(gaze)?, bytemuck::zeroed_vec(4 * self.size.area()));
+        let (eye, mut rgba) = (self.eye(gaze)?, output(self.size)?);
         self.draw(eye, Rect::of(self.size), &mut rgba).await.map_err(Error::gpu)?;
         Ok(rgba)
     }
 
     /// With `auto`, a picture that the renderer's GPU cannot take is on the CPU.
     pub fn backend(&self) -> Backend {
-        if matches!(self.engine, Engine::Cpu(_)) { Backend::Cpu } else { Backend::Gpu }
+        match &self.engine {
+            Engine::Cpu(_) => Backend::Cpu,
+            Engine::Pieces(pieces) if pieces.is_on_cpu() => Backend::Cpu,
+            _ => Backend::Gpu,
+        }
     }
 
     /// Where the output lies, if it is whole on a GPU.

@@ -1,4 +1,4 @@
-//! JSON: objects that are rows or hold columns, at any depth, and COCO-Search18's trials.
+//! JSON: objects that are rows or hold columns, at any depth, and the trials of COCO-Search18 and jsPsych.
 //!
 //! Each object is handed on as soon as it closes, so a long recording is never in memory as JSON.
 
@@ -8,7 +8,8 @@ use std::io::{BufReader, Read};
 use csv::ByteRecord;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::plain::{Columns, Plain};
+use super::jspsych::{self, Experiment};
+use super::plain::{Layout, Plain};
 use crate::collect::Names;
 use crate::table::{Header, Marks, Place, Row};
 use crate::{Fixation, Options, Recording, Result};
@@ -49,52 +50,56 @@ impl fmt::Display for Value {
     }
 }
 
-struct Json {
-    options: Options,
-    plain: Plain,
+struct Json<'a> {
+    options: &'a Options,
+    plain: Plain<'a>,
     /// Of the latest object, since the next is likely the same.
     keys: Vec<String>,
     header: Header,
-    columns: Option<Columns>,
+    layout: Option<Layout>,
     cells: ByteRecord,
     marks: Marks,
     entries: u64,
-    is_coco: bool,
+    /// If it is not plain JSON.
+    format: Option<&'static str>,
     /// What stopped the parser, if it was not the syntax.
     problem: Option<String>,
 }
 
-pub fn read(text: impl Read, options: Options) -> Result<Recording> {
+pub fn read(text: impl Read, options: &Options) -> Result<Recording> {
     let mut json = Json {
         options,
-        plain: Plain::default(),
+        plain: Plain::new(options),
         keys: Vec::new(),
-        header: Header::new(std::iter::empty::<&str>()),
-        columns: None,
+        header: Header::default(),
+        layout: None,
         cells: ByteRecord::new(),
         marks: Marks::default(),
         entries: 0,
-        is_coco: false,
+        format: None,
         problem: None,
     };
     let mut parser = serde_json::Deserializer::from_reader(BufReader::new(text));
     // JSON Lines has one value after another.
     while parser.end().is_err() {
         if let Err(error) = (&mut json).deserialize(&mut parser) {
-            return Err(json.problem.unwrap_or_else(|| {
-                format!("is not valid JSON ({error}); correct it, or export it again")
+            return Err(json.problem.unwrap_or_else(|| match error.is_io() {
+                true => crate::unreadable(error.into()),
+                false => format!("is not valid JSON ({error}); correct it, or export it again"),
             }));
         }
     }
-    json.marks.check(false)?;
+    json.marks.check(b',')?;
     match json {
-        Json { entries: 0, header, .. } => Err(super::unknown(&header)),
-        Json { is_coco: true, plain, .. } => plain.collector.finish("COCO-Search18", "", options),
-        Json { plain, .. } => plain.finish("plain JSON", options),
+        Json { entries: 0, header, .. } => Err(super::unknown(&header, options)),
+        Json { format: Some(format), plain, .. } => {
+            plain.collector.finish(format, "x or y is null")
+        }
+        Json { plain, .. } => plain.finish("plain JSON"),
     }
 }
 
-impl Json {
+impl Json<'_> {
     fn object(&mut self, keys: Vec<String>, values: &[Value]) -> Result<()> {
         let value = |wanted: &str| keys.iter().position(|key| key == wanted).map(|at| &values[at]);
         if let ([Some(x), Some(y), Some(t)], Some(name)) =
@@ -114,15 +119,15 @@ impl Json {
         }
         if keys != self.keys {
             let header = Header::new(keys.iter());
-            let columns = Columns::find(&header, self.options).transpose()?;
+            let layout = Layout::find(&header, self.options).transpose()?;
             // An object that only holds others leaves their keys to be reported.
-            if columns.is_none() && header.len() <= self.header.len() {
+            if layout.is_none() && header.len() <= self.header.len() {
                 return Ok(());
             }
-            (self.keys, self.header, self.columns) = (keys, header, columns);
+            (self.keys, self.header, self.layout) = (keys, header, layout);
         }
-        let Some(columns) = &mut self.columns else { return Ok(()) };
-        let length = values[columns.x().index()].list().map(<[Value]>::len);
+        let Some(layout) = &self.layout else { return Ok(()) };
+        let length = values[layout.x().index()].list().map(<[Value]>::len);
         let group = length.map_or_else(String::new, |_| self.entries.to_string());
         let mut text = String::new();
         for index in 0..length.unwrap_or(1) {
@@ -140,13 +145,25 @@ impl Json {
                 marks: &self.marks,
                 place: Place::Entry(self.entries),
             };
-            self.plain.add(&row, columns, &group)?;
+            self.plain.add(&row, layout, &group)?;
         }
         Ok(())
     }
 
+    fn jspsych_trial(
+        &mut self,
+        keys: &[String],
+        values: &[Value],
+        gaze: jspsych::Gaze,
+    ) -> Result<()> {
+        (self.format, self.entries) = (Some(jspsych::FORMAT), self.entries + 1);
+        let (header, cells) = (&Header::new(keys), &values.iter().map(Value::to_string).collect());
+        let row = Row { header, cells, marks: &self.marks, place: Place::Entry(self.entries) };
+        Experiment::new(header, self.options).add(&row, gaze, &mut self.plain.collector)
+    }
+
     fn coco_trial(&mut self, names: Names, [xs, ys, durations]: [&[Value]; 3]) -> Result<()> {
-        (self.is_coco, self.entries) = (true, self.entries + 1);
+        (self.format, self.entries) = (Some("COCO-Search18"), self.entries + 1);
         let (place, collector) = (Place::Entry(self.entries), &mut self.plain.collector);
         collector.begin(names);
         collector.trial().screen = Some(COCO_SCREEN);
@@ -172,7 +189,7 @@ impl Json {
 
 type Parsed<E> = std::result::Result<Value, E>;
 
-impl<'de> DeserializeSeed<'de> for &mut Json {
+impl<'de> DeserializeSeed<'de> for &mut Json<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Parsed<D::Error> {
@@ -180,7 +197,7 @@ impl<'de> DeserializeSeed<'de> for &mut Json {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Json {
+impl<'de> Visitor<'de> for &mut Json<'_> {
     type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -221,11 +238,21 @@ impl<'de> Visitor<'de> for &mut Json {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Parsed<A::Error> {
         let (mut keys, mut values) = (Vec::new(), Vec::new());
-        while let Some(key) = object.next_key()? {
-            keys.push(key);
-            values.push(object.next_value_seed(&mut *self)?);
+        let mut webgazer = jspsych::Gaze::default();
+        while let Some(key) = object.next_key::<String>()? {
+            match key.as_str() {
+                "webgazer_data" => webgazer.samples = object.next_value()?,
+                "webgazer_targets" => webgazer.targets = object.next_value()?,
+                _ => {
+                    keys.push(key);
+                    values.push(object.next_value_seed(&mut *self)?);
+                }
+            }
         }
-        self.problem = self.object(keys, &values).err();
+        self.problem = match webgazer.samples.is_null() {
+            true => self.object(keys, &values).err(),
+            false => self.jspsych_trial(&keys, &values, webgazer).err(),
+        };
         self.problem.as_ref().map_or(Ok(Value::Object), |problem| Err(de::Error::custom(problem)))
     }
 }

@@ -1,150 +1,290 @@
 //! Any table with x, y, and a time or a duration. A duration or an end makes the rows fixations.
 
+mod layout;
+mod units;
+
+use std::borrow::Cow;
 use std::io::Read;
 
-use crate::collect::{Collector, Names};
-use crate::table::{Clock, Column, Header, Row, Table};
-use crate::{Fixation, Options, Recording, Result, Trial};
-
-const POSITION: &[&str] = &[
-    "#",
-    "gaze#",
-    "#gaze",
-    "gazepoint#",
-    "gazeposition#",
-    "fixation#",
-    "fix#",
-    "pos#",
-    "#pos",
-    "position#",
-    "#position",
-    "#coordinate",
-    "screen#",
-    "mouse#",
-    "norm#",
-];
-const TIME: &[&str] =
-    &["time", "t", "timestamp", "ts", "start", "starttime", "onset", "elapsed", "ms", "seconds"];
-const DURATION: &[&str] = &["duration", "dur", "fixationduration", "fixduration", "fixdur"];
-const END: &[&str] = &["end", "endtime"];
-const PARTICIPANT: &[&str] = &[
-    "participant",
-    "participantid",
-    "participantname",
-    "subject",
-    "subjectid",
-    "observer",
-    "user",
-];
-const STIMULUS: &[&str] = &["stimulus", "stimulusname", "image", "imagename", "picture", "media"];
-const TRIAL: &[&str] = &["trial", "trialid", "trialindex", "trialnumber"];
+pub use self::layout::{Layout, PARTICIPANT};
+use self::units::Evidence;
+use crate::collect::{Collector, Names, is_media};
+use crate::table::{Clock, Place, Row, Table};
+use crate::{Eye, Fixation, Options, Origin, Recording, Result, Role, Trial, counted};
 
 /// Trackers write one of these as both x and y when they lose the eyes.
 const LOST_CODES: [f64; 7] = [0.0, -1.0, -999.0, -9999.0, 9999.0, 32767.0, -32768.0];
-/// No tracker is faster.
-const HIGHEST_RATE_HZ: f64 = 5000.0;
+/// The units are judged from this many rows.
+const ROWS_OF_EVIDENCE: usize = 1000;
 
-/// Where a plain table keeps each thing.
-pub struct Columns {
-    position: [Column; 2],
-    time: Option<(Column, Clock)>,
-    /// With the milliseconds in its unit.
-    duration: Option<(Column, f64)>,
-    end: Option<Column>,
-    valid: Option<Column>,
-    names: [Option<Column>; 3],
+/// A row, with its times in the table's own units.
+struct Entry<'a> {
+    place: Place,
+    /// Participant, stimulus, trial and group; `None` if the row stops short of them.
+    names: Option<[Cow<'a, str>; 4]>,
     in_fractions: bool,
+    time: Option<f64>,
+    what: What,
+    message: Cow<'a, str>,
+}
+
+#[derive(Clone, Copy)]
+enum What {
+    Sample(Option<[f64; 2]>),
+    /// `length` is in the time's unit if it comes from an end.
+    Fixation {
+        at: Option<[f64; 2]>,
+        length: f64,
+        is_from_end: bool,
+        eye: Option<Eye>,
+    },
+    MessageAlone,
 }
 
 /// The rows so far.
-#[derive(Default)]
-pub struct Plain {
-    pub collector: Collector,
+pub struct Plain<'a> {
+    pub collector: Collector<'a>,
+    /// For every trial, from a file beside the table.
+    pub screen: Option<[u32; 2]>,
+    pub origin: Origin,
+    clock: Clock,
+    /// As [`Layout::units`].
+    stated: [Option<f64>; 2],
+    /// Once they are settled. Until then rows wait.
+    units: Option<[f64; 2]>,
+    waiting: Vec<Entry<'static>>,
     coded_as_lost: usize,
+    cut_short: usize,
 }
 
-pub fn read(table: &Table, rest: &mut dyn Read, options: Options) -> Option<Result<Recording>> {
-    Some(Columns::find(&table.header, options)?.and_then(|mut columns| {
-        let mut plain = Plain::default();
-        table.rows(rest, |row| plain.add(row, &mut columns, ""))?;
-        plain.finish("a plain table", options)
+pub fn read(table: &Table, rest: &mut dyn Read, options: &Options) -> Option<Result<Recording>> {
+    Some(Layout::find(&table.header, options)?.and_then(|mut layout| {
+        if layout.report.is_some() && options.columns.get(Role::Stimulus).is_none() {
+            // Data Viewer leaves the name of that column to the experimenter.
+            let cells = table.first_row();
+            let holds_media = table
+                .header
+                .columns()
+                .find(|column| cells.get(column.index()).is_some_and(|cell| is_media(cell)));
+            layout.names[1] = layout.names[1].or(holds_media);
+        }
+        let mut plain = Plain::new(options);
+        table.rows(rest, |row| plain.add(row, &layout, ""))?;
+        plain.finish(layout.report.unwrap_or("a plain table"))
     }))
 }
 
-impl Columns {
-    pub fn x(&self) -> Column {
-        self.position[0]
-    }
-
-    pub fn find(header: &Header, options: Options) -> Option<Result<Self>> {
-        let (position, time, duration) =
-            (header.pair(POSITION)?, header.find(TIME), header.find(DURATION));
-        time.or(duration)?;
-        let columns = || {
-            position
-                .into_iter()
-                .chain(time)
-                .chain(duration)
-                .try_for_each(|column| header.check_unique(column))?;
-            let clock = |column| {
-                let bare = if header.find(&["seconds"]) == Some(column) { 1e3 } else { 1.0 };
-                Clock::new(header, column, bare).map(|clock| (column, clock))
-            };
-            Ok(Self {
-                position,
-                time: time.map(clock).transpose()?,
-                duration: duration
-                    .map(|column| header.unit_ms(column, 1.0).map(|unit| (column, unit)))
-                    .transpose()?,
-                end: header.find(END),
-                valid: header.find(&["valid", "isvalid"]),
-                names: [PARTICIPANT, STIMULUS, TRIAL].map(|names| header.find(names)),
-                in_fractions: header.is_in_fractions(position[0])? == Some(true)
-                    || options.fractions,
-            })
-        };
-        Some(columns())
-    }
-}
-
-impl Plain {
-    /// Rows of different `group`s are in different trials.
-    pub fn add(&mut self, row: &Row, columns: &mut Columns, group: &str) -> Result<()> {
-        if let Some(&short) = columns.position.iter().find(|&&column| !row.reaches(column)) {
-            return Err(row.fault(short, "is missing"));
+impl<'a> Plain<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self {
+            collector: Collector::new(options),
+            screen: None,
+            origin: Origin::TopLeft,
+            clock: Clock::default(),
+            stated: [None; 2],
+            units: None,
+            waiting: Vec::new(),
+            coded_as_lost: 0,
+            cut_short: 0,
         }
-        let [participant, stimulus, label] = &columns.names.map(|column| row.text(column));
-        self.collector.resume(Names { participant, session: group, stimulus, label });
-        self.collector.trial().in_fractions = columns.in_fractions;
-
-        let is_valid =
-            !["0", "0.0", "false", "no"].iter().any(|word| row.says(columns.valid, word));
-        let position = row.position(columns.position)?.filter(|_| is_valid);
-        let (time_ms, end_ms) = match &mut columns.time {
-            Some((time, clock)) => {
-                (clock.read(row, *time)?, columns.end.map(|end| clock.read(row, end)).transpose()?)
-            }
-            // Until the trial is finished, its duration is that of the rows so far.
-            None => (self.collector.trial().duration_ms, None),
-        };
-        let duration_ms = match columns.duration {
-            Some((column, unit_ms)) => Some(row.required(column)? * unit_ms),
-            None => end_ms.map(|end_ms| end_ms - time_ms),
-        };
-        let Some(duration_ms) = duration_ms else {
-            let is_code = position.is_some_and(|[x, y]| x == y && LOST_CODES.contains(&x));
-            self.coded_as_lost += usize::from(is_code);
-            return self.collector.sample(row.place, time_ms, position.filter(|_| !is_code));
-        };
-        self.collector.trial().duration_ms += duration_ms;
-        position.map_or(Ok(()), |at| {
-            self.collector.fixation(row.place, Fixation::new(at, time_ms, duration_ms))
-        })
     }
 
-    pub fn finish(self, format: &'static str, options: Options) -> Result<Recording> {
-        let why_lost = "x or y is empty, NaN, or a code such as 0,0";
-        let mut recording = self.collector.finish(format, why_lost, options)?;
+    /// Rows of different `group`s are in different trials.
+    pub fn add(&mut self, row: &Row, layout: &Layout, group: &str) -> Result<()> {
+        let Some(entry) = self.entry(row, layout, group)? else { return Ok(()) };
+        if let Some(units) = self.units {
+            return self.keep(entry, units);
+        }
+        let own = |text: Cow<str>| Cow::Owned(text.into_owned());
+        self.waiting.push(Entry {
+            names: entry.names.map(|names| names.map(own)),
+            message: own(entry.message),
+            ..entry
+        });
+        self.stated = layout.units;
+        if self.waiting.len() == ROWS_OF_EVIDENCE { self.settle() } else { Ok(()) }
+    }
+
+    fn entry<'r>(
+        &mut self,
+        row: &'r Row,
+        layout: &Layout,
+        group: &'r str,
+    ) -> Result<Option<Entry<'r>>> {
+        let left_out = &mut self.collector.left_out;
+        if [layout.time, layout.duration, layout.end]
+            .into_iter()
+            .flatten()
+            .any(|column| !row.reaches(column))
+        {
+            left_out.add("row", "cut short before the time");
+            return Ok(None);
+        }
+        let is_information = layout.group.is_some() && row.says(layout.group, "Information");
+        let is_fixation = layout.duration.or(layout.end).is_some() && !is_information;
+        if is_fixation && ["Saccade", "Blink"].iter().any(|kind| row.says(layout.kind, kind)) {
+            left_out.add("row", "of saccades and blinks");
+            return Ok(None);
+        }
+        let eye = layout.eye.and_then(|column| row.text(column).parse().ok());
+        if !is_fixation && eye.is_some() && self.collector.is_other_eye(eye, "sample") {
+            return Ok(None);
+        }
+        let time = layout.time.map(|column| self.clock.read(row, column)).transpose()?;
+        let what = match (layout.duration, layout.end) {
+            _ if is_information => What::MessageAlone,
+            (Some(column), _) => What::Fixation {
+                at: self.position(row, layout, false)?,
+                length: row.required(column)?,
+                is_from_end: false,
+                eye,
+            },
+            (None, Some(column)) => {
+                let length = self.clock.read(row, column)? - time.unwrap_or(0.0);
+                What::Fixation {
+                    at: self.position(row, layout, false)?,
+                    length,
+                    is_from_end: true,
+                    eye,
+                }
+            }
+            (None, None) => What::Sample(self.position(row, layout, true)?),
+        };
+        let is_whole = row.cells.len() > layout.x().index() + 1;
+        self.cut_short +=
+            usize::from(!is_whole && !is_fixation && row.cells.len() < row.header.len());
+        let has_names =
+            is_whole || layout.names.iter().flatten().all(|&column| row.reaches(column));
+        let [participant, stimulus, label] = layout.names.map(|column| row.text(column));
+        let names = has_names.then_some([participant, stimulus, label, group.into()]);
+        Ok(Some(Entry {
+            place: row.place,
+            names,
+            in_fractions: layout.in_fractions,
+            time,
+            what,
+            message: row.text(layout.message),
+        }))
+    }
+
+    /// Of the eye that the user chose, else of both. `has_codes` is for samples.
+    fn position(
+        &mut self,
+        row: &Row,
+        layout: &Layout,
+        has_codes: bool,
+    ) -> Result<Option<[f64; 2]>> {
+        if row.denies(layout.valid) || layout.kind.is_some() && row.says(layout.kind, "Blink") {
+            return Ok(None);
+        }
+        // From the centre, 0,0 is where people look most.
+        let is_centred = self.collector.options.origin.unwrap_or(self.origin) == Origin::Centre;
+        let mut is_coded = false;
+        let mut read = |columns| {
+            let at = row.position(columns)?;
+            let is_code = has_codes
+                && at.is_some_and(|[x, y]| {
+                    x == y && LOST_CODES.contains(&x) && !(is_centred && x.abs() <= 1.0)
+                });
+            is_coded |= is_code;
+            Ok::<_, String>(at.filter(|_| !is_code))
+        };
+        let has_eyes = layout.eyes.iter().any(|eye| eye.position.is_some());
+        let mut at = if has_eyes && self.collector.options.eye.is_some() {
+            None
+        } else {
+            read(layout.position)?
+        };
+        if has_eyes && at.is_none() {
+            let [left, right] = layout.eyes.each_ref().map(|eye| {
+                let is_shut = eye.blink.is_some()
+                    && ["1", "Blink"].iter().any(|word| row.says(eye.blink, word));
+                read(eye.position.filter(|_| !is_shut && !row.denies(eye.valid)))
+            });
+            at = self.collector.of_eyes([left?, right?]);
+        }
+        self.coded_as_lost += usize::from(is_coded && at.is_none());
+        Ok(at)
+    }
+
+    /// Decides on the units, and passes on the rows that waited for that.
+    fn settle(&mut self) -> Result<()> {
+        let waiting = std::mem::take(&mut self.waiting);
+        let times: Vec<_> = waiting.iter().filter_map(|entry| entry.time).collect();
+        let fixations = waiting.iter().filter_map(|entry| match entry.what {
+            What::Fixation { length, is_from_end, .. } => Some((length, is_from_end)),
+            _ => None,
+        });
+        let (lengths, are_from_ends): (Vec<_>, Vec<_>) = fixations.unzip();
+        let first = self.clock.origin.unwrap_or(0) as f64 + times.first().unwrap_or(&0.0);
+        let evidence =
+            Evidence { first, steps: times.array_windows().map(|[a, b]| b - a).collect(), lengths };
+
+        let known = |unit: Option<f64>| unit.map(|unit| (unit, false));
+        let given = self.collector.options.time_unit.map(|unit| unit.ms);
+        let time = known(self.clock.has_dates.then_some(1.0).or(self.stated[0]));
+        let (time, length) = match are_from_ends.first() {
+            None => (time.unwrap_or_else(|| evidence.sample_unit()), (1.0, false)),
+            Some(true) => (time.unwrap_or_else(|| evidence.length_unit(1.0)), (1.0, false)),
+            Some(false) => {
+                let length = known(self.stated[1])
+                    .unwrap_or_else(|| evidence.length_unit(given.unwrap_or(1.0)));
+                let likeliest = if self.stated[1].is_some() { 1.0 } else { length.0 };
+                (time.unwrap_or_else(|| evidence.start_unit(length.0, likeliest)), length)
+            }
+        };
+        let assumed = [("times", time), ("durations", length)]
+            .into_iter()
+            .filter(|(what, guess)| guess.1 && (*what != "times" || !times.is_empty()));
+        let assumed: Vec<_> = assumed
+            .map(|(what, guess)| format!("{what} were taken to be in {}", units::name(guess.0)))
+            .collect();
+        if !assumed.is_empty() {
+            self.collector
+                .warn(format!("its {}; if not, give --time-unit", assumed.join(", and ")));
+        }
+        let units = *self.units.insert([time.0, length.0]);
+        waiting.into_iter().try_for_each(|entry| self.keep(entry, units))
+    }
+
+    fn keep(&mut self, entry: Entry, [time_unit, length_unit]: [f64; 2]) -> Result<()> {
+        let collector = &mut self.collector;
+        if let Some([participant, stimulus, label, session]) = &entry.names {
+            collector.resume(Names { participant, session, stimulus, label });
+        }
+        let trial = collector.trial();
+        (trial.in_fractions, trial.screen, trial.origin) =
+            (entry.in_fractions, self.screen, self.origin);
+        // Until the trial is finished, its duration is that of the rows so far.
+        let time_ms = entry.time.map_or(trial.duration_ms, |time| time * time_unit);
+        match entry.what {
+            What::Sample(at) => {
+                trial.duration_ms += time_unit;
+                collector.sample(entry.place, time_ms, at)?;
+            }
+            What::Fixation { at, length, is_from_end, eye } => {
+                let duration_ms = length * if is_from_end { time_unit } else { length_unit };
+                trial.duration_ms += duration_ms;
+                let fixation = Fixation::new(at.unwrap_or([f64::NAN; 2]), time_ms, duration_ms);
+                collector.fixation(entry.place, Fixation { eye, ..fixation })?;
+            }
+            What::MessageAlone => {}
+        }
+        // Data Viewer joins the messages of one sample with semicolons.
+        for message in entry.message.split(';').filter(|message| !["", ".", "-"].contains(message))
+        {
+            collector.message(time_ms, message);
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, format: &'static str) -> Result<Recording> {
+        if self.units.is_none() {
+            self.settle()?;
+        }
+        (self.collector.heeds.time_unit, self.collector.heeds.columns) = (true, true);
+        let mut recording =
+            self.collector.finish(format, "x or y is empty, NaN, or a code such as 0,0")?;
         let Recording { trials, warnings, .. } = &mut recording;
         if self.coded_as_lost > 0 {
             warnings.push(format!(
@@ -152,19 +292,18 @@ impl Plain {
                 self.coded_as_lost
             ));
         }
+        if self.cut_short > 0 {
+            warnings.push(format!(
+                "{} cut short, and taken as lost samples",
+                counted(self.cut_short, "row")
+            ));
+        }
+        let looks_like_fractions = |trial: &Trial| {
+            !trial.in_fractions && trial.positions().flatten().all(|value| value.abs() <= 2.0)
+        };
         if trials.iter().all(looks_like_fractions) {
             warnings.push("every position is within a pixel of the corner; if they are fractions of the screen, give --fractions".into());
         }
-        if let Some(rate) = trials[0].rate_hz().filter(|&rate| rate > HIGHEST_RATE_HZ) {
-            warnings.push(format!("its times make {rate:.0} samples a second; if they are in seconds, name the column time_s"));
-        }
         Ok(recording)
     }
-}
-
-fn looks_like_fractions(trial: &Trial) -> bool {
-    let samples = trial.samples.iter().flat_map(|sample| [sample.x, sample.y].map(f64::from));
-    let mut values =
-        samples.chain(trial.fixations.iter().flat_map(|fixation| [fixation.x, fixation.y]));
-    !trial.in_fractions && !values.any(|value| value.abs() > 2.0)
 }

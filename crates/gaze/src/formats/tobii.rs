@@ -1,174 +1,238 @@
 //! Tobii Studio 2 and 3, and Pro Lab. All repeat a fixation on each of its rows.
 
+mod columns;
+
 use std::io::Read;
 
+use self::columns::{Columns, Point};
 use crate::collect::{Collector, Names};
-use crate::table::{Clock, Column, Header, Row, Table};
+use crate::table::{Clock, Column, Row, Table};
+use crate::tally::NEVER_PLACED;
 use crate::{Fixation, Options, Placement, Recording, Result};
 
-const ON_SCREEN: [&str; 3] = ["gazepoint# adcspx", "gazepoint# dacspx", "gazepoint# "];
-/// These follow a page as it scrolls.
-const ON_MEDIA: [&str; 2] = ["mappedgazedatapoint#", "gazepoint# mcspx"];
-const FIXATION_ON_SCREEN: [&str; 2] = ["fixationpoint# dacspx", "fixationpoint# "];
-const FIXATION_ON_MEDIA: [&str; 2] = ["mappedfixationpoint#", "fixationpoint# mcspx"];
-const DURATION: [&str; 3] = ["fixationduration", "gazeeventduration", "eyemovementeventduration"];
 /// A step in time of this many units is microseconds: 1200 Hz is 833, and fixations are shorter.
 const LEAST_STEP_US: f64 = 700.0;
 
-struct Columns {
-    time: Column,
-    gaze: Option<[Column; 2]>,
-    gaze_on_media: Option<[Column; 2]>,
-    validity: [Option<Column>; 2],
-    sensor: Option<Column>,
-    fixation: Option<[Column; 2]>,
-    fixation_is_on_media: bool,
-    kind: Option<Column>,
-    index: Option<Column>,
-    duration: Option<Column>,
-    names: [Option<Column>; 3],
-    screen: [Option<Column>; 2],
-    media_corner: Option<[Column; 2]>,
-    media_size: [Option<Column>; 2],
+struct Tobii<'a> {
+    columns: Columns,
+    collector: Collector<'a>,
+    /// The milliseconds in the unit of the time, and of a fixation's duration.
+    units: [f64; 2],
+    clock: Clock,
+    /// From the lines above the header.
+    stated_screen: Option<[f64; 2]>,
+    resolution: Option<Column>,
+    /// The latest fixation's number and duration, its start, and whether this trial has it.
+    number: Option<(f64, f64)>,
+    start_ms: f64,
+    is_kept: bool,
+    /// Whether any trial has it.
+    was_kept: bool,
+    /// The page in view, within a web stimulus.
+    url: String,
+    /// Pro Lab may give these only when they change. `is_fresh` until the next sample.
+    client_corner: [f64; 2],
+    scroll: Option<[f64; 2]>,
+    is_fresh: bool,
 }
 
-impl Columns {
-    fn find(header: &Header) -> Option<Self> {
-        let one = |name| header.find(&[name]);
-        let on_screen = header.pair(&FIXATION_ON_SCREEN);
-        let columns = Self {
-            time: header.find(&["recordingtimestamp", "timestamp"])?,
-            gaze: header.pair(&ON_SCREEN),
-            gaze_on_media: header.pair(&ON_MEDIA),
-            validity: ["validityleft", "validityright"].map(one),
-            sensor: one("sensor"),
-            fixation: on_screen.or(header.pair(&FIXATION_ON_MEDIA)),
-            fixation_is_on_media: on_screen.is_none(),
-            kind: header.find(&["eyemovementtype", "gazeeventtype"]),
-            index: header.find(&["fixationindex", "eyemovementtypeindex"]),
-            duration: header.find(&DURATION),
-            names: [
-                one("participantname"),
-                one("recordingname"),
-                header.find(&[
-                    "presentedstimulusname",
-                    "stimuliname",
-                    "medianame",
-                    "presentedmedianame",
-                ]),
-            ],
-            screen: ["recordingresolutionwidth", "recordingresolutionheight"].map(one),
-            media_corner: header.pair(&["presentedmediaposition#", "mediapos#"]),
-            media_size: [
-                ["presentedmediawidth", "mediawidth"],
-                ["presentedmediaheight", "mediaheight"],
-            ]
-            .map(|names| header.find(&names)),
-        };
-        (columns.has_samples() || columns.fixation.and(columns.duration).is_some())
-            .then_some(columns)
-    }
-
-    fn has_samples(&self) -> bool {
-        self.gaze.or(self.gaze_on_media).is_some()
-    }
-
-    /// Whether an eye was found, or `None` for a row that is an event. Pro Lab says it in words.
-    fn was_found(&self, row: &Row) -> Option<bool> {
-        let any_says = |words: &[&str]| {
-            self.validity.iter().any(|&eye| words.iter().any(|word| row.says(eye, word)))
-        };
-        match self.validity {
-            _ if self.sensor.is_some() && !row.says(self.sensor, "Eye Tracker") => None,
-            [None, None] => Some(true),
-            _ if any_says(&["0", "1", "0.0", "1.0", "Valid"]) => Some(true),
-            eyes => (self.sensor.is_some() || eyes.iter().any(|&eye| !row.says(eye, "")))
-                .then_some(false),
-        }
-    }
-}
-
-pub fn read(table: &Table, rest: &mut dyn Read, options: Options) -> Option<Result<Recording>> {
-    let columns = Columns::find(&table.header)?;
-    Some(read_rows(table, &columns, rest, options))
+pub fn read(table: &Table, rest: &mut dyn Read, options: &Options) -> Option<Result<Recording>> {
+    let columns = Columns::find(&table.header, options)?;
+    Some(read_rows(table, columns, rest, options))
 }
 
 fn read_rows(
     table: &Table,
-    columns: &Columns,
+    columns: Columns,
     rest: &mut dyn Read,
-    options: Options,
+    options: &Options,
 ) -> Result<Recording> {
     let header = &table.header;
     let is_pro_lab = header.label(columns.time).to_lowercase().contains("recording timestamp")
         || columns.sensor.or(header.find(&["eyemovementtype"])).is_some();
-    let is_bare = is_pro_lab && !header.has_unit(columns.time);
-    let bare_ms = if is_bare && usual_step(table.first_numbers(columns.time)) >= LEAST_STEP_US {
-        1e-3
-    } else {
-        1.0
+    let bare_ms = || {
+        if is_pro_lab && usual_step(table.first_numbers(columns.time)) >= LEAST_STEP_US {
+            1e-3
+        } else {
+            1.0
+        }
     };
-    let mut clock = Clock::new(header, columns.time, bare_ms)?;
-    let duration_unit_ms =
-        columns.duration.map_or(Ok(1.0), |column| header.unit_ms(column, 1.0))?;
-    let (resolution, stated_screen) =
-        (header.find(&["recordingresolution"]), screen_in_preamble(table.preamble));
-
-    let mut collector = Collector::default();
-    // The latest fixation's number and start, and whether it has had a position.
-    let (mut number, mut start_ms, mut is_kept) = (None, 0.0, false);
-    table.rows(rest, |row| {
-        let Some(was_found) = columns.was_found(row) else { return Ok(()) };
-        let time_ms = clock.read(row, columns.time)?;
-        let [participant, session, stimulus] = &columns.names.map(|column| row.text(column));
-        let names = Names { participant, session, stimulus, label: "" };
-        if !collector.is_in(names) {
-            if !collector.run_on(names) {
-                number = None;
-            }
-            let stated =
-                pair(row, columns.screen)?.or(sides(&row.text(resolution))).or(stated_screen);
-            collector.trial().screen = stated
-                .filter(|sides| sides.iter().all(|side| *side >= 1.0))
-                .map(|sides| sides.map(|side| side as u32));
-        }
-        let corner = row.position(columns.media_corner)?.unwrap_or_default();
-        let from_media = |[x, y]: [f64; 2]| [x + corner[0], y + corner[1]];
-        if collector.trial().media.is_none() {
-            let is_all_on_media = columns.gaze.is_none() && columns.fixation_is_on_media;
-            let media = pair(row, columns.media_size)?.and_then(|size| Placement::at(corner, size));
-            collector.trial().media =
-                media
-                    .or(is_all_on_media
-                        .then_some(Placement::Unscaled { anchor: [0.0; 2], at: corner }));
-        }
-        // Studio 2 writes 0,0 for no position.
-        let position = |columns| row.position(columns).map(|at| at.filter(|&at| at != [0.0; 2]));
-        if columns.has_samples() {
-            let on_media = position(columns.gaze_on_media)?
-                .filter(|_| columns.media_corner.is_some() || columns.gaze.is_none());
-            let gaze = on_media.map(from_media).or(position(columns.gaze)?);
-            collector.sample(row.place, time_ms, gaze.filter(|_| was_found))?;
-        }
-
-        let is_fixation = columns.kind.is_none() || row.says(columns.kind, "Fixation");
-        let duration = row.number(columns.duration)?.filter(|_| is_fixation);
-        let at = position(columns.fixation)?;
-        // With no index, a fixation is known by its position.
-        let now = row
-            .number(columns.index)?
-            .or(at.filter(|_| columns.index.is_none()).map(|[x, y]| x + 1e5 * y));
-        let (Some(now), Some(duration)) = (now, duration) else { return Ok(()) };
-        if number.replace((now, duration)) != Some((now, duration)) {
-            (start_ms, is_kept) = (time_ms, false);
-        }
-        let Some(at) = at.filter(|_| !is_kept) else { return Ok(()) };
-        is_kept = true;
-        let at = if columns.fixation_is_on_media { from_media(at) } else { at };
-        collector.fixation(row.place, Fixation::new(at, start_ms, duration * duration_unit_ms))
-    })?;
+    let time_unit = match options.time_unit {
+        Some(given) => given.ms,
+        None => header.unit_ms(columns.time)?.unwrap_or_else(bare_ms),
+    };
+    let duration_unit =
+        columns.duration.map(|column| header.unit_ms(column)).transpose()?.flatten();
+    let mut tobii = Tobii {
+        columns,
+        collector: Collector::new(options),
+        units: [time_unit, duration_unit.unwrap_or(1.0)],
+        clock: Clock::default(),
+        stated_screen: screen_in_preamble(table.preamble),
+        resolution: header.find(&["recordingresolution"]),
+        number: None,
+        start_ms: 0.0,
+        is_kept: false,
+        was_kept: false,
+        url: String::new(),
+        client_corner: [0.0; 2],
+        scroll: None,
+        is_fresh: false,
+    };
+    (tobii.collector.heeds.time_unit, tobii.collector.heeds.columns) = (true, true);
+    table.rows(rest, |row| tobii.row(row))?;
     let format = if is_pro_lab { "Tobii Pro Lab" } else { "Tobii Studio" };
-    collector.finish(format, "no eye is valid, or the gaze point is empty", options)
+    tobii.collector.finish(format, "no eye is valid, or the gaze point is empty")
+}
+
+impl Tobii<'_> {
+    fn row(&mut self, row: &Row) -> Result<()> {
+        let Columns { time, event: [event, value], .. } = self.columns;
+        if let Some(corner) = row.position(self.columns.client_corner)? {
+            self.client_corner = corner;
+        }
+        if let Some(scroll) = row.position(self.columns.scroll)? {
+            (self.scroll, self.is_fresh) = (Some(scroll), true);
+        }
+        if let Some(found) = self.columns.found(row) {
+            let time_ms = self.clock.read(row, time)? * self.units[0];
+            self.enter_trial(row, time_ms)?;
+            self.place_media(row)?;
+            if self.columns.has_samples() {
+                let at = self.gaze(row, found)?;
+                self.collector.sample(row.place, time_ms, at)?;
+            }
+            self.fixation(row, time_ms)?;
+        }
+        if !row.says(event, "") && !row.says(time, "") {
+            if row.says(event, "URLStart") || row.says(event, "WebStimulusEnd") {
+                self.url = if row.says(event, "URLStart") {
+                    row.text(value).into()
+                } else {
+                    String::new()
+                };
+            }
+            let time_ms = self.clock.read(row, time)? * self.units[0];
+            self.collector.message(time_ms, &format!("{} {}", row.text(event), row.text(value)));
+        }
+        Ok(())
+    }
+
+    fn enter_trial(&mut self, row: &Row, time_ms: f64) -> Result<()> {
+        let [participant, session, stimulus, label] =
+            &self.columns.names.map(|column| row.text(column));
+        let label = if label.is_empty() && !stimulus.is_empty() { &self.url } else { &**label };
+        let (names, is_fresh) =
+            (Names { participant, session, stimulus, label }, std::mem::take(&mut self.is_fresh));
+        if self.collector.is_in(names) {
+            return Ok(());
+        }
+        if !self.collector.run_on(names, time_ms) {
+            self.number = None;
+        }
+        (self.is_kept, self.scroll) = (false, self.scroll.filter(|_| is_fresh));
+        let stated = pair(row, self.columns.screen)?
+            .or(sides(&row.text(self.resolution)))
+            .or(self.stated_screen);
+        self.collector.trial().screen = stated
+            .filter(|sides| sides.iter().all(|side| *side >= 1.0))
+            .map(|sides| sides.map(|side| side as u32));
+        Ok(())
+    }
+
+    fn place_media(&mut self, row: &Row) -> Result<()> {
+        let (trial, [left, top]) = (self.collector.trial(), self.client_corner);
+        if self.scroll.is_some() && trial.media != Some(Placement::PIXEL_FOR_PIXEL) {
+            // From here on it is a page, and what came before was at its top.
+            trial.move_positions(|[x, y]| [x - left, y - top]);
+            trial.media = Some(Placement::PIXEL_FOR_PIXEL);
+        }
+        if trial.media.is_some() {
+            return Ok(());
+        }
+        let Columns { gaze, fixation, eyes, .. } = self.columns;
+        let has = |frame: fn(Point) -> Option<[Column; 2]>| {
+            [gaze, fixation, eyes[0], eyes[1]].into_iter().any(|point| frame(point).is_some())
+        };
+        let corner = row.position(self.columns.media_corner)?.unwrap_or_default();
+        trial.media =
+            pair(row, self.columns.media_size)?.and_then(|size| Placement::at(corner, size));
+        if trial.media.is_none() && !has(|point| point.on_screen) {
+            trial.in_fractions = !has(|point| point.on_media);
+            let unscaled = Placement::Unscaled { anchor: [0.0; 2], at: corner };
+            trial.media = Some(if trial.in_fractions { Placement::Stretch } else { unscaled });
+        }
+        Ok(())
+    }
+
+    /// On the screen, or on a page if it is known how that was scrolled. `prefers_media` is for samples.
+    fn position(
+        &mut self,
+        row: &Row,
+        point: Point,
+        prefers_media: bool,
+    ) -> Result<Option<[f64; 2]>> {
+        // Studio 2 writes 0,0 for no position.
+        let read = |columns| row.position(columns).map(|at| at.filter(|&at| at != [0.0; 2]));
+        let corner = || row.position(self.columns.media_corner).map(Option::unwrap_or_default);
+        let uses_media =
+            point.on_screen.is_none() || prefers_media && self.columns.media_corner.is_some();
+        let at = if let Some(at) = read(point.on_media.filter(|_| uses_media))? {
+            corner().map(|corner| [at[0] + corner[0], at[1] + corner[1]])?
+        } else if let Some(at) = read(point.on_screen)? {
+            at
+        } else {
+            let Some(at) = read(point.in_fractions.filter(|_| point.on_screen.is_none()))? else {
+                return Ok(None);
+            };
+            let screen = self.collector.trial().screen.map(|sides| sides.map(f64::from));
+            match pair(row, self.columns.media_size)?.or(screen) {
+                Some(size) if !self.collector.trial().in_fractions => corner()
+                    .map(|corner| [0, 1].map(|axis| corner[axis] + at[axis] * size[axis]))?,
+                _ => at,
+            }
+        };
+        let on_page = |scroll: [f64; 2]| {
+            [0, 1].map(|axis| at[axis] - self.client_corner[axis] + scroll[axis])
+        };
+        Ok(Some(self.scroll.map_or(at, on_page)))
+    }
+
+    fn gaze(&mut self, row: &Row, found: [bool; 2]) -> Result<Option<[f64; 2]>> {
+        let Columns { gaze, eyes, .. } = self.columns;
+        if gaze.exists() && !(self.collector.options.eye.is_some() && self.columns.has_eyes()) {
+            return Ok(self.position(row, gaze, true)?.filter(|_| found.contains(&true)));
+        }
+        let [left, right] = [0, 1]
+            .map(|eye| self.position(row, eyes[eye], true).map(|at| at.filter(|_| found[eye])));
+        Ok(self.collector.of_eyes([left?, right?]))
+    }
+
+    fn fixation(&mut self, row: &Row, time_ms: f64) -> Result<()> {
+        let Columns { kind, index, fixation, .. } = self.columns;
+        let is_fixation = fixation.exists() && (kind.is_none() || row.says(kind, "Fixation"));
+        let Some(duration) = row.number(self.columns.duration.filter(|_| is_fixation))? else {
+            return Ok(());
+        };
+        let at = self.position(row, fixation, false)?;
+        // With no index, a fixation is known by its position.
+        let Some(now) =
+            row.number(index)?.or(at.filter(|_| index.is_none()).map(|[x, y]| x + 1e5 * y))
+        else {
+            return Ok(());
+        };
+        if self.number.replace((now, duration)) != Some((now, duration)) {
+            (self.start_ms, self.is_kept, self.was_kept) = (time_ms, false, false);
+            self.collector.left_out.add("fixation", NEVER_PLACED);
+        }
+        let Some(at) = at.filter(|_| !self.is_kept) else { return Ok(()) };
+        if !self.was_kept {
+            self.collector.left_out.take_back("fixation", NEVER_PLACED);
+        }
+        (self.is_kept, self.was_kept) = (true, true);
+        self.collector
+            .fixation(row.place, Fixation::new(at, self.start_ms, duration * self.units[1]))
+    }
 }
 
 fn pair(row: &Row, [first, second]: [Option<Column>; 2]) -> Result<Option<[f64; 2]>> {

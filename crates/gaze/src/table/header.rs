@@ -1,6 +1,6 @@
 //! Column names, whatever their case, spacing and brackets.
 
-use crate::{Result, quoted};
+use crate::{Options, Result, Role, quoted};
 
 /// Milliseconds in each unit of time.
 const TIME_UNITS: [(&[&str], f64); 4] = [
@@ -32,6 +32,7 @@ struct Name {
     unit: String,
 }
 
+#[derive(Default)]
 pub struct Header(Vec<Name>);
 
 /// A `µ` that was not saved as Unicode arrives as the replacement character.
@@ -41,6 +42,11 @@ fn squeezed(text: &str) -> String {
         _ => (letter.is_alphanumeric() || "%°".contains(letter)).then_some(letter),
     });
     letters.collect()
+}
+
+/// The milliseconds in a unit of time, by its name in lower case.
+pub fn unit_ms(word: &str) -> Option<f64> {
+    TIME_UNITS.iter().find(|(names, _)| names.contains(&word)).map(|(_, ms)| *ms)
 }
 
 fn is_unit(word: &str) -> bool {
@@ -74,8 +80,46 @@ impl Name {
 }
 
 impl Header {
-    pub fn new(labels: impl Iterator<Item = impl AsRef<str>>) -> Self {
-        Self(labels.map(|label| Name::new(label.as_ref())).collect())
+    pub fn new(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(labels.into_iter().map(|label| Name::new(label.as_ref())).collect())
+    }
+
+    /// If `cells` are a row of units, takes them and says so.
+    pub fn take_units(&mut self, cells: &[String]) -> bool {
+        let are_units = cells.iter().any(|cell| is_unit(&squeezed(cell)))
+            && !cells.iter().any(|cell| {
+                cell.trim_start_matches([' ', '-'])
+                    .starts_with(|first: char| first.is_ascii_digit())
+                    && !cell.contains("-1")
+            });
+        for (name, cell) in
+            self.0.iter_mut().zip(cells).filter(|(_, cell)| are_units && is_unit(&squeezed(cell)))
+        {
+            name.unit = squeezed(cell);
+        }
+        are_units
+    }
+
+    /// The column that the user gave for a role, else the first of `usual` that is there.
+    pub fn chosen(&self, options: &Options, role: Role, usual: &[&str]) -> Option<Column> {
+        options.columns.get(role).map_or_else(|| self.find(usual), |given| self.named(given))
+    }
+
+    /// By its label, its label but for case and punctuation, its name without the unit, or its number from 1.
+    pub fn named(&self, given: &str) -> Option<Column> {
+        let by = |matches: &dyn Fn(&Name) -> bool| self.0.iter().position(matches);
+        let number = given.parse::<usize>().ok().filter(|number| (1..=self.len()).contains(number));
+        let plain = squeezed(given);
+        let by_name = || {
+            by(&|it| it.label == given)
+                .or(by(&|it| squeezed(&it.label) == plain))
+                .or(by(&|it| it.name == plain))
+        };
+        number.map(|number| number - 1).or_else(by_name).map(Column)
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = Column> + use<> {
+        (0..self.len()).map(Column)
     }
 
     pub fn len(&self) -> usize {
@@ -98,43 +142,38 @@ impl Header {
         &self.0[column.0].label
     }
 
-    pub fn has_unit(&self, column: Column) -> bool {
-        !self.0[column.0].unit.is_empty()
-    }
-
     /// Fails if another column has the same name and unit.
     pub fn check_unique(&self, column: Column) -> Result<()> {
         let Name { label, name, unit } = &self.0[column.0];
         match self.0.iter().filter(|other| other.name == *name && other.unit == *unit).count() {
             1 => Ok(()),
             count => Err(format!(
-                "has {count} columns named {}; rename all but the one to use",
+                "has {count} columns named {}; choose one by its number with --columns",
                 quoted(label)
             )),
         }
     }
 
-    /// Milliseconds in the column's unit, or `bare` if it names none.
-    pub fn unit_ms(&self, column: Column, bare: f64) -> Result<f64> {
+    /// Milliseconds in the column's unit, if it names one.
+    pub fn unit_ms(&self, column: Column) -> Result<Option<f64>> {
         let Name { label, unit, .. } = &self.0[column.0];
-        let known = TIME_UNITS.iter().find(|(names, _)| names.contains(&unit.as_str()));
-        known.map(|(_, ms)| *ms).or(unit.is_empty().then_some(bare)).ok_or_else(|| {
-            format!(
-                "the column {} has an unknown unit; give times in s, ms, us or ns",
-                quoted(label)
-            )
-        })
+        match unit_ms(unit) {
+            None if !unit.is_empty() => {
+                Err(format!("the column {} has an unknown unit; give --time-unit", quoted(label)))
+            }
+            known => Ok(known),
+        }
     }
 
     /// Whether positions are in fractions or in pixels, if the header says.
     pub fn is_in_fractions(&self, column: Column) -> Result<Option<bool>> {
         let Name { label, name, unit } = &self.0[column.0];
         match unit.as_str() {
-            "" => Ok(name.starts_with("norm").then_some(true)),
+            "" => Ok((name.starts_with("norm") || name.contains("displayarea")).then_some(true)),
             unit if PIXELS.iter().any(|pixels| unit.ends_with(pixels)) => Ok(Some(false)),
             unit if FRACTIONS.contains(&unit) || unit == "01" => Ok(Some(true)),
             _ => Err(format!(
-                "the column {} has an unknown unit; give positions in px, or as a fraction of the screen",
+                "the column {} has an unknown unit; give positions in px or as a fraction of the screen, or name it with --columns to take it as pixels",
                 quoted(label)
             )),
         }
@@ -142,7 +181,7 @@ impl Header {
 
     /// For a message.
     pub fn list(&self) -> String {
-        const MOST: usize = 20;
+        const MOST: usize = 40;
         let labels: Vec<_> = self.0.iter().take(MOST).map(|name| quoted(&name.label)).collect();
         let more = if self.len() > MOST {
             format!(" and {} more", self.len() - MOST)

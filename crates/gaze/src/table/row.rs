@@ -36,11 +36,19 @@ impl Row<'_> {
     /// Empty if the table lacks the column, or the row stops short of it.
     pub fn text(&self, column: impl Into<Option<Column>>) -> Cow<'_, str> {
         let cell = column.into().and_then(|column| self.cells.get(column.0));
-        String::from_utf8_lossy(cell.unwrap_or_default().trim_ascii())
+        let cell = cell.unwrap_or_default().trim_ascii();
+        // The first is several times as quick.
+        str::from_utf8(cell).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed)
     }
 
     pub fn says(&self, column: impl Into<Option<Column>>, word: &str) -> bool {
         self.text(column).eq_ignore_ascii_case(word)
+    }
+
+    /// Whether a flag is 0, false or the like.
+    pub fn denies(&self, column: Option<Column>) -> bool {
+        const DENIALS: [&str; 7] = ["0", "0.0", "0,0", "false", "no", "invalid", "not mapped"];
+        column.is_some() && DENIALS.iter().any(|word| self.says(column, word))
     }
 
     pub fn reaches(&self, column: Column) -> bool {
@@ -57,7 +65,7 @@ impl Row<'_> {
     pub fn number(&self, column: impl Into<Option<Column>>) -> Result<Option<f64>> {
         let Some(column) = column.into() else { return Ok(None) };
         let text = self.text(column);
-        match self.marks.number(&text, self.place) {
+        match self.marks.number(&text, self.place, column.0) {
             Some(number) => Ok(number.is_finite().then_some(number)),
             None => Err(self.fault(column, &format!("is {}, not a number", quoted(&text)))),
         }
@@ -78,28 +86,5 @@ impl Row<'_> {
             self.place,
             quoted(self.header.label(column))
         )
-    }
-}
-
-/// Reads times as milliseconds.
-pub struct Clock {
-    unit_ms: f64,
-    /// Taken from each time before it is rounded: nanoseconds since 1970 have too many digits.
-    origin: Option<i64>,
-}
-
-impl Clock {
-    /// `bare` is the milliseconds in the unit, if the header names none.
-    pub fn new(header: &Header, column: Column, bare: f64) -> Result<Self> {
-        Ok(Self { unit_ms: header.unit_ms(column, bare)?, origin: None })
-    }
-
-    pub fn read(&mut self, row: &Row, column: Column) -> Result<f64> {
-        let time = row.required(column)?;
-        if self.unit_ms >= 1e-3 {
-            return Ok(time * self.unit_ms);
-        }
-        let time = row.text(column).parse().unwrap_or(time as i64);
-        Ok(time.saturating_sub(*self.origin.get_or_insert(time)) as f64 * self.unit_ms)
     }
 }

@@ -1,8 +1,11 @@
 //! Recordings as trackers export them and people type them.
 
+mod cases;
+mod choices;
 mod placing;
 mod plain;
 mod properties;
+mod reports;
 mod samples;
 mod vendors;
 
@@ -12,7 +15,7 @@ fn read_with(text: impl AsRef<[u8]>, options: Options) -> Result<Recording, Stri
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("gaze.dat");
     std::fs::write(&path, text).unwrap();
-    askance_gaze::read(&path, options).map_err(|error| error.to_string())
+    askance_gaze::read(&path, &options).map_err(|error| error.to_string())
 }
 
 #[track_caller]
@@ -32,6 +35,20 @@ fn refused(text: impl AsRef<[u8]>, saying: &[&str]) {
     assert!(
         message.contains("gaze.dat: ") && saying.iter().all(|words| message.contains(words)),
         "{message}"
+    );
+}
+
+/// Cells are parted by `|` in these tests, for tabs.
+fn tabbed(text: &str) -> String {
+    text.lines().map(|line| line.trim_start().replace('|', "\t") + "\n").collect()
+}
+
+#[track_caller]
+fn assert_warns(recording: &Recording, saying: &str) {
+    assert!(
+        recording.warnings.iter().any(|warning| warning.contains(saying)),
+        "{:?}",
+        recording.warnings
     );
 }
 

@@ -11,7 +11,7 @@ fn placed(
     placement: &str,
 ) -> Result<Track, TrackError> {
     let recording =
-        read_with(format!("t,x,y\n0,{gaze}"), Options { resolution: screen, fractions: false });
+        read_with(format!("t,x,y\n0,{gaze}"), Options { resolution: screen, ..Options::default() });
     recording.unwrap().trials[0].on_picture(picture, placement.parse().ok(), |_| 45.0)
 }
 

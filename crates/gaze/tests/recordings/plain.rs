@@ -2,7 +2,7 @@
 
 use askance_gaze::Options;
 
-use crate::{read, read_with, refused, rows, samples, stays, trial};
+use crate::{assert_warns, read, read_with, refused, rows, samples, stays, trial};
 
 #[test]
 fn every_spelling_of_a_table_reads_the_same() {
@@ -11,6 +11,9 @@ fn every_spelling_of_a_table_reads_the_same() {
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let spellings = [
         clean,
+        "t,x,y\n[s],px,px\n7,10.5,20.25\n7.02\n7.04,-30,1040.5",
+        "Clock,t,x,y\n,2030-12-31 23:59:59.98,10.5,20.25\n,2031-01-01T00:00:00,,\n,2031-01-01T01:00:00.02+01:00,-30,1040.5",
+        "t;x;y\n31.12.2030 23:59:59,98;10,5;20,25\n01.01.2031 00:00:00,00;;\n01.01.2031 00:00:00,02;-30;1040,5",
         "t;x;y\n0;10,5;20,25\n20;NaN;NaN\n40;−30;1.040,5",
         "\u{feff}Time (ms)\tX [px]\tY [px]\t\r\n0\t10,5\t20,25\t\r\n20\tNA\tNA\t\r\n40\t-30\t1040,5\t\r\n",
         "Study \"größe, 1\n\nsep=,\n\"T\",\"X\",\"Y\"\n\n0,\"10.5\",20.25\n,,\n20,.,.\nT,X,Y\n40,-30,\"1,040.5\"\n\n",
@@ -101,8 +104,11 @@ fn trials_are_split_by_name_or_by_a_clock_that_restarts() {
 #[test]
 fn fractions_come_from_the_header_or_the_flag() {
     let on_screen = |text, fractions| {
-        let recording =
-            read_with(text, Options { resolution: Some([200, 100]), fractions }).unwrap();
+        let recording = read_with(
+            text,
+            Options { resolution: Some([200, 100]), fractions, ..Options::default() },
+        )
+        .unwrap();
         (
             samples(&recording.trials[0])[0].1.unwrap(),
             recording.warnings.concat().contains("--fractions"),
@@ -111,14 +117,13 @@ fn fractions_come_from_the_header_or_the_flag() {
     assert_eq!(on_screen("t,x_norm,y_norm\n0,0.25,0.5", false), ([50.0, 50.0], false));
     assert_eq!(on_screen("t,x,y\n0,0.25,0.5", true), ([50.0, 50.0], false));
     assert_eq!(on_screen("t,x,y\n0,0.25,0.5", false), ([0.25, 0.5], true));
-    assert!(read("t,x,y\n0,5,6\n0.016,5,6").warnings[0].contains("time_s"));
 }
 
 #[test]
 fn bad_files_are_refused_with_the_cause() {
     refused(
         "Report\nwhen,left,top\n0,1,2",
-        &[r#"found: "when", "left", "top""#, "needed: x, y, and time or duration"],
+        &[r#"found: "when", "left", "top""#, "needed: x, y, and time or duration", "--columns x=A"],
     );
     refused(r#"[{"when":0,"left":1}]"#, &[r#"found: "when", "left""#]);
     for newline in ["\n", "\r\n"] {
@@ -127,12 +132,12 @@ fn bad_files_are_refused_with_the_cause() {
             &[r#"line 5: "x" is "abc""#],
         );
     }
-    refused("t,x,y\n0,1,2\n10,1", &[r#"line 3: "y" is missing"#]);
     refused("t,x,y\n0,1,2\n,1,2", &[r#"line 3: "t" is missing"#]);
     refused("t,x,y\n0,10,5,20,25", &["line 2: has 5 values", "decimal commas"]);
     refused("t,x,y,note\n0,1,2,\"open\n10,1,2,\n", &["line 2: a quotation mark"]);
     refused("t,x,y\n0,\"1,234\",2", &["line 2", "decimal or thousands"]);
     refused("t;x;y\n0;1.234;2,5", &["line 2", "decimal or thousands"]);
+    refused("t;x;y\n0;990;20\n10;1.110;20", &["line 3", "1.110", "decimal or thousands"]);
     refused("t,x,y\n0,1,2\n259200000,1,2", &["line 3: the time jumps by 72.0 hours"]);
     refused("x,y,duration\n1,2,-5", &["line 2", "-5 ms"]);
     refused("t,x,y\n0,,\n10,NaN,NaN", &["no usable sample: all 2 are lost", "empty, NaN"]);
@@ -144,4 +149,55 @@ fn bad_files_are_refused_with_the_cause() {
     refused(r#"{"t":[0,1],"x":[1,2],"y":[1]}"#, &["entry 1", "\"y\""]);
     refused("", &["is empty"]);
     refused(b"PK\x03\x04\0\0", &["not text", "CSV"]);
+}
+
+#[test]
+fn what_is_left_out_is_counted() {
+    let recording = read(
+        "stimulus,start,duration,x,y\ntotal,0,200,1,2\ntotal,200,200,3,4\n# A remark\nb,0,200,,\nb,200,200,5,6\nb,400\nTotal,,800,,",
+    );
+    let fixations: Vec<_> = recording
+        .trials
+        .iter()
+        .map(|it| (it.stimulus.as_deref().unwrap(), it.fixations.len()))
+        .collect();
+    assert_eq!(fixations, [("total", 2), ("b", 1)]);
+    for what in
+        ["1 fixation with no position", "1 row cut short", "1 line of remarks", "1 row of totals"]
+    {
+        assert_warns(&recording, &format!("left out {what}"));
+    }
+    assert_eq!(read("stimulus,x,y,duration\ntotal,1,2,200\nb,3,4,200").trials.len(), 2);
+    let cut = read("t,x,y,trial\n0,5,6,a\n10,5\n20,5,6,a");
+    assert_eq!(cut.trials[0].samples.len(), 3);
+    assert_warns(&cut, "1 row cut short, and taken as lost");
+}
+
+#[test]
+fn a_unit_that_is_not_named_is_found_and_said() {
+    let table = |step: f64, count: u32| {
+        (0..count).fold("t,x,y\n".to_owned(), |table, row| {
+            table + &format!("{},5,6\n", f64::from(row) * step)
+        })
+    };
+    for (step, count, rate_hz, saying) in [
+        (0.5, 50, 2000.0, None),
+        (500.0, 3, 2.0, None),
+        (0.004, 50, 250.0, Some("in seconds")),
+        (4000.0, 50, 250.0, Some("in microseconds")),
+        (1000.0, 2000, 1000.0, Some("in microseconds")),
+        (1000.0, 50, 1.0, Some("in milliseconds")),
+        (4e6, 50, 250.0, Some("in nanoseconds")),
+    ] {
+        let recording = read(table(step, count));
+        assert!((recording.trials[0].rate_hz().unwrap() - rate_hz).abs() < 1e-6, "{step}");
+        assert_eq!(
+            recording.warnings,
+            Vec::from_iter(saying.map(|unit| format!(
+                "its times were taken to be {unit}; if not, give --time-unit"
+            )))
+        );
+    }
+    let mixed = trial("start,duration,x,y\n7000000,200,1,2\n7250000,300,3,4\n7600000,200,5,6");
+    assert_eq!(rows(&mixed.fixations)[1], [3.0, 4.0, 250.0, 300.0]);
 }

@@ -6,7 +6,12 @@ use proptest::sample::select;
 
 use crate::{read_with, samples, trial};
 
-const STARTS: [&str; 12] = [
+const STARTS: [&str; 17] = [
+    "time,left_x,left_y,right_x,right_y,message\n",
+    "Time,Type,Trial,L POR X [px],L POR Y [px]\n",
+    "Table Header for Fixations:\nFixation L,1,1,1,1,1,1,",
+    "trial_index,stimulus,webgazer_data\n",
+    "Recording timestamp,Gaze point X (MCSnorm),Gaze point Y (MCSnorm),Viewport position X,Viewport position Y\n",
     "t,x,y\n",
     "x,y,duration\n",
     "trial,start,end,x_norm,y_norm\n",
@@ -42,7 +47,10 @@ const VALUES: [&str; 20] = [
     "1e39",
     "inf",
 ];
-const WORDS: [&str; 12] = [
+const WORDS: [&str; 15] = [
+    "SFIX L",
+    "MSG 1 !V VFRAME",
+    "23:59:59.5",
     "\"",
     "ö",
     "]}]",

@@ -15,7 +15,7 @@ fn real_exports_hold_what_was_counted_in_them() {
     let listing: Value = serde_json::from_slice(&listing).unwrap();
     for entry in listing["files"].as_array().unwrap() {
         let (name, expected) = (entry["file"].as_str().unwrap(), &entry["expected"]);
-        let trials = askance_gaze::read(&folder.join(name), Options::default()).unwrap().trials;
+        let trials = askance_gaze::read(&folder.join(name), &Options::default()).unwrap().trials;
         let check = |what: &str, found: f64, wanted: &Value| {
             let wanted = wanted.as_f64().unwrap_or(0.0);
             assert!((found - wanted).abs() < 1e-3, "{name}: {what} is {found}, not {wanted}");
@@ -25,7 +25,9 @@ fn real_exports_hold_what_was_counted_in_them() {
         };
         total("samples", |trial| trial.samples.len() as f64);
         total("valid_samples", |trial| trial.valid_samples() as f64);
-        total("fixations", |trial| trial.fixations.len() as f64);
+        total("fixations", |trial| {
+            trial.fixations.iter().filter(|it| !it.is_continued).count() as f64
+        });
         total("duration_ms", |trial| trial.duration_ms);
 
         let Some(trial) = trials.iter().find(|trial| !trial.fixations.is_empty()) else { continue };

@@ -1,12 +1,8 @@
-//! Small look-alikes of each tracker's export. Cells are parted by `|` here, for tabs.
+//! Small look-alikes of each tracker's export.
 
 use askance_gaze::{Eye, Placement, Rect};
 
-use crate::{read, refused, rows, samples, trial};
-
-fn tabbed(text: &str) -> String {
-    text.lines().map(|line| line.trim_start().replace('|', "\t") + "\n").collect()
-}
+use crate::{assert_warns, read, refused, rows, samples, tabbed, trial};
 
 fn at(corner: [f64; 2], size: [f64; 2]) -> Option<Placement> {
     Some(Placement::At(Rect { corner, size }))
@@ -198,4 +194,142 @@ fn coco_search() {
     assert_eq!(recording.trials[0].describe(), r#"participant 7, "1.jpg", "cup", 0.5 s"#);
     let track = recording.trials[0].on_picture([640, 480], None, |_| 45.0).unwrap();
     assert_eq!(rows(&track.fixations), [[320.0, 240.0, 0.0, 200.0], [0.0, 0.0, 200.0, 300.0]]);
+}
+
+#[test]
+fn an_eyelink_fixation_is_cut_where_the_trial_changes_and_a_variable_names_the_picture() {
+    let recording = read(tabbed(
+        "MSG|90 TRIALID 1
+        MSG|91 !V IMGLOAD FILL images\\happy\\1.png
+        START|100 |LEFT|SAMPLES|EVENTS
+        100|10|20|300
+        MSG|200 TRIALID 2
+        200|10|20|300
+        MSG|262 12 SYNCTIME
+        EFIX L 100|399|300|10|20|300
+        EFIX L 400|499|100|.|.|0
+        500|10|20|300
+        END|501
+        MSG|510 !V TRIAL_VAR face sad/1.png",
+    ));
+    let [first, second] = &recording.trials[..] else { panic!("{recording:?}") };
+    assert_eq!(
+        [rows(&first.fixations), rows(&second.fixations)],
+        [[[10.0, 20.0, 0.0, 100.0]], [[10.0, 20.0, 0.0, 200.0]]]
+    );
+    assert_eq!(
+        [first, second].map(|it| it.stimulus.as_deref().unwrap()),
+        ["images/happy/1.png", "sad/1.png"]
+    );
+    assert_eq!(second.onset.as_ref().unwrap().time_ms, 50.0);
+    assert_warns(&recording, "left out 1 fixation with no position");
+}
+
+#[test]
+fn tobii_counts_a_fixation_outside_the_stimulus() {
+    let recording = read(tabbed(
+        "RecordingTimestamp|FixationIndex|GazeEventType|GazeEventDuration|FixationPointX (MCSpx)|FixationPointY (MCSpx)|GazePointX (ADCSpx)|GazePointY (ADCSpx)
+        0|1|Fixation|20|||5|5
+        10|1|Fixation|20|||5|5
+        20|2|Fixation|20|||5|5
+        30|2|Fixation|20|100|200|100|200",
+    ));
+    assert_eq!(rows(&recording.trials[0].fixations), [[100.0, 200.0, 20.0, 20.0]]);
+    assert_eq!(
+        recording.warnings,
+        ["left out 1 fixation outside the stimulus, or with no position"]
+    );
+}
+
+#[test]
+fn pro_lab_on_a_scrolled_page_gives_page_coordinates() {
+    let page = trial(tabbed(
+        "Recording timestamp [ms]|Sensor|Presented Stimulus name|Gaze point X|Gaze point Y|Eye movement type|Gaze event duration|Eye movement type index|Fixation point X|Fixation point Y|Client area position X (DACSpx)|Client area position Y (DACSpx)|Viewport position X|Viewport position Y
+        0|Eye Tracker|Shop|400|380|Fixation|10|1|400|380
+        5||||||||||10|80|0|0
+        10|Eye Tracker|Shop|400|380|Saccade|10|1
+        20|Eye Tracker|Shop|400|380|Fixation|20|2|400|380|10|80|0|1000
+        30|Eye Tracker|Shop|400|380|Fixation|20|2|400|380",
+    ));
+    let track = page.on_picture([1000, 3000], None, |_| 45.0).unwrap();
+    assert_eq!(
+        [0.0, 10.0, 20.0, 30.0].map(|time| track.gaze_at(time)[1]),
+        [300.0, 300.0, 1300.0, 1300.0]
+    );
+    assert_eq!(rows(&track.fixations), [[390.0, 300.0, 0.0, 10.0], [390.0, 1300.0, 20.0, 20.0]]);
+}
+
+#[test]
+fn pro_lab_with_only_fractions_of_the_media() {
+    let names = "Recording timestamp|Gaze point X (MCSnorm)|Gaze point Y (MCSnorm)|Recording resolution width|Recording resolution height|Presented Media width|Presented Media height|Presented Media position X (DACSpx)|Presented Media position Y (DACSpx)";
+    for row in ["0|0,25|0,5", "0|0,25|0,5|1920|1080", "0|0,25|0,5|1920|1080|800|600|560|240"] {
+        let track = trial(tabbed(&format!("{names}\n{row}")))
+            .on_picture([400, 300], None, |_| 45.0)
+            .unwrap();
+        assert_eq!(track.gaze_at(0.0), [100.0, 150.0], "{row}");
+    }
+}
+
+#[test]
+fn pupils_mappers_give_the_mapped_position() {
+    let start = "section id,recording id,timestamp [ns]";
+    let fixations =
+        "section id,recording id,fixation id,start timestamp [ns],end timestamp [ns],duration [ms]";
+    for (text, left_out) in [
+        (
+            format!(
+                "{start},gaze detected in reference image,gaze position in reference image x [px],gaze position in reference image y [px],fixation id\ns,r,1,false,,,1\ns,r,5000001,true,100,150,2"
+            ),
+            true,
+        ),
+        (
+            format!(
+                "{start},gaze detected on surface,gaze position on surface x [normalized],gaze position on surface y [normalized],fixation id\ns,r,1,TRUE,0.25,0.5,1"
+            ),
+            false,
+        ),
+        (
+            format!(
+                "{fixations},fixation detected in reference image,fixation x [px],fixation y [px]\ns,r,1,1,9,200,false,,\ns,r,2,300000001,9,200,true,100,150"
+            ),
+            true,
+        ),
+        (
+            format!(
+                "{fixations},fixation detected on surface,fixation x [normalized],fixation y [normalized]\ns,r,1,1,9,200,true,0.25,0.5"
+            ),
+            false,
+        ),
+    ] {
+        let recording = read(&text);
+        let track = recording.trials[0].on_picture([400, 300], None, |_| 45.0).unwrap();
+        assert_eq!(
+            track.fixations.iter().map(|it| [it.x, it.y]).collect::<Vec<_>>(),
+            [[100.0, 150.0]],
+            "{text}"
+        );
+        assert_eq!(
+            recording.warnings.concat().contains("left out 1 fixation outside"),
+            left_out,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn pupil_invisible_is_known_by_its_video_or_its_info() {
+    let text = "timestamp [ns],gaze x [px],gaze y [px]\n1,544,540";
+    assert_eq!(
+        trial(text).on_picture([1088, 1080], None, |_| 45.0).unwrap().gaze_at(0.0),
+        [544.0, 540.0]
+    );
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("gaze.csv"), text).unwrap();
+    std::fs::write(folder.path().join("info.json"), r#"{"glasses_serial_number": "a"}"#).unwrap();
+    let recording =
+        askance_gaze::read(&folder.path().join("gaze.csv"), &Default::default()).unwrap();
+    assert_eq!(
+        (recording.format, recording.trials[0].screen),
+        ("Pupil Invisible", Some([1088, 1080]))
+    );
 }

@@ -113,10 +113,15 @@ impl Format {
         command.input(&scratch.file(DRAFT));
         let mut audio = String::new();
         if let Some(Info { path, sound: Some(sound), lead_s, stream, .. }) = source {
-            command.words(&format!("-itsoffset {:.6}", -lead_s)).input(path);
+            // Sound is cut exactly only if it is encoded again.
+            let (start, codec) = match sound.skipped_s {
+                0.0 => (format!("-itsoffset {:.6}", -lead_s), sound.codec.as_str()),
+                skipped_s => (format!("-ss {:.6}", skipped_s + lead_s), ""),
+            };
+            command.words(&start).input(path);
             // A transport stream's clock starts with the first stream in use, so use both.
             command.words(&format!("-map 1:{stream} -c copy {cut} -f null -"));
-            audio = format!("-map 1:{} {}", sound.stream, self.audio(&sound.codec));
+            audio = format!("-map 1:{} {}", sound.stream, self.audio(codec));
         }
         command.words(&format!("-map 0:v -c:v copy {audio} -map_chapters -1 {cut} {container}"));
         run(command.file(&scratch.file(FINISHED)), cancelled)

@@ -43,9 +43,7 @@ pub enum Cause {
     BadSize(u32, u32, u32),
     #[error("exists and is not an ordinary file; choose another name")]
     NotAFile,
-    #[error("cannot be written: there is no room for it; free some space, or write elsewhere")]
-    NoRoom,
-    #[error("cannot be written: {0}; choose a folder that you may write to")]
+    #[error("{}", crate::atomic::unwritable(*.0))]
     Unwritable(io::ErrorKind),
     #[error("cannot be encoded ({0}); try another format, or ffmpeg 4.4 or later")]
     NotEncoded(String),
@@ -61,10 +59,6 @@ impl Cause {
     }
 
     pub fn unwritable(error: io::Error) -> Self {
-        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        match error.kind() {
-            StorageFull | QuotaExceeded | FileTooLarge => Self::NoRoom,
-            other => Self::Unwritable(other),
-        }
+        Self::Unwritable(error.kind())
     }
 }

@@ -102,7 +102,7 @@ impl Exit {
         // What ends a process that passes its limit on the size of a file.
         let too_large = self.status.to_string().contains("SIGXFSZ");
         if too_large || self.line_with(&NO_ROOM).is_some() {
-            Err(Cause::NoRoom)
+            Err(Cause::Unwritable(std::io::ErrorKind::StorageFull))
         } else if self.status.success() {
             Ok(())
         } else if let Some(line) = self.line_with(&["Unknown encoder"]) {

@@ -41,6 +41,16 @@ pub struct Info {
 pub struct Sound {
     pub stream: u64,
     pub codec: String,
+    /// How much of its start an output leaves out, in seconds.
+    pub skipped_s: f64,
+}
+
+impl Info {
+    /// For the sound of an output that starts `time_ms` into this video.
+    pub fn heard_from(&self, time_ms: f64) -> Self {
+        let sound = self.sound.clone().map(|sound| Sound { skipped_s: time_ms / 1000.0, ..sound });
+        Self { sound, ..self.clone() }
+    }
 }
 
 pub fn probe(path: &Path) -> Result<Info, MediaError> {
@@ -137,7 +147,11 @@ fn describe(path: &Path, report: &Value) -> Result<Info, Cause> {
         lead_s: start_s - first_s,
         matrix: matrix(video),
         sound: chosen(report, "audio").and_then(|audio| {
-            Some(Sound { stream: index(audio), codec: audio["codec_name"].as_str()?.into() })
+            Some(Sound {
+                stream: index(audio),
+                codec: audio["codec_name"].as_str()?.into(),
+                skipped_s: 0.0,
+            })
         }),
     })
 }

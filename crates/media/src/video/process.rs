@@ -19,7 +19,8 @@ const LOG_KEPT: u64 = 64 << 10;
 struct Owned {
     started: u64,
     children: BTreeMap<u64, Running>,
-    folders: Vec<TempDir>,
+    /// Each with its lock.
+    folders: Vec<(TempDir, Option<std::fs::File>)>,
 }
 
 /// `None` after [`close_all`].
@@ -139,10 +140,9 @@ impl Scratch {
     pub fn create(parent: &Path) -> Result<Self, Cause> {
         let mut owned = owned();
         let owned = owned.as_mut().ok_or(Cause::Interrupted)?;
-        let folder = std::fs::create_dir_all(parent)
-            .and_then(|()| tempfile::Builder::new().prefix(".askance-").tempdir_in(parent))
+        let folder = crate::draft::create(parent, |builder| builder.tempdir_in(parent))
             .map_err(Cause::unwritable)?;
-        let path = folder.path().to_owned();
+        let path = folder.0.path().to_owned();
         owned.folders.push(folder);
         Ok(Self(path))
     }
@@ -164,7 +164,7 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         if let Some(owned) = owned().as_mut() {
-            owned.folders.retain(|folder| folder.path() != self.0);
+            owned.folders.retain(|folder| folder.0.path() != self.0);
         }
     }
 }

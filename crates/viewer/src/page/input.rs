@@ -16,9 +16,9 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(stage: &egui::Response, css_per_point: f32) -> Self {
+    pub fn new(stage: &egui::Response, rect: Rect, css_per_point: f32) -> Self {
         let has_pointer = stage.hovered() || stage.is_pointer_button_down_on() || stage.clicked();
-        Self { rect: stage.rect, css_per_point, has_pointer, has_keys: stage.has_focus() }
+        Self { rect, css_per_point, has_pointer, has_keys: stage.has_focus() }
     }
 }
 

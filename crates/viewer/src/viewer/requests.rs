@@ -1,7 +1,8 @@
 //! Doing what the user asks for.
 
 use anyhow::Result;
-use askance_browser::Command;
+use askance::internal::emulation;
+use askance_browser::{Command, StorageState};
 use eframe::egui::{self, Event, Key};
 
 use super::{Dialog, Viewer};
@@ -12,17 +13,24 @@ use crate::{Options, calibration, stage};
 
 impl Viewer {
     pub(super) fn adopt(&mut self, opened: Opened) {
-        self.notices.clear();
+        let device = self.options.geometry.display;
         let source = match (opened, &self.source) {
             (Opened::Recording(recording, trial), _) => {
                 return self
                     .open_recording(recording, trial)
                     .unwrap_or_else(|problem| self.notices.problem(problem));
             }
+            (Opened::Login(state, warnings), _) => return self.log_in(state, warnings),
             (Opened::Page(address), Source::Page(page)) if page.is_started() => {
                 return page.send(Command::Navigate(address));
             }
-            (Opened::Page(address), _) => Source::Page(Page::new(address).into()),
+            (Opened::Page(address), _) => {
+                let (emulation, storage_state) =
+                    (emulation(device, self.options.page.dark), self.login.clone());
+                let options =
+                    askance_browser::Options { emulation, storage_state, ..Default::default() };
+                Source::Page(Page::new(address, options, device).into())
+            }
             (Opened::Still(still, warnings), _) => {
                 warnings.into_iter().for_each(|warning| self.notices.problem(warning));
                 Source::Still(still)
@@ -40,6 +48,23 @@ impl Viewer {
         }
         (self.player, self.replay) = (None, None);
         self.rewind();
+    }
+
+    fn log_in(&mut self, state: StorageState, warnings: Vec<String>) {
+        self.notices.news(format_args!("Loaded {state:?}"));
+        warnings.into_iter().for_each(|warning| self.notices.problem(warning));
+        if let Source::Page(page) = &self.source {
+            page.send(Command::LoadState(state.clone()));
+        }
+        self.login = Some(state);
+    }
+
+    /// After the device or the colour scheme has changed.
+    fn emulate(&mut self) {
+        if let Source::Page(page) = &mut self.source {
+            page.device = self.options.geometry.display;
+            page.send(Command::Emulate(emulation(page.device, self.options.page.dark)));
+        }
     }
 
     pub(super) fn open(
@@ -109,7 +134,8 @@ impl Viewer {
                 let by = heights * self.stage.rect.height() * ctx.pixels_per_point();
                 still.scroll.y = (still.scroll.y + by).clamp(0.0, f32::MAX);
             }
-            (Action::Back | Action::Forward | Action::Scroll(_), _) => {}
+            (Action::SaveLogin, Source::Page(page)) => page.send(Command::SaveState),
+            (Action::Back | Action::Forward | Action::Scroll(_) | Action::SaveLogin, _) => {}
             (Action::Zoom(steps), _) => self.stage.step_zoom(steps),
             (Action::TrueSize, _) => self.stage.wanted_zoom = Some(1.0),
             (Action::Fit, _) => self.stage.wanted_zoom = None,
@@ -127,7 +153,18 @@ impl Viewer {
                 self.rewind();
             }
             (Action::Record, _) => self.toggle_recorder(),
-            (Action::Pin, _) => self.stage.pinned ^= true,
+            (Action::Pin, _) => self.stage.toggle_pin(),
+            (Action::Device(device), _) => {
+                (self.options.geometry.display, self.stage.wanted_zoom) = (device, None);
+                self.emulate();
+                if let Some(trial) = self.replay.as_ref().map(|replay| replay.trial) {
+                    self.choose_trial(trial);
+                }
+            }
+            (Action::Dark, _) => {
+                self.options.page.dark ^= true;
+                self.emulate();
+            }
             (Action::Mode(mode), _) => (self.look.settings.mode, self.look.layer) = (mode, None),
             (Action::Split, _) => self.look.toggle_split(),
             (Action::MoveSplit(by), _) => self.look.move_split(by),

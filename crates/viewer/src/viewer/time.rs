@@ -31,12 +31,13 @@ impl Viewer {
     /// After the source or the recording has changed.
     pub(super) fn rewind(&mut self) {
         let video = self.still().ok().and_then(|still| still.video.as_ref());
-        let trial_ms = self.replay.as_ref().map(|replay| {
-            (replay.laid.track.duration_ms - self.options.reading.offset_ms).max(0.0)
-        });
-        let duration_ms = video.map(|info| info.duration_ms).or(trial_ms);
-        self.timeline =
-            duration_ms.map(|duration_ms| Timeline::new(duration_ms, self.replay.is_none()));
+        let trial_ms = self.replay.as_ref().map(|replay| replay.laid.end_ms().max(0.0));
+        let [from_ms, to_ms] =
+            self.replay.as_ref().map_or([0.0, f64::INFINITY], |replay| replay.laid.span_ms);
+        let end_ms = video.map(|info| info.duration_ms.min(to_ms).max(0.0)).or(trial_ms);
+        let start_ms = if video.is_some() { from_ms.max(0.0) } else { from_ms };
+        self.timeline = end_ms
+            .map(|end_ms| Timeline::new([start_ms.min(end_ms), end_ms], self.replay.is_none()));
     }
 
     pub(super) fn open_recording(&mut self, recording: Recording, trial: usize) -> Result<()> {
@@ -60,15 +61,14 @@ impl Viewer {
     fn announce_trial(&mut self) {
         self.rewind();
         let Some(Replay { laid, .. }) = &self.replay else { return };
-        self.notices.news(&laid.track.mapping);
-        laid.warning.iter().for_each(|warning| self.notices.problem(warning));
+        laid.notes.iter().for_each(|note| self.notices.news(note));
+        laid.warnings.iter().for_each(|warning| self.notices.problem(warning));
     }
 
     /// To the next or the last fixation, or else by a fixed step.
     pub(super) fn step(&mut self, forwards: bool) {
-        let (Some(timeline), offset) = (&mut self.timeline, self.options.reading.offset_ms) else {
-            return;
-        };
+        let Some(timeline) = &mut self.timeline else { return };
+        let offset = self.replay.as_ref().map_or(0.0, |replay| replay.laid.offset_ms);
         let fixation = self
             .replay
             .as_ref()
@@ -98,10 +98,8 @@ impl Viewer {
 
     /// The replayed gaze, in the picture's pixels.
     fn replayed_gaze(&self) -> Option<[f64; 2]> {
-        let (track, time_ms) = (
-            &self.replay.as_ref()?.laid.track,
-            self.timeline.as_ref()?.time_ms + self.options.reading.offset_ms,
-        );
+        let laid = &self.replay.as_ref()?.laid;
+        let (track, time_ms) = (&laid.track, self.timeline.as_ref()?.time_ms + laid.offset_ms);
         Some(if self.player.is_some() {
             track.gaze_at(time_ms)
         } else {

@@ -1,6 +1,6 @@
 //! One trial's video, stills and cumulative picture.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use askance_draw::Canvas;
@@ -9,28 +9,22 @@ use askance_media::video::Reader;
 use image::{DynamicImage, RgbaImage};
 
 use super::Replay;
+use super::targets::{Targets, check_no_other_stills, still_name};
 use crate::Renderer;
 use crate::internal::film::{self, Film, Footage, Marks};
 use crate::internal::{Content, PreparedImage, Protected, Run, flatten, scanpath};
-use crate::jobs::{Assumed, Save};
+use crate::jobs::{Assumed, Laid, Save};
 
 const DEFAULT_FRAMES_PER_SECOND: f64 = 30.0;
 
 /// A recording that ends this long before its video is worth a warning.
 const SHORTFALL_MS: f64 = 1000.0;
 
-pub struct Targets {
-    pub video: Option<PathBuf>,
-    pub stills: Option<PathBuf>,
-    pub cumulative: Option<PathBuf>,
-}
-
 pub struct Outputs<'a> {
     pub job: &'a Replay,
     pub renderer: &'a Renderer,
     pub stimulus: Content,
-    pub track: Track,
-    pub assumed: Assumed,
+    pub laid: Laid,
     pub protected: &'a Protected,
     pub run: &'a Run<'a>,
 }
@@ -41,11 +35,17 @@ impl Outputs<'_> {
             self.protected.check(file)?;
         }
         ensure!(
-            !self.track.fixations.is_empty()
+            !self.laid.track.fixations.is_empty()
                 || (targets.stills.is_none() && targets.cumulative.is_none()),
             "{}: the gaze never rests, so there are no fixations for --stills or --cumulative; check the geometry, or write a video",
             self.job.recording.display()
         );
+        if let Some(folder) = &targets.stills {
+            let fixations = &self.laid.track.fixations;
+            check_no_other_stills(folder, fixations.len(), |index| {
+                self.is_shown(&fixations[index])
+            })?;
+        }
         self.run.divide_part(
             [&targets.video, &targets.stills, &targets.cumulative].into_iter().flatten().count(),
         );
@@ -57,7 +57,7 @@ impl Outputs<'_> {
                 )
             }
             (Some(file), Content::Still(image)) => {
-                let fixations = &self.track.fixations;
+                let fixations = &self.laid.track.fixations;
                 self.save(
                     file,
                     &mut self.prepare(image)?,
@@ -80,18 +80,30 @@ impl Outputs<'_> {
         Ok(())
     }
 
+    /// The stimulus's time at a fixation's middle.
+    fn middle_ms(&self, fixation: &Fixation) -> f64 {
+        fixation.start_ms + fixation.duration_ms / 2.0 - self.laid.offset_ms
+    }
+
+    /// Whether the stimulus was there to be seen. A video of unknown length is taken to go on.
+    fn is_shown(&self, fixation: &Fixation) -> bool {
+        let Content::Video(info) = &self.stimulus else { return true };
+        let time_ms = self.middle_ms(fixation);
+        time_ms >= 0.0 && (info.duration_ms == 0.0 || time_ms <= info.duration_ms)
+    }
+
     fn ppd(&self) -> f64 {
-        self.assumed.settings.viewing.ppd()
+        self.laid.assumed.settings.viewing.ppd()
     }
 
     fn opaque(&self, image: &DynamicImage) -> RgbaImage {
         let mut opaque = image.to_rgba8();
-        flatten(&mut opaque, self.assumed.settings.background);
+        flatten(&mut opaque, self.laid.assumed.settings.background);
         opaque
     }
 
     fn prepare(&self, image: &DynamicImage) -> Result<PreparedImage> {
-        PreparedImage::new(self.renderer, image, &self.assumed.settings)
+        PreparedImage::new(self.renderer, image, &self.laid.assumed.settings)
     }
 
     fn save(
@@ -116,17 +128,17 @@ impl Outputs<'_> {
         if beside {
             seen = film::side_by_side(&marked(original.clone().into()), &seen)?;
         }
-        let Assumed { settings, scale, .. } = self.assumed.clone();
+        let Assumed { settings, scale, .. } = self.laid.assumed.clone();
         let (output, backend) = (file.to_owned(), prepared.backend());
-        Save { output, gazes, settings, backend, overlay: scanpath || beside, scale }.write(&seen)
+        let (overlay, display) = (scanpath || beside, self.job.geometry.display);
+        Save { output, gazes, settings, backend, overlay, scale, display, page: None }.write(&seen)
     }
 
     /// Of a video, each fixation gets the frame on show at its middle.
     fn stills(&self, folder: &Path) -> Result<()> {
-        let fixations = &self.track.fixations;
-        let digits = fixations.len().to_string().len().max(3);
+        let fixations = &self.laid.track.fixations;
         let save = |index: usize, prepared: &mut PreparedImage, original: &RgbaImage| {
-            let file = folder.join(format!("fixation-{:0digits$}.png", index + 1));
+            let file = folder.join(still_name(index, fixations.len()));
             self.run.advance(index as f64 / fixations.len() as f64)?;
             self.save(
                 &file,
@@ -147,14 +159,13 @@ impl Outputs<'_> {
         let mut reader = Reader::open(info, 0.0)?;
         let (mut shown, mut next, mut outside) = (None, reader.next_frame()?, 0);
         for (index, fixation) in fixations.iter().enumerate() {
-            let time_ms =
-                fixation.start_ms + fixation.duration_ms / 2.0 - self.job.reading.offset_ms;
+            let time_ms = self.middle_ms(fixation);
             while let Some(frame) = next.take_if(|frame| frame.time_ms <= time_ms) {
                 self.run.advance(index as f64 / fixations.len() as f64)?;
                 shown.replace(frame.image).into_iter().for_each(|old| reader.reuse(old));
                 next = reader.next_frame()?;
             }
-            match shown.as_ref().filter(|_| next.is_some() || time_ms <= info.duration_ms) {
+            match shown.as_ref().filter(|_| self.is_shown(fixation)) {
                 Some(image) => save(index, &mut self.prepare(&image.clone().into())?, image)?,
                 None => outside += 1,
             }
@@ -173,9 +184,9 @@ impl Outputs<'_> {
     }
 
     fn video(&self, file: &Path) -> Result<()> {
-        let (track, offset) = (&self.track, self.job.reading.offset_ms);
+        let (track, offset) = (&self.laid.track, self.laid.offset_ms);
         let opaque;
-        let footage = match &self.stimulus {
+        let (footage, to_ms) = match &self.stimulus {
             Content::Still(image) => {
                 opaque = self.opaque(image);
                 ensure!(
@@ -184,24 +195,27 @@ impl Outputs<'_> {
                     track.duration_ms
                 );
                 let frames_per_second = self.job.fps.unwrap_or(DEFAULT_FRAMES_PER_SECOND);
-                Footage::Still {
-                    image: &opaque,
-                    duration_ms: track.duration_ms - offset,
-                    frames_per_second,
-                }
+                (Footage::Still { image: &opaque, frames_per_second }, self.laid.end_ms())
             }
             Content::Video(info) => {
                 if self.job.fps.is_some() {
                     self.run.warn("--fps has no effect on a video, which keeps its own frames");
                 }
-                let shortfall = info.duration_ms - (track.duration_ms - offset);
+                let [from_ms, to_ms] = self.laid.span_ms;
+                ensure!(
+                    to_ms > 0.0 && (info.duration_ms == 0.0 || from_ms < info.duration_ms),
+                    "{}: lasts {:.0} ms, and has no frame between --from and --to; change those",
+                    info.path.display(),
+                    info.duration_ms
+                );
+                let shortfall = info.duration_ms.min(to_ms) - (track.duration_ms - offset);
                 if shortfall > SHORTFALL_MS {
                     self.run.warn(format!(
                         "the recording ends {:.1} s before the video; its last gaze is held",
                         shortfall / 1000.0
                     ));
                 }
-                Footage::Video(info)
+                (Footage::Video(info), to_ms)
             }
         };
         // Over a picture, movement within a fixation is mostly the tracker's noise. Over a video it may be pursuit.
@@ -224,12 +238,12 @@ impl Outputs<'_> {
         };
         let film = Film {
             renderer: self.renderer,
-            settings: &self.assumed.settings,
+            settings: &self.laid.assumed.settings,
             gazes: &|time_ms| vec![gaze(time_ms)],
             marks: self.job.scanpath.then_some(&marks as Marks),
             beside: self.job.beside,
             run: self.run,
         };
-        film.write(footage, file)
+        film.write(footage, [self.laid.span_ms[0], to_ms], file)
     }
 }

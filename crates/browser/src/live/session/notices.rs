@@ -17,7 +17,9 @@ impl Session {
                 self.outlet.complain(error);
             }
             match &notice {
-                Notice::Navigated { frame } if frame.id == tab.target && frame.security_origin.starts_with("http") => {
+                Notice::Navigated { frame }
+                    if frame.id == tab.target && frame.security_origin.starts_with("http") =>
+                {
                     self.origins.insert(frame.security_origin.clone());
                 }
                 Notice::Crashed {} => (tab.has_crashed, tab.loading.is_loading) = (true, false),
@@ -70,7 +72,12 @@ impl Session {
             if let Some(hidden) = self.tabs.last() {
                 self.connection.send(&hidden.session, Request::StopScreencast);
             }
-            self.tabs.push(Tab::new(&mut self.connection, session.clone(), target.target_id, self.emulation));
+            self.tabs.push(Tab::new(
+                &mut self.connection,
+                session.clone(),
+                target.target_id,
+                self.emulation,
+            ));
             self.show_newest_tab();
         } else if target.r#type == "iframe" {
             tab::set_up(&mut self.connection, &session, self.emulation);

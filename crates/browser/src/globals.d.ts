@@ -6,3 +6,10 @@ declare var tour: Tour;
 
 /** Given to live pages by the browser. */
 declare function tellAskance(json: string): void;
+
+/** Newer than TypeScript's own list. */
+declare class ViewTimeline extends AnimationTimeline {
+  source: Element | null;
+  startOffset: CSSNumericValue | null;
+  endOffset: CSSNumericValue;
+}

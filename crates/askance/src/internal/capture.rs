@@ -1,0 +1,110 @@
+//! From a job's options to the browser's, and from its picture to a source.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use askance_browser::{
+    self as browser, Address, Capture, Emulation, Machine, Options, StorageState, Viewport,
+};
+use askance_media::Scale;
+use askance_model::settings::check;
+
+use super::{Content, Run, Source};
+use crate::jobs::{Device, Geometry, Page, Secret, Step, Visit};
+use crate::{MAX_PIXELS, MAX_SIDE};
+
+/// All that a browser starts with. Warns of what in a storage state cannot be used.
+pub fn browser_options(page: &Page, device: Option<Device>, run: &Run) -> Result<Options> {
+    let mut options = Options {
+        cancelled: run.cancelled().clone(),
+        emulation: emulation(device, page.dark),
+        ..Options::default()
+    };
+    if let Some(seconds) = page.timeout_s {
+        check("the timeout in seconds", seconds, 0.0..=600.0)?;
+        options.timeout = Duration::from_secs_f64(seconds);
+    }
+    if let Some(path) = &page.storage_state {
+        let state = options.storage_state.insert(StorageState::read(path)?);
+        state
+            .warnings()
+            .iter()
+            .for_each(|warning| run.warn(format!("{}: {warning}", path.display())));
+    }
+    Ok(options)
+}
+
+pub fn emulation(device: Option<Device>, dark: bool) -> Emulation {
+    let machine = device.map(|device| match device {
+        Device::Phone => Machine::Phone,
+        Device::Tablet => Machine::Tablet,
+        Device::Laptop | Device::Desktop => Machine::Computer,
+    });
+    Emulation { machine, dark }
+}
+
+fn for_browser(step: &Step) -> Result<browser::Step> {
+    Ok(match step.clone() {
+        Step::Click(selector) => browser::Step::Click(selector),
+        Step::Hover(selector) => browser::Step::Hover(selector),
+        Step::Fill { selector, text } => browser::Step::Fill(selector, text.0),
+        Step::FillEnv { selector, variable } => {
+            // Neither is quoted: someone may have given the password in place of the name.
+            let text = std::env::var(variable).ok().with_context(|| format!("--fill-env {selector}: its variable is not set; export it, and give its name without a $"))?;
+            browser::Step::Fill(selector, text)
+        }
+        Step::WaitFor(selector) => browser::Step::WaitFor(selector),
+        Step::Hide(selector) => browser::Step::Hide(selector),
+        Step::Scroll(selector) => browser::Step::ScrollTo(selector),
+        Step::ScrollBy(pixels) => {
+            check("the pixels to scroll", pixels, -1e7..=1e7)?;
+            browser::Step::ScrollBy(pixels)
+        }
+    })
+}
+
+pub fn capture(address: &Address, page: &Page, geometry: Geometry, run: &Run) -> Result<Source> {
+    let (viewport @ [width, height], scale) = (page.viewport(geometry), geometry.page_scale());
+    let wanted = Capture {
+        viewport: Viewport { width, height, scale },
+        full_page: page.full_page,
+        steps: page.steps.iter().map(for_browser).collect::<Result<_>>()?,
+        look_at: page.look_at.clone(),
+        max_pixels: MAX_PIXELS as u64,
+        max_side: MAX_SIDE as u64,
+    };
+    let captured =
+        browser::capture(address, &wanted, &browser_options(page, geometry.display, run)?)?;
+    let now = &captured.address;
+    match (captured.has_moved, page.steps.is_empty()) {
+        (true, true) => run.warn(format!("{address}: led to {now}, and that is what is shown; if it is a login, give a fresh --storage-state, or --fill and --click")),
+        (true, false) => run.note(format!("{address}: ended at {now}")),
+        (false, _) => {}
+    }
+    if let Some(height) = captured.cut_at {
+        run.warn(format!(
+            "{address}: keeps growing as it is scrolled, and was cut at {height:.0} CSS pixels"
+        ));
+    }
+    let mut steps = page.steps.clone();
+    for step in &mut steps {
+        if let Step::Fill { text, .. } = step {
+            *text = Secret::default();
+        }
+    }
+    let (full_page, dark, storage_state) =
+        (page.full_page, page.dark, page.storage_state.is_some());
+    Ok(Source {
+        content: Content::Still(captured.image.into()),
+        marked: Some(Scale { factor: scale, source: "as captured" }),
+        looked_at: captured.looked_at,
+        visit: Some(Visit {
+            address: captured.address,
+            viewport,
+            full_page,
+            dark,
+            storage_state,
+            steps,
+        }),
+    })
+}

@@ -1,0 +1,82 @@
+//! The screens that designs are made for.
+
+use std::str::FromStr;
+
+use askance_model::REFERENCE_PPD;
+use serde::{Deserialize, Serialize};
+
+use super::JobError;
+use crate::Viewing;
+
+/// A usual screen, at its usual distance. For a page it also sets the viewport, touch and the user agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Device {
+    /// 390x844 at scale 3: 6.1 inches at 30 cm, or 94 pixels per degree.
+    Phone,
+    /// 820x1180 at scale 2: 10.9 inches at 40 cm, or 72 pixels per degree.
+    Tablet,
+    /// 1440x900 at scale 2: 90 pixels per degree.
+    Laptop,
+    /// 1920x1080 at scale 1: 24 inches at 65 cm, or 41 pixels per degree.
+    Desktop,
+}
+
+const CM_PER_INCH: f64 = 2.54;
+
+#[doc(hidden)]
+impl Device {
+    pub const ALL: &[Self] = &[Self::Phone, Self::Tablet, Self::Laptop, Self::Desktop];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Phone => "phone",
+            Self::Tablet => "tablet",
+            Self::Laptop => "laptop",
+            Self::Desktop => "desktop",
+        }
+    }
+
+    /// In CSS pixels.
+    pub fn viewport(self) -> [u32; 2] {
+        match self {
+            Self::Phone => [390, 844],
+            Self::Tablet => [820, 1180],
+            Self::Laptop => [1440, 900],
+            Self::Desktop => [1920, 1080],
+        }
+    }
+
+    /// Device pixels per CSS pixel.
+    pub fn scale(self) -> f64 {
+        match self {
+            Self::Phone => 3.0,
+            Self::Tablet | Self::Laptop => 2.0,
+            Self::Desktop => 1.0,
+        }
+    }
+
+    pub fn css_pixels_per_degree(self) -> f64 {
+        let (inches, distance_cm) = match self {
+            Self::Phone => (6.1, 30.0),
+            Self::Tablet => (10.9, 40.0),
+            Self::Laptop => return REFERENCE_PPD,
+            Self::Desktop => (24.0, 65.0),
+        };
+        Viewing::screen(inches * CM_PER_INCH, self.viewport(), distance_cm).ppd()
+    }
+}
+
+impl FromStr for Device {
+    type Err = JobError;
+
+    fn from_str(text: &str) -> Result<Self, JobError> {
+        let found = Self::ALL.iter().find(|device| device.name().eq_ignore_ascii_case(text.trim()));
+        found.copied().ok_or_else(|| {
+            JobError::of(anyhow::anyhow!(
+                "{text:?} is no device; give phone, tablet, laptop or desktop"
+            ))
+        })
+    }
+}

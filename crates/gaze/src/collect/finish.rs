@@ -1,0 +1,138 @@
+//! From what was gathered to a recording: times from zero, positions from the top left, and no names.
+
+use std::collections::HashMap;
+
+use super::{Collector, Gathered, HOUR_MS, LONGEST_TRIAL_MS};
+use crate::{Fixation, Origin, Recording, Result, Trial};
+
+impl Collector<'_> {
+    /// `why_lost` says what marks a sample as lost in this format.
+    pub fn finish(mut self, format: &'static str, why_lost: &str) -> Result<Recording> {
+        let is_empty = |it: &Gathered| it.trial.samples.len() + it.trial.fixations.len() == 0;
+        let named =
+            self.gathered.iter().filter(|it| is_empty(it) && it.key.iter().any(|name| !name.is_empty())).count();
+        self.left_out.add_many(named, "trial", "with no gaze");
+        self.gathered.retain(|it| !is_empty(it));
+        if !self.trials().any(Trial::is_usable) {
+            let left_out: String =
+                self.left_out.warnings().map(|warning| format!(" ({warning})")).collect();
+            let eye = if self.options.eye.is_some() { ", and --eye" } else { "" };
+            return Err(match self.trials().map(|trial| trial.samples.len()).sum() {
+                0 => format!(
+                    "is {format}, but has no usable sample or fixation{left_out}; export it again with its gaze data"
+                ),
+                count => format!(
+                    "has no usable sample: all {count} are lost ({why_lost}); check that the tracker found the eyes{eye}"
+                ),
+            });
+        }
+        let (numbers, options) = (participant_numbers(&self.gathered), self.options);
+        let (mut trials, mut next_start) = (Vec::new(), None);
+        for (Gathered { mut trial, runs_on, cues, .. }, number) in
+            self.gathered.into_iter().zip(numbers).rev()
+        {
+            let start = start_at_zero(&mut trial, next_start.filter(|_| runs_on));
+            next_start = Some(start);
+            if trial.duration_ms > LONGEST_TRIAL_MS {
+                return Err(
+                    "has a trial past the limit of 24 hours; give --time-unit, or split the file"
+                        .into(),
+                );
+            }
+            trial.onset = self.listener.onset(cues, start, start + trial.duration_ms);
+            trial.participant = number;
+            if options.resolution.is_some() {
+                (trial.screen, trial.other_screen) = (options.resolution, None);
+            }
+            trial.origin = options.origin.unwrap_or(trial.origin);
+            to_pixels_from_top_left(&mut trial);
+            trials.push(trial);
+        }
+        trials.reverse();
+        let mut warnings = self.warnings;
+        warnings.extend(self.left_out.warnings());
+        warnings.extend(
+            self.listener
+                .check(trials.iter().filter(|it| it.onset.is_none()).count(), trials.len())?,
+        );
+        warnings.extend(doubts(&trials).map(String::from));
+        let unused = [
+            ("--eye", options.eye.is_some() && !self.heeds.eye),
+            ("--time-unit", options.time_unit.is_some() && !self.heeds.time_unit),
+            ("--columns", !options.columns.0.is_empty() && !self.heeds.columns),
+        ];
+        warnings.extend(
+            unused
+                .iter()
+                .filter(|flag| flag.1)
+                .map(|(flag, _)| format!("{flag} has no effect on this file")),
+        );
+        Ok(Recording { format, trials, warnings })
+    }
+}
+
+fn doubts(trials: &[Trial]) -> impl Iterator<Item = &'static str> {
+    let positions =
+        || trials.iter().filter(|trial| trial.origin == Origin::TopLeft).flat_map(Trial::positions);
+    let is_negative =
+        2 * positions().filter(|at| at[0] < 0.0 || at[1] < 0.0).count() > positions().count();
+    let is_frozen = |trial: &Trial| matches!(&trial.fixations[..], [first, _, .., last] if first.start_ms == last.start_ms);
+    [
+        (is_negative, "most of the gaze is off the screen, above or left of it; if 0,0 is not the top left, give --origin"),
+        (trials.iter().any(|trial| trial.origin != Origin::TopLeft), "the screen's size is unknown, so positions stay measured from the origin, with y down; give --resolution unless the picture filled the screen"),
+        (trials.iter().any(is_frozen), "a trial's fixations all start at one time; a spreadsheet may have rounded the times, so use the original export"),
+    ]
+    .into_iter()
+    .filter_map(|(holds, doubt)| holds.then_some(doubt))
+}
+
+/// A screen of unknown size leaves fractions as they are, and `origin` where it is.
+fn to_pixels_from_top_left(trial: &mut Trial) {
+    let screen = trial.screen.map(|sides| sides.map(f64::from));
+    let size = if trial.in_fractions { Some([1.0; 2]) } else { screen };
+    let shift =
+        size.map_or([0.0; 2], |size| [0, 1].map(|axis| trial.origin.place()[axis] * size[axis]));
+    let downwards = if trial.origin == Origin::TopLeft { 1.0 } else { -1.0 };
+    let scale = screen.filter(|_| trial.in_fractions).unwrap_or([1.0; 2]);
+    trial.move_positions(|[x, y]| {
+        [(shift[0] + x) * scale[0], (shift[1] + downwards * y) * scale[1]]
+    });
+    trial.in_fractions &= screen.is_none();
+    if size.is_some() {
+        trial.origin = Origin::TopLeft;
+    }
+}
+
+/// Short numbers are kept. Anything else could identify someone.
+fn participant_numbers(trials: &[Gathered]) -> Vec<u32> {
+    let names = || trials.iter().map(|gathered| gathered.key[0].as_str());
+    let own = names().map(|name| name.parse().ok().filter(|&number: &u32| number < 1000));
+    own.collect::<Option<_>>().unwrap_or_else(|| {
+        let mut numbers = HashMap::new();
+        let mut number = |name| {
+            let next = numbers.len() as u32 + 1;
+            *numbers.entry(name).or_insert(next)
+        };
+        names().map(&mut number).collect()
+    })
+}
+
+/// Sorts, sets the duration and counts times from the start, which it returns by the file's clock.
+fn start_at_zero(trial: &mut Trial, next_start_ms: Option<f64>) -> f64 {
+    let Trial { samples, fixations, .. } = trial;
+    if !samples.is_sorted_by_key(|sample| sample.time_ms) {
+        samples.sort_by(|a, b| a.time_ms.total_cmp(&b.time_ms));
+    }
+    fixations.sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
+    let (start, end) = match (samples.first(), samples.last()) {
+        (Some(first), Some(last)) => (first.time_ms, last.time_ms),
+        _ => {
+            (fixations[0].start_ms, fixations.iter().map(Fixation::end_ms).fold(f64::MIN, f64::max))
+        }
+    };
+    let end = next_start_ms.filter(|next| (0.0..HOUR_MS).contains(&(next - end))).unwrap_or(end);
+    samples.iter_mut().for_each(|sample| sample.time_ms -= start);
+    fixations.iter_mut().for_each(|fixation| fixation.start_ms -= start);
+    trial.duration_ms = end - start;
+    start
+}

@@ -1,0 +1,116 @@
+//! Finding when a trial's stimulus appeared, from the messages in it.
+
+use std::collections::BTreeSet;
+
+use crate::{Onset, quoted};
+
+/// What SR Research's templates send as the picture appears, without regard to spaces and case.
+const USUAL: [&str; 3] = ["synctime", "display_onset", "display on"];
+/// A picture that is announced this late was announced after the event.
+const LAST_MS: f64 = 100.0;
+/// A message that none matches lists this many of the file's.
+const MOST_LISTED: usize = 12;
+
+/// From the weakest evidence to the strongest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Sign {
+    Picture,
+    Usual,
+    FirstFrame,
+    /// The user's.
+    Named,
+}
+
+/// By the file's clock.
+pub struct Cue {
+    pub sign: Sign,
+    pub time_ms: f64,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Listener {
+    /// In lower case, with single spaces.
+    wanted: Option<String>,
+    /// The first words of some messages. The rest could name someone.
+    heard: BTreeSet<String>,
+}
+
+fn plain(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+impl Listener {
+    pub fn new(wanted: Option<&str>) -> Self {
+        Self { wanted: wanted.map(plain), heard: BTreeSet::new() }
+    }
+
+    pub fn hear(&mut self, time_ms: f64, text: &str) -> Option<Cue> {
+        let message = plain(text);
+        // `SYNCTIME 12` says that it was sent 12 ms late.
+        let delay = message.strip_prefix("synctime ").and_then(|rest| rest.parse::<u8>().ok());
+        let time_ms = time_ms - f64::from(delay.unwrap_or(0));
+        let Some(wanted) = &self.wanted else {
+            let is_usual = delay.is_some() || USUAL.contains(&message.as_str());
+            return is_usual.then(|| Cue {
+                sign: Sign::Usual,
+                time_ms,
+                message: text.trim().into(),
+            });
+        };
+        if self.heard.len() < MOST_LISTED {
+            self.heard.extend(
+                text.split_whitespace().next().filter(|word| !word.starts_with('!')).map(quoted),
+            );
+        }
+        let is_part = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let is_whole = |(at, _): (usize, &str)| {
+            !message[..at].ends_with(is_part) && !message[at + wanted.len()..].starts_with(is_part)
+        };
+        message.match_indices(wanted.as_str()).any(is_whole).then(|| Cue {
+            sign: Sign::Named,
+            time_ms,
+            message: text.trim().into(),
+        })
+    }
+
+    /// The first cue of the strongest sign, in a trial that spans these times.
+    pub fn onset(&self, cues: Vec<Cue>, start_ms: f64, end_ms: f64) -> Option<Onset> {
+        let counts = |cue: &Cue| match cue.sign {
+            sign if self.wanted.is_some() => sign == Sign::Named,
+            Sign::Picture => cue.time_ms > start_ms && cue.time_ms < end_ms - LAST_MS,
+            Sign::Usual => (start_ms..end_ms).contains(&cue.time_ms),
+            _ => true,
+        };
+        let mut cues = cues
+            .into_iter()
+            .filter(|cue| (cue.time_ms - start_ms).abs() < super::LONGEST_TRIAL_MS)
+            .filter(counts);
+        let first = cues.next()?;
+        let Cue { time_ms, message, .. } =
+            cues.fold(first, |best, cue| if cue.sign > best.sign { cue } else { best });
+        Some(Onset { time_ms: time_ms - start_ms, message })
+    }
+
+    /// If the user's message is missing from `lacking` of the trials: an error if that is all, else a warning.
+    pub fn check(&self, lacking: usize, all: usize) -> crate::Result<Option<String>> {
+        let Some(wanted) = self.wanted.as_deref().filter(|_| lacking > 0).map(quoted) else {
+            return Ok(None);
+        };
+        if lacking < all {
+            return Ok(Some(format!(
+                "{lacking} of its {all} trials have no message {wanted}, and count from their start"
+            )));
+        }
+        let heard: Vec<_> = self.heard.iter().map(String::as_str).collect();
+        Err(match heard[..] {
+            [] => format!(
+                "has no messages, so none is {wanted}; give --offset, or name their column with --columns message=NAME"
+            ),
+            _ => format!(
+                "has no message {wanted} in any trial; give --onset one that it has, such as {}",
+                heard.join(", ")
+            ),
+        })
+    }
+}
