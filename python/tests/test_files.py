@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -174,3 +175,56 @@ def test_long_calls_answer_ctrl_c_and_leave_nothing(folder):
         )
     with pytest.raises(ProcessLookupError):
         os.kill(int((folder / "started").read_text().split()[0]), 0)
+
+
+def test_a_page_takes_a_display_a_login_and_steps(folder):
+    (folder / "form.html").write_text(
+        "<meta name=viewport content='width=device-width'><input><h1>Sow</h1><h2>now</h2>"
+        "<button onclick=\"document.body.style.background = document.querySelector('input').value\">"
+    )
+    (folder / "state.json").write_text(
+        '{"cookies": [{"name": "a", "value": "b", "expires": 1, "url": "http://127.0.0.1"}]}'
+    )
+    steps = [("fill", "input", "lime"), ("click", "button"), ("scroll", 5)]
+    page = {"viewport": (390, 200), "dark": True, "storage_state": "state.json", "steps": steps}
+    with pytest.warns(UserWarning, match="1 of its 1 cookies have expired"):
+        askance.render_file("form.html", "out.png", look_at=["h1", "h2"], display="phone", **page)
+    made = record("out.png")
+    assert askance.load("out.png")[300, 1100].tolist() == [0, 255, 0] and len(made["gazes"]) == 2
+    assert made["settings"]["viewing"]["ppd"] == pytest.approx(94, abs=0.5)
+    assert made["page"]["dark"] and "lime" not in json.dumps(made)
+    for wrong, error in [(("fil", "input", "lime"), ValueError), ("lime", TypeError)]:
+        with pytest.raises(error, match="step 1") as raised:
+            askance.load("form.html", steps=[wrong])
+        assert "lime" not in str(raised.value)
+
+
+def test_a_recording_takes_its_keywords(folder):
+    (folder / "odd.csv").write_text("n,lx,ly,rx,ry,d,note\n0,1,1,-10,5,6,\n6,1,1,20,5,12,go\n")
+    reading = {"columns": {"time": 1, "duration": "d", "message": "note"}, "time_unit": "60Hz"}
+    reading |= {"eye": "right", "origin": "centre", "resolution": (100, 60), "onset": "go"}
+    with pytest.warns(UserWarning, match="left out 1 fixation outside the window"):
+        trial = askance.read_gaze("odd.csv", from_ms=50, to_ms=150, **reading).trials[0]
+    found = [*trial.fixation_xy[0], *trial.fixation_start_ms, *trial.fixation_duration_ms]
+    assert (found, trial.onset_ms) == (pytest.approx([70, 25, 150, 100]), pytest.approx(100))
+    with pytest.warns(UserWarning, match="from before the onset"):
+        askance.replay("shot@2x.png", "odd.csv", cumulative="all.png", **reading)
+    assert len(record("all.png")["gazes"]) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_a_picture_that_does_not_fit_raises_memory_error():
+    script = """
+import resource, askance, numpy as np
+image = np.zeros((11300, 11300), np.uint8)
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 900_000_000,) * 2)
+try:
+    askance.render(image, backend="cpu", threads=2)
+except MemoryError:
+    print(askance.render(image[:9, :9], backend="cpu", threads=2).shape)
+"""
+    ran = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=False
+    )
+    assert ran.stdout == "(9, 9)\n", ran.stderr

@@ -15,10 +15,9 @@ use crate::renderer::Device;
 const BANDS_BYTES_PER_PIXEL: usize = 56;
 /// The others keep at most a MIP chain.
 const CHAIN_BYTES_PER_PIXEL: usize = 8;
-/// A picture that would take more than this is cut, though each gaze must then prepare it again.
-const MOST_BYTES_WHOLE: usize = 1800 << 20;
-/// The side of a square piece that is cut for memory's sake.
-const SIDE: usize = 4096;
+/// The side of a square piece that is cut for memory's sake. Each gaze must prepare such pieces again,
+/// so a picture of up to twice this area stays whole if there is room.
+pub const SIDE: usize = 4096;
 
 /// What a back end needs to prepare a picture of this size, in bytes.
 pub fn working_bytes(plan: &Plan, size: Size) -> usize {
@@ -41,23 +40,25 @@ pub struct Cutting {
 }
 
 impl Cutting {
-    /// `None` if the picture is best prepared whole. `has_room` says whether so many bytes can be had.
+    /// `None` if the picture is best prepared whole. `side` is usually [`SIDE`], and `has_room` says whether
+    /// so many bytes can be had.
     pub fn of(
         device: &Device,
         plan: &Plan,
         size: Size,
+        side: usize,
         has_room: impl Fn(usize) -> bool,
     ) -> Option<Self> {
         let longest =
             if let Device::Gpu { gpu, .. } = device { gpu.max_side() } else { usize::MAX };
         let bytes = working_bytes(plan, size);
         let is_heavy = matches!(plan.method, Method::Bands(_))
-            && size.area() > SIDE * SIDE
-            && (bytes > MOST_BYTES_WHOLE || !has_room(bytes));
+            && size.area() > side * side
+            && (size.area() > 2 * side * side || !has_room(bytes));
         if !is_heavy && size.width.max(size.height) <= longest {
             return None;
         }
-        let side = if is_heavy { SIDE.min(longest) } else { longest };
+        let side = if is_heavy { side.min(longest) } else { longest };
         let context = 1 << (side / 4).ilog2();
         // A narrow picture's pieces can be longer for it.
         let along =

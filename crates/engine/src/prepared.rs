@@ -45,6 +45,7 @@ pub struct Prepared<S: Sample> {
 impl<S: Sample> Prepared<S> {
     pub(crate) fn new(
         device: &Device,
+        piece_side: usize,
         plan: Plan,
         picture: &Picture<S>,
         settings: &Settings,
@@ -59,7 +60,8 @@ impl<S: Sample> Prepared<S> {
                 0
             }))
         };
-        let cutting = Cutting::of(device, &plan, size, |working| room_for(working).is_ok());
+        let cutting =
+            Cutting::of(device, &plan, size, piece_side, |working| room_for(working).is_ok());
         room_for(working_bytes(&plan, cutting.map_or(size, |cutting| cutting.piece(size))))?;
         let engine = match (device, cutting) {
             (_, Some(cutting)) => Engine::Pieces(Pieces::new(device.clone(), plan, cutting).into()),

@@ -27,6 +27,7 @@ pub(crate) enum Device {
 #[derive(Clone)]
 pub struct Renderer {
     device: Device,
+    piece_side: usize,
     last_plan: Arc<LastPlan>,
 }
 
@@ -87,7 +88,7 @@ impl Renderer {
     }
 
     fn on(device: Device) -> Self {
-        Self { device, last_plan: Arc::default() }
+        Self { device, piece_side: crate::pieces::SIDE, last_plan: Arc::default() }
     }
 
     /// For askance's own crates; not a stable interface.
@@ -100,6 +101,12 @@ impl Renderer {
     #[doc(hidden)]
     pub fn on_gpu(gpu: Arc<Gpu>) -> Self {
         Self::on(Device::Gpu { gpu, optional: false })
+    }
+
+    /// Cuts pictures as if memory allowed pieces of only this side. For askance's own tests.
+    #[doc(hidden)]
+    pub fn with_piece_side(self, piece_side: usize) -> Self {
+        Self { piece_side, ..self }
     }
 
     /// [`Backend::Gpu`] or [`Backend::Cpu`].
@@ -131,6 +138,6 @@ impl Renderer {
             device => device,
         };
         let plan = self.last_plan.for_picture(settings, picture.size)?;
-        Prepared::new(device, Plan::clone(&plan), picture, settings)
+        Prepared::new(device, self.piece_side, Plan::clone(&plan), picture, settings)
     }
 }

@@ -109,6 +109,7 @@ fn looking(key: Key) -> Option<Action> {
         Key::C => Action::Calibrate,
         Key::H => Action::Panel,
         Key::D => Action::Dark,
+        Key::W => Action::SaveLogin,
         Key::F => Action::Fit,
         Key::T => Action::Record,
         Key::J => Action::Step(false),

@@ -25,6 +25,7 @@ const LOOKING: &[(&str, &str)] = &[
     ("Space, J, K", "Play or pause, step back, step on"),
     ("T", "Record the gaze, or stop"),
     ("D", "Ask a page for dark colours, or light"),
+    ("W", "Save a page's login"),
     ("F", "Fit the picture to the window"),
     ("C", "Calibrate the screen"),
     ("H", "Hide or show the controls"),

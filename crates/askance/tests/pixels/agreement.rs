@@ -52,6 +52,23 @@ fn a_picture_past_the_texture_limit_has_no_seams() {
 }
 
 #[test]
+fn a_picture_that_is_cut_for_memory_has_no_seams_from_one_gaze_or_several() {
+    let (sparing, page) = (CPU.clone().with_piece_side(512), page());
+    let input = crop_imm(&page, 0, 0, 900, 700).to_image();
+    for which in [Mode::Glance, Mode::Contrast, Mode::Texture, Mode::Displace] {
+        let settings = settings(which, |settings| settings.viewing = Viewing::Ppd(15.0));
+        for gazes in [&[[380.0, 400.0]][..], &[[100.0, 100.0], [640.0, 384.0], [800.0, 50.0]]] {
+            let [pieces, whole] = [&sparing, &*CPU].map(|renderer| {
+                let seen =
+                    renderer.prepare(&picture(&input), &settings).unwrap().render_nearest(gazes);
+                image::RgbaImage::from_raw(900, 700, seen.unwrap()).unwrap()
+            });
+            assert_agree(&settings, &pieces, &whole);
+        }
+    }
+}
+
+#[test]
 fn a_long_page_renders_within_the_default_limits() {
     let page = page();
     let input = image::RgbaImage::from_fn(96, 30_000, |x, y| page[(x + 60, y % 900)]);

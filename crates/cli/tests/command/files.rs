@@ -24,9 +24,7 @@ fn the_default_output_is_named_after_the_input_and_says_what_was_assumed() {
 fn a_png_records_the_version_and_settings_that_remake_it() {
     let folder = Folder::new();
     let written = folder.rendered("--gaze 10%,20 --ppd 12 --mode mip --fovea 1");
-    let file = std::io::BufReader::new(std::fs::File::open(folder.path("out.png")).unwrap());
-    let text = png::Decoder::new(file).read_info().unwrap().info().utf8_text[0].get_text().unwrap();
-    let record: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let record = folder.record("out.png");
     assert_eq!(
         (record["format"].as_u64(), record["version"].as_str()),
         (Some(1), Some(env!("CARGO_PKG_VERSION")))
@@ -109,7 +107,7 @@ fn unusable_outputs_are_refused() {
 fn a_full_disk_leaves_the_old_output_and_no_partial_file() {
     let folder = Folder::new();
     std::fs::write(folder.path("out.png"), "old").unwrap();
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" render page.png -o out.png";
+    let script = "ulimit -f 1; exec \"$0\" render page.png -o out.png";
     let ran = folder.finish(std::process::Command::new("sh").args([
         "-c",
         script,
@@ -118,7 +116,7 @@ fn a_full_disk_leaves_the_old_output_and_no_partial_file() {
     assert!(
         !ran.succeeded
             && ran.err.contains("out.png: cannot be written")
-            && ran.err.contains("free some space")
+            && ran.err.contains("ulimit -f")
     );
     assert_eq!(folder.listing("."), ["out.png", "page.png"]);
     assert_eq!(std::fs::read(folder.path("out.png")).unwrap(), b"old");
@@ -138,5 +136,67 @@ fn a_missing_gpu_fails_only_when_it_was_asked_for() {
     assert!(!ran.succeeded && ran.err.contains("no GPU was found"));
     assert_eq!(folder.listing("."), ["page.png"]);
     assert!(without_drivers("render page.png").succeeded);
+    let with_drivers = folder.finish(Folder::command("doctor").env_remove("XDG_RUNTIME_DIR"));
+    assert_eq!(with_drivers.err, "");
     assert!(without_drivers("doctor").out.contains("no GPU was found"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_drafts_of_a_killed_run_go_and_those_of_a_live_one_stay() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path(".askance-draft-video")).unwrap();
+    for name in [
+        ".askance-draft-video/draft",
+        ".askance-draft-stale",
+        ".askance-draft-live",
+        ".askance-config",
+    ] {
+        std::fs::write(folder.path(name), "part").unwrap();
+    }
+    let live = std::fs::File::open(folder.path(".askance-draft-live")).unwrap();
+    live.lock().unwrap();
+    folder.rendered("--mode mip");
+    assert_eq!(
+        folder.listing(""),
+        [".askance-config", ".askance-draft-live", "out.png", "page.png"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn odd_names_are_escaped_and_the_true_cause_is_named() {
+    let folder = Folder::new();
+    folder.picture("odd/a\x1b[2J\nb.png", 0);
+    std::fs::write(folder.path("odd/c\x1b[2J\nd.png"), "no picture").unwrap();
+    let ran = folder.fails("render odd -o out --mode mip", r"odd/c\u{1b}[2J\nd.png: ");
+    assert_eq!(ran.out, "out/a\\u{1b}[2J\\nb.png\n");
+    let long = "a".repeat(300) + ".png";
+    folder.fails(&format!("render page.png -o {long}"), "its name is too long");
+    folder.fails(&format!("render {long} -o out.png"), "its name is too long");
+    folder.fails("render page.png -o page.png/out.png", "is a file, not a folder");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_picture_that_does_not_fit_in_memory_fails_alone() {
+    let folder = Folder::new();
+    // Only its header is read.
+    let mut header =
+        png::Encoder::new(std::fs::File::create(folder.path("huge.png")).unwrap(), 11_300, 11_300)
+            .write_header()
+            .unwrap();
+    header.write_chunk(png::chunk::IDAT, &[0; 9]).unwrap();
+    drop(header);
+    let script = "ulimit -v 900000; exec \"$0\" render huge.png page.png -o out --backend cpu";
+    let mut command = std::process::Command::new("sh");
+    let ran = folder.finish(
+        command.args(["-c", script, env!("CARGO_BIN_EXE_askance")]).env("RAYON_NUM_THREADS", "2"),
+    );
+    assert!(
+        ran.err.contains("huge.png: needs 1021 MB more memory") && ran.err.contains("1 of 2"),
+        "{}",
+        ran.err
+    );
+    assert_eq!(folder.listing("out"), ["page.png"]);
 }

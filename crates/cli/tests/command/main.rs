@@ -51,6 +51,13 @@ impl Folder {
         image::open(self.path(name)).unwrap().into_rgba8()
     }
 
+    /// What a PNG says of how it was made.
+    fn record(&self, name: &str) -> serde_json::Value {
+        let file = std::io::BufReader::new(std::fs::File::open(self.path(name)).unwrap());
+        let reader = png::Decoder::new(file).read_info().unwrap();
+        serde_json::from_str(&reader.info().utf8_text[0].get_text().unwrap()).unwrap()
+    }
+
     fn listing(&self, name: &str) -> Vec<String> {
         let entries = self.path(name).read_dir().unwrap();
         let mut names: Vec<_> =

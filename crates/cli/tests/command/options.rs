@@ -13,6 +13,7 @@ fn every_option_changes_the_output() {
                 "--mode mip",
                 "--ppd 20",
                 "--scale 2",
+                "--device phone",
                 "--fovea 2",
                 "--background black",
                 "--overlay",
@@ -38,6 +39,8 @@ fn spellings_of_one_value_give_one_result() {
         ("--gaze 20%,100%", "--gaze 45,0;127"),
         ("--ppd 22.5 --mode mip", "--ppd 22,5 --mode MIP"),
         ("--scale 2x", "--ppd 90"),
+        ("--device Laptop", "--scale 2"),
+        ("--device phone --ppd 20", "--ppd 20"),
         ("--background #000", "--background Black"),
         (
             "--screen 20in --resolution 800x600 --distance 0.5m",

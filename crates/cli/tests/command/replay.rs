@@ -197,7 +197,7 @@ fn gaze_says_what_a_file_holds() {
     );
     assert_eq!(
         trial("")["fixations"][1],
-        json!({"x": 180.0, "y": 32.0, "start_ms": 400.0, "duration_ms": 210.0, "eye": null})
+        json!({"x": 180.0, "y": 32.0, "start_ms": 400.0, "duration_ms": 210.0, "eye": null, "continued": false})
     );
 
     folder.write("gaze.csv", "t,x,y\n0,0.25,0.5\n200,0.5,0.5");
@@ -212,4 +212,129 @@ fn gaze_says_what_a_file_holds() {
     assert_eq!(xs("--fractions --resolution 400x200"), [100.0, 200.0]);
     assert_eq!(xs("--fractions --resolution 400x200 --ppd 100"), [150.0]);
     folder.fails("gaze gaze.csv --ppd 0", "pixels per degree");
+}
+
+/// The gazes that a picture was rendered for.
+fn gazes(folder: &Folder, name: &str) -> Value {
+    folder.record(name)["gazes"].take()
+}
+
+#[test]
+fn a_replay_starts_at_the_onset_unless_told_otherwise() {
+    let folder = study();
+    let case = include_str!("../../../gaze/tests/cases/late_onset.asc");
+    folder.write("gaze.csv", &case.replace("SFIX L   1800", "MSG 1800 probe on\nSFIX L   1800"));
+    for (options, xs, frames) in [
+        ("", &[180.0, 120.0][..], 8),
+        ("--onset probe", &[120.0], 4),
+        ("--offset 0", &[60.0, 180.0, 120.0], 12),
+        ("--from -100 --to 200", &[60.0, 180.0], 3),
+        ("--offset 100 --to 200", &[60.0], 2),
+    ] {
+        let ran = folder.replay(&format!("--cumulative all.png -o out.mp4 --fps 10 {options}"));
+        let found: Vec<_> = gazes(&folder, "all.png")
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|gaze| gaze[0].as_f64().unwrap())
+            .collect();
+        assert_eq!((&found[..], folder.frame_times("out.mp4").len()), (xs, frames), "{options}");
+        assert_eq!(ran.err.contains("left out"), xs.len() < 3, "{}", ran.err);
+    }
+    let trial = |options: &str| {
+        serde_json::from_str::<Value>(&folder.run(&format!("gaze gaze.csv --json {options}")).out)
+            .unwrap()["trials"][0]
+            .take()
+    };
+    assert_eq!(
+        (&trial("")["onset_ms"], &trial("")["fixations"][0]["start_ms"]),
+        (&json!(400.0), &json!(0.0))
+    );
+    assert_eq!(trial("--from 100")["fixations"][0]["start_ms"], 500.0);
+    folder.fails("replay stripes.png --recording gaze.csv --from 5000", "no gaze in that time");
+}
+
+#[test]
+fn a_video_starts_at_its_first_frames_message_and_can_be_cut_to_a_window() {
+    let folder = study();
+    folder.write(
+        "gaze.csv",
+        &include_str!("../../../gaze/tests/cases/vframe.asc")
+            .replace(" 0 0 clip.mp4", " 0 0 clip.mp4 resize 800 600"),
+    );
+    folder.ffmpeg("-loop 1 -r 10 -i stripes.png -f lavfi -i sine -t 0.8 -qp 0 clip.mp4");
+    let replay = |options: &str| {
+        folder.run(&format!("replay clip.mp4 --recording gaze.csv {NARROW} -o out.mp4 {options}"))
+    };
+    replay("");
+    assert_sharp_at(&folder.frames("out.mp4"), &[[180.0; 4], [120.0; 4]].concat());
+    replay("--from 300 --to 600");
+    assert_sharp_at(&folder.frames("out.mp4"), &[180.0, 120.0, 120.0]);
+    assert!(folder.duration_ms("out.mp4").abs_diff(300) < 30);
+}
+
+#[test]
+fn the_options_for_any_table_reach_both_commands() {
+    let folder = study();
+    folder.write("gaze.csv", "n,lx,ly,rx,ry,d\n0,-60,8,60,8,12");
+    folder.replay("--cumulative out.png --columns x=rx,y=5 --columns duration=d --origin centre");
+    assert_eq!(gazes(&folder, "out.png"), json!([[180.0, 24.0]]));
+    let ran = folder.run("gaze gaze.csv --columns duration=d --time-unit 60Hz --eye left --json");
+    let fixation = &serde_json::from_str::<Value>(&ran.out).unwrap()["trials"][0]["fixations"][0];
+    assert_eq!((&fixation["x"], &fixation["duration_ms"]), (&json!(-60.0), &json!(200.0)));
+}
+
+#[test]
+fn the_longest_matching_end_of_the_path_chooses_the_stimulus() {
+    let folder = study();
+    for (name, shade) in [
+        ("1.png", 10),
+        ("happy/1.png", 20),
+        ("sad/1.png", 30),
+        ("cat.png", 0),
+        ("cat.bmp", 0),
+        ("more/dog.png", 40),
+        ("sad/2.png", 0),
+    ] {
+        folder.picture(&format!("stimuli/{name}"), shade);
+    }
+    let named = [r"C:\study\happy\1.png", "sad/1.PNG", "1.png", "dog.jpg", "cat", "happy/2.png"];
+    folder.write(
+        "gaze.csv",
+        &named.iter().fold("image,x,y,duration".to_owned(), |table, name| {
+            format!("{table}\n{name},50,50,200")
+        }),
+    );
+    let ran = folder
+        .fails("replay stimuli --recording gaze.csv --all --cumulative out --mode mip", "2 of 6");
+    assert!(
+        ran.err.contains(r#""cat" is ambiguous"#)
+            && ran.err.contains(r#"no stimulus "happy/2.png""#),
+        "{}",
+        ran.err
+    );
+    let shades: Vec<_> = folder
+        .listing("out")
+        .iter()
+        .map(|name| folder.open(&format!("out/{name}"))[(50, 50)][2])
+        .collect();
+    assert_eq!(shades, [20, 30, 10, 40]);
+}
+
+#[test]
+fn outputs_do_not_mix_with_earlier_ones_or_each_other() {
+    let (folder, replay) = (study(), "replay stripes.png --recording gaze.csv");
+    (0..2).for_each(|_| drop(folder.replay("--stills stills")));
+    folder.fails(
+        &format!("{replay} --stills stills --to 300"),
+        "holds stills from an earlier run, such as fixation-002.png",
+    );
+    for outputs in [
+        "-o a.gif --cumulative new/../a.gif",
+        "--stills new --cumulative ./new/fixation-001.png",
+        "--stills a.png --cumulative a.png",
+    ] {
+        folder.fails(&format!("{replay} {outputs}"), "is named for two outputs");
+    }
+    assert_eq!(folder.listing(""), ["gaze.csv", "page.png", "stills", "stripes.png"]);
 }

@@ -8,6 +8,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 
 use image::RgbaImage;
+use serde_json::json;
 
 use self::rig::{BLUE, Browser, GREEN, RED, SelfSigned, closed_port, eventually, serve, signal};
 use crate::{Folder, Ran};
@@ -138,6 +139,7 @@ fn each_failure_of_a_page_is_named_and_writes_nothing() {
         (format!("{site}/tall --full-page"), "1440x300000, past the limit"),
         (format!("{site} --look-at #absent"), "`#absent` matches nothing"),
         (format!("{site} --look-at p[)"), "not a valid CSS selector"),
+        (format!("{site} --click p[)"), "step 1 (--click p[)) failed"),
         ("absent.html".into(), "absent.html: cannot be read: there is no such file"),
     ] {
         web.fails(web.command(&arguments), saying);
@@ -160,9 +162,12 @@ fn what_cannot_work_is_refused_before_a_browser_starts() {
         ("a.html --viewport 16000x16000", "past the limit"),
         ("a.html --timeout 0", "expected seconds"),
         ("a.html --look-at p --gaze 1,1", "cannot be used with"),
+        ("a.html --fill hunter2", "--fill takes SELECTOR=TEXT, as in"),
+        ("a.html --fill-env input=hunter2", "its variable is not set"),
+        ("a.html --storage-state a.html", "a.html: cannot be used as a storage state"),
         ("ftp://localhost/a -o a.png", "not a web address"),
     ] {
-        web.fails(web.command(arguments), saying);
+        assert!(!web.fails(web.command(arguments), saying).err.contains("hunter2"));
     }
     assert!(web.browser.started().is_empty());
     assert_eq!(fs::read_to_string(web.folder.path("a.html")).unwrap(), "Mine");
@@ -227,4 +232,44 @@ fn the_browser_and_its_profile_go_however_the_command_ends() {
             assert!(!profile.exists());
         }
     }
+}
+
+#[test]
+fn a_logged_in_phone_is_recorded_without_its_secrets() {
+    let page = "<meta name=viewport content='width=device-width'>
+        <form action=/home onsubmit='return document.cookie == `id=c00kie` && this.user.value + this.word.value == `a=b!hunter2`'>
+        <input name=user data-role=a=b><input name=word><button>Go</button></form>";
+    let home = "<meta name=viewport content='width=device-width'><style>p { width: 40px; height: 40px; margin: 0; background: red }
+        @media (prefers-color-scheme: dark) { p { background: blue } }</style><p id=a></p><p id=b></p><p id=c></p><div style='height: 999px'></div>";
+    let (web, site) = (Web::new(), serve(&[("/", page), ("/home", home)]));
+    let state = r#"{"cookies": [{"name": "id", "value": "c00kie", "domain": "127.0.0.1", "path": "/"}], "origins": []}"#;
+    fs::write(web.folder.path("state.json"), state).unwrap();
+    let steps = "--fill [data-role='a=b']=a=b! --fill-env [name=word]=WORD --click button --wait-for #a --hover #a --hide #a --scroll #c --scroll 10";
+    let host = &site["http://".len()..];
+    let mut command = web.command(&format!("{host} --device phone --viewport 390x100 --dark --storage-state state.json {steps} --look-at #b --look-at #c -o out.png"));
+    let ran = web.folder.finish(command.env("WORD", "hunter2"));
+    assert!(
+        ran.succeeded
+            && ran.err.contains("94.2 ppd (a phone")
+            && ran.err.contains(&format!("ended at {site}/home\n")),
+        "{}",
+        ran.err
+    );
+    let (image, record) = (web.folder.open("out.png"), web.folder.record("out.png"));
+    assert_eq!((image.dimensions(), colour(&image, [60, 120])), ((1170, 300), BLUE));
+    assert_eq!(
+        record["gazes"][1][1].as_f64().unwrap() - record["gazes"][0][1].as_f64().unwrap(),
+        120.0
+    );
+    let steps = json!([
+        {"fill": {"selector": "[data-role='a=b']"}}, {"fill_env": {"selector": "[name=word]", "variable": "WORD"}},
+        {"click": "button"}, {"wait_for": "#a"}, {"hover": "#a"}, {"hide": "#a"}, {"scroll": "#c"}, {"scroll_by": 10.0},
+    ]);
+    let page = json!({"address": format!("{site}/home"), "viewport": [390, 100], "full_page": false, "dark": true, "storage_state": true, "steps": steps});
+    assert_eq!((&record["display"], &record["page"]), (&json!("phone"), &page));
+    assert!(
+        ["hunter2", "c00kie", "a=b!"]
+            .iter()
+            .all(|secret| !format!("{}{record}", ran.err).contains(secret))
+    );
 }

@@ -28,6 +28,12 @@ struct Desktop {
 impl Desktop {
     fn new(scale: u32) -> Self {
         let folder = Folder::new();
+        fs::create_dir_all(folder.path("config/askance")).unwrap();
+        fs::write(
+            folder.path("config/askance/settings.json"),
+            r#"{"format": 1, "calibration": null}"#,
+        )
+        .unwrap();
         let screen = format!("{}x{}x24", 1400 * scale, 860 * scale);
         let mut server = Command::new("Xvfb")
             .args([
@@ -64,6 +70,7 @@ impl Desktop {
         command
             .current_dir(self.folder.path(""))
             .env_remove("WAYLAND_DISPLAY")
+            .env_remove("XDG_RUNTIME_DIR")
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", self.scale.to_string())
             .env("XDG_CONFIG_HOME", self.folder.path("config"))
@@ -167,6 +174,7 @@ fn a_picture_is_sharp_at_the_pointer_on_each_back_end() {
         let saved = desktop.folder.open("stripes-1.askance.png");
         let step = |x: u32| saved[(x, 255)][1].abs_diff(saved[(x + 1, 255)][1]);
         assert!(saved.dimensions() == (1000, 700) && step(690) == 255 && step(100) < 4);
+        assert!(!desktop.said().contains("error:"), "{}", desktop.said());
     }
 }
 
@@ -240,9 +248,7 @@ fn the_browser_ends_with_the_viewer() {
 #[test]
 fn the_example_opens_and_a_missing_browser_stops_nothing() {
     let mut desktop = Desktop::new(1);
-    let config = desktop.folder.path("config/askance");
-    fs::create_dir_all(&config).unwrap();
-    fs::write(config.join("settings.json"), "{").unwrap();
+    fs::write(desktop.folder.path("config/askance/settings.json"), "{").unwrap();
     desktop.view("", &[("ASKANCE_BROWSER", "/no/browser")]);
     desktop.until("the example's paper", |screen| screen[desktop.at(500, 620)][0] > 230);
     assert!(desktop.said().contains("askance/settings.json: cannot be used"));
@@ -251,6 +257,41 @@ fn the_example_opens_and_a_missing_browser_stops_nothing() {
     RgbImage::from_pixel(900, 700, Rgb(BLUE)).save(desktop.folder.path("blue.png")).unwrap();
     desktop.enter_address("blue.png");
     desktop.until_it_is(BLUE);
+}
+
+#[test]
+fn without_file_dialogs_it_says_so_and_a_login_is_saved_for_its_owner_alone() {
+    let page = "<script>document.body.style.background = document.cookie == 'given=1' ? 'lime' : 'red'; document.cookie = 'id=s3cret'</script>";
+    let (root, mut desktop) = (serve(&[("/", page)]), Desktop::new(1));
+    let given =
+        r#"{"cookies": [{"name": "given", "value": "1", "domain": "127.0.0.1", "path": "/"}]}"#;
+    fs::write(desktop.folder.path("given.json"), given).unwrap();
+    // A zenity that cannot be started stands for none, and no bus for no portal.
+    std::os::unix::fs::symlink("/bin/false", desktop.folder.path("zenity")).unwrap();
+    let path = format!("{}:{}", desktop.folder.path("").display(), std::env::var("PATH").unwrap());
+    let bus = format!("unix:path={}", desktop.folder.path("no-bus").display());
+    desktop.view(
+        &format!("{root}/ --mode mip --storage-state given.json"),
+        &[("PATH", &path), ("DBUS_SESSION_BUS_ADDRESS", &bus)],
+    );
+    desktop.until_it_is(GREEN);
+    desktop.xdotool("key ctrl+o");
+    eventually("the dialog is missed", || desktop.said().contains("Type the file's path"));
+    desktop.xdotool("key alt+w");
+    eventually("the login is saved", || {
+        desktop.said().contains("login.json, since no file dialog appeared")
+    });
+    let saved = desktop
+        .folder
+        .listing("")
+        .into_iter()
+        .find(|name| name.ends_with("-1.login.json"))
+        .unwrap();
+    let saved = desktop.folder.path(&saved);
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&saved.metadata().unwrap()) & 0o777, 0o600);
+    assert!(
+        fs::read_to_string(saved).unwrap().contains("s3cret") && !desktop.said().contains("s3cret")
+    );
 }
 
 #[test]

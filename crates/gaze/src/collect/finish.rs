@@ -9,8 +9,11 @@ impl Collector<'_> {
     /// `why_lost` says what marks a sample as lost in this format.
     pub fn finish(mut self, format: &'static str, why_lost: &str) -> Result<Recording> {
         let is_empty = |it: &Gathered| it.trial.samples.len() + it.trial.fixations.len() == 0;
-        let named =
-            self.gathered.iter().filter(|it| is_empty(it) && it.key.iter().any(|name| !name.is_empty())).count();
+        let named = self
+            .gathered
+            .iter()
+            .filter(|it| is_empty(it) && it.key.iter().any(|name| !name.is_empty()))
+            .count();
         self.left_out.add_many(named, "trial", "with no gaze");
         self.gathered.retain(|it| !is_empty(it));
         if !self.trials().any(Trial::is_usable) {

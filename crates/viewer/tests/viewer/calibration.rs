@@ -1,7 +1,7 @@
 use askance::{Backend, Viewing};
 use askance_viewer::egui::{Key, vec2};
 
-use crate::rig::{Rig, at_ppd, differing, noise, rendered};
+use crate::rig::{NOT_THE_FIRST_RUN, Rig, at_ppd, differing, noise, rendered};
 
 const STORED: &str =
     r#"{"format": 1, "calibration": {"points_per_cm": 40.0, "distance_cm": 100.0}}"#;
@@ -53,7 +53,7 @@ fn a_calibration_is_made_from_the_keyboard_kept_and_forgotten() {
     rig.key(Key::C);
     rig.key(Key::ArrowLeft);
     rig.key(Key::Escape);
-    assert!(!rig.path("settings.json").exists());
+    assert_eq!(std::fs::read_to_string(rig.path("settings.json")).unwrap(), NOT_THE_FIRST_RUN);
 
     rig.key(Key::C);
     (0..10).for_each(|_| rig.key(Key::ArrowLeft));

@@ -184,6 +184,7 @@ fn rings_lie_at_their_angles_at_any_density() {
 #[test]
 fn the_grid_overlay_lies_on_the_edges_of_the_rendered_cells() {
     let (mut rig, _) = filling(Backend::Cpu, 1.0);
+    rig.press("Model settings");
     rig.point(30.0, 30.0);
     for steps in 1..=3 {
         rig.key(Key::Num6);
@@ -210,6 +211,11 @@ fn the_grid_overlay_lies_on_the_edges_of_the_rendered_cells() {
 fn every_control_works_from_the_keyboard() {
     let mut rig = Rig::new(1.0, |_| ());
     for (control, key) in [
+        ("Pinned gaze", Key::Space),
+        ("Split with the original", Key::Space),
+        ("Rings of distance", Key::Space),
+        ("Phone", Key::Space),
+        ("Model settings", Key::Space),
         ("Fovea", Key::ArrowRight),
         ("Seed", Key::ArrowUp),
         ("mip", Key::Space),
@@ -217,16 +223,17 @@ fn every_control_works_from_the_keyboard() {
         ("display", Key::Space),
         ("sectors", Key::Space),
         ("polar", Key::Space),
-        ("Pinned gaze", Key::Space),
-        ("Split with the original", Key::Space),
-        ("Rings of eccentricity", Key::Space),
         ("One MIP level", Key::Space),
         ("One frequency band", Key::Space),
     ] {
         rig.tab_to(control);
         let before = rig.stage();
         (0..if key == Key::Space { 1 } else { 3 }).for_each(|_| rig.key(key));
-        assert!(differing(&before, &rig.stage()) > 0.0, "{control}");
+        assert_eq!(
+            differing(&before, &rig.stage()) > 0.0,
+            control != "Model settings",
+            "{control}"
+        );
     }
     rig.key(Key::F1);
     assert!(rig.text().contains("Move the gaze"));

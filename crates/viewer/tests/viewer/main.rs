@@ -2,6 +2,7 @@
 
 mod calibration;
 mod files;
+mod first_run;
 mod geometry;
 mod looking;
 mod pages;

@@ -169,3 +169,22 @@ fn history_works_and_an_unreachable_page_is_named() {
     until_it_is(&mut rig, GREY);
     assert!(!rig.text().contains("Dismiss"));
 }
+
+#[test]
+fn the_page_becomes_a_phone_and_turns_dark() {
+    let body = "<meta name=viewport content='width=device-width'><div style='height: 100vh' ontouchstart='if (Math.abs(event.touches[0].clientX - 195) < 2) pass()'></div>
+        <style>@media (pointer: coarse) and (width: 390px) { body { background: navy } }
+        @media (prefers-color-scheme: dark) { div { background: maroon } }</style>";
+    let mut rig = showing(Backend::Cpu, 1.0, body);
+    until_it_is(&mut rig, GREY);
+    rig.press("Phone");
+    until_it_is(&mut rig, [0, 0, 128, 255]);
+    // 390 CSS pixels at 31.4 to the degree, on a screen with 45.
+    let stage = rig.stage();
+    assert_eq!((0..stage.width()).filter(|&x| stage[(x, 300)].0 == [0, 0, 128, 255]).count(), 559);
+    rig.until("the page to load again", |rig| !rig.text().contains("Loading"));
+    rig.click(stage.width() as f32 / 2.0, 300.0, Modifiers::NONE);
+    until_it_is(&mut rig, GREEN);
+    rig.press("Dark colours");
+    until_it_is(&mut rig, [128, 0, 0, 255]);
+}

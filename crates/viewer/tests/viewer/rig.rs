@@ -13,6 +13,8 @@ pub const BACKENDS: [Backend; 2] = [Backend::Cpu, Backend::Gpu];
 /// Ends a test that would otherwise hang.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
+pub const NOT_THE_FIRST_RUN: &str = r#"{"format": 1, "calibration": null}"#;
+
 /// In points.
 const WINDOW: [u32; 2] = [1024, 704];
 
@@ -68,6 +70,7 @@ impl Rig {
             settings_file: Some(folder.path().join("settings.json")),
             ..Options::default()
         };
+        std::fs::write(folder.path().join("settings.json"), NOT_THE_FIRST_RUN).unwrap();
         set_up(&mut options);
         let window = Self::open(&options, density);
         let mut rig = Self { window, folder, options, density };
@@ -206,6 +209,20 @@ impl Rig {
         let nodes = self.nodes().nodes.iter();
         let words = nodes.flat_map(|(_, node)| [node.label(), node.value()]).flatten();
         words.collect::<Vec<_>>().join(" | ")
+    }
+
+    /// Clicks the control that has this label.
+    #[track_caller]
+    pub fn press(&mut self, label: &str) {
+        let mut nodes = self.nodes().nodes.iter().map(|node| &node.1);
+        let bounds = nodes
+            .find(|node| node.label() == Some(label))
+            .and_then(|node| node.bounds())
+            .expect(label);
+        let middle =
+            vec2(bounds.x0.midpoint(bounds.x1) as f32, bounds.y0.midpoint(bounds.y1) as f32);
+        let from_stage = (middle - self.window.stage().min.to_vec2()) * self.density;
+        self.click(from_stage.x, from_stage.y, Modifiers::NONE);
     }
 
     /// Presses Tab until the focus is on the control that has this label, or is labelled by it.
