@@ -29,6 +29,7 @@ pub fn displace<S: Simd>(
     field: &mut [Box<Full>],
 ) {
     let per_pixel = (1.0 / view.eye.ppd.0) as f32;
+    let [left, top] = view.eye.origin.map(|pixels| pixels as f32);
     for y in rows(tile.size().height, 0) {
         for x in inner_columns(tile.size().width) {
             let place = places(simd, 1, tile, x, y);
@@ -38,7 +39,7 @@ pub fn displace<S: Simd>(
             let reach = amplitude * rise(OWN_CLUTTER, freedom[0]);
             let mut shift = [splat(simd, 0.0); 2];
             if reach.simd_gt(0.0).any_true() {
-                let degrees = [place[0] * per_pixel, place[1] * per_pixel];
+                let degrees = [(place[0] + left) * per_pixel, (place[1] + top) * per_pixel];
                 let random = noise(view.seed, degrees, octave);
                 shift = restrain(freedom, [random[0] * reach, random[1] * reach * UPRIGHT_SHARE]);
             }

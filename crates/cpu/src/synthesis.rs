@@ -160,7 +160,7 @@ fn exchange<S: Simd>(
     // Each sheet's detail less the pixel's own, summed by weight and by weight cubed.
     let (mut soft, mut sharp) = ([zero; 3], [zero; 3]);
     for sheet in 0..SHEETS {
-        let Offset { pixels, window } = offset(view.seed, freedom, sheet, level, place);
+        let Offset { pixels, window } = offset(view, freedom, sheet, level, place);
         let other = synthesis.detail.texel(zero, [place[0] + pixels[0], place[1] + pixels[1]]);
         let unlike = (other[3] - own[3]) * per_tolerance;
         let weight = busy * window / unlike.mul_add(unlike, 1.0);
@@ -210,7 +210,7 @@ struct Offset<S: Simd> {
 /// fades out and in again the others have weight.
 #[inline(always)]
 fn offset<S: Simd>(
-    seed: u32,
+    view: &View,
     freedom: &Stack,
     sheet: usize,
     level: Floats<S>,
@@ -226,7 +226,11 @@ fn offset<S: Simd>(
         middle[axis] = ((cells - parity) * 0.5 + 0.5).floor().mul_add(2.0, parity);
         window *= -(cells - middle[axis]).abs() + 1.0;
     }
-    let bits = hash(middle[0], middle[1], stream(seed, level));
+    // The noise is fixed to the whole picture, of which this may be a piece.
+    let [left, top] = view.eye.origin;
+    let skipped =
+        [(exp2_whole(-level) * left as f32).floor(), (exp2_whole(-level) * top as f32).floor()];
+    let bits = hash(middle[0] + skipped[0], middle[1] + skipped[1], stream(view.seed, level));
     let random = [signed(bits), signed(bits << Y_BITS_LOWER)];
     let longer = random[0].abs().max(random[1].abs()).max(1e-6);
     let length = longer.mul_add(OFFSET[1] - OFFSET[0], OFFSET[0]) / longer * exp2_whole(level);

@@ -11,6 +11,8 @@ use askance::jobs::Control;
 use askance::{Backend, Layout, Picture, Renderer, Settings};
 use askance_gaze::{Options, Track};
 use askance_media::video::{self, Writer};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +37,7 @@ pub struct Replay {
     pub device: String,
     pub hour_as_csv: Reading,
     pub hour_as_asc: Reading,
+    pub hour_as_gzipped_csv: Reading,
     /// At 1080p over a still picture, to MP4.
     pub frames_per_second: f64,
     /// Given the same frames, ready made.
@@ -98,6 +101,11 @@ pub fn measure(backend: Backend, seconds: Duration) -> Result<Replay> {
         })
     };
     let hour_as_csv = csv(HOUR_MS).and_then(|()| reading(&recording))?;
+    let packed = folder.path().join("gaze.gz");
+    let mut encoder = GzEncoder::new(File::create(&packed)?, Compression::fast());
+    std::io::copy(&mut File::open(&recording)?, &mut encoder)?;
+    encoder.finish()?;
+    let hour_as_gzipped_csv = reading(&packed)?;
     write_recording(&recording, "START\t0\tLEFT\tRIGHT\n", HOUR_MS, |time, [x, y]| {
         let eye = format!("\t{x:7.1}\t{y:7.1}\t  300.0");
         format!("{time}{eye}{eye}\t.....\n")
@@ -138,6 +146,7 @@ pub fn measure(backend: Backend, seconds: Duration) -> Result<Replay> {
         device: renderer.description().to_string(),
         hour_as_csv,
         hour_as_asc,
+        hour_as_gzipped_csv,
         frames_per_second,
         encoder_frames_per_second: rate(start),
         renderer_frames_per_second,

@@ -105,6 +105,7 @@ pub fn replay(replay: &Replay) -> String {
     let rate = |rate| format!("{} frames a second", figure(rate));
     let rows = [
         ("An hour at 1000 Hz, as CSV", read(&replay.hour_as_csv)),
+        ("The same, gzipped", read(&replay.hour_as_gzipped_csv)),
         ("An hour at 1000 Hz, as ASC with two eyes", read(&replay.hour_as_asc)),
         ("A 1080p replay to MP4", rate(replay.frames_per_second)),
         ("Encoding alone", rate(replay.encoder_frames_per_second)),
