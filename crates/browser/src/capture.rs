@@ -40,6 +40,8 @@ pub struct Captured {
     pub address: String,
     /// Whether that is another page than the one asked for, and not just another spelling of it.
     pub has_moved: bool,
+    /// Whether the steps took it there. If not, the site did.
+    pub steps_led_there: bool,
     /// The CSS pixels after which a page that kept growing was cut.
     pub cut_at: Option<f64>,
 }
@@ -74,6 +76,7 @@ fn take(address: &Address, wanted: &Capture, options: &Options) -> Result<Captur
         }
         None => page.settle()?,
     }
+    let (landed, _) = whereabouts(&mut page, address)?;
     for (number, step) in (1..).zip(&wanted.steps) {
         let done = step.perform(&mut page, options.timeout).and_then(|()| {
             page.allow(options.timeout, Cause::NeverSettled);
@@ -86,8 +89,12 @@ fn take(address: &Address, wanted: &Capture, options: &Options) -> Result<Captur
             error: placed(&mut page, address, error).into(),
         })?;
     }
-    page.despite_navigation(|page| photograph(page, address, wanted, options))
-        .map_err(|error| placed(&mut page, address, error))
+    let captured = page.despite_navigation(|page| photograph(page, address, wanted, options));
+    let captured = captured.map_err(|error| placed(&mut page, address, error))?;
+    Ok(Captured {
+        steps_led_there: !wanted.steps.is_empty() && captured.address != landed,
+        ..captured
+    })
 }
 
 /// A selector most often fails because the tab is on another page, such as a login.
@@ -124,7 +131,7 @@ fn photograph(
     let looked_at =
         points.iter().map(|at| at.map(|css| css * zoom * wanted.viewport.scale)).collect();
     let (address, has_moved) = whereabouts(page, asked)?;
-    Ok(Captured { image, looked_at, address, has_moved, cut_at })
+    Ok(Captured { image, looked_at, address, has_moved, steps_led_there: false, cut_at })
 }
 
 /// Where each of `look_at` will be in the picture, in the page's CSS pixels.

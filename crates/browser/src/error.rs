@@ -154,7 +154,9 @@ fn explained(name: &str) -> String {
 
 fn http_remedy(status: u16) -> &'static str {
     match status {
-        401 => "give a user name and password in the address",
+        401 => {
+            "check the login: the steps, --storage-state, or a user name and password in the address"
+        }
         403 => "give a login with --storage-state, or --device if it refuses headless browsers",
         429 | 500.. => "try again later",
         _ => "check the address",

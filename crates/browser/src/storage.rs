@@ -92,6 +92,10 @@ impl StorageState {
     }
 
     pub fn read(path: &Path) -> Result<Self, BrowserError> {
+        if path.to_string_lossy().trim_start().starts_with('{') && !path.exists() {
+            return Err(Cause::BadStorageState("it is JSON, not a file's name".into())
+                .at("--storage-state"));
+        }
         let refusal = |reason: String| Cause::BadStorageState(reason).at(path.display());
         let mut text = String::new();
         let read = std::fs::File::open(path)

@@ -18,6 +18,7 @@ use askance_model::units::Size;
 use image::DynamicImage;
 
 use crate::options::{BackendOption, GazeOption, ModelOptions};
+use crate::page::PageOptions;
 use crate::{job, print, remark};
 
 #[derive(clap::Subcommand)]
@@ -83,6 +84,8 @@ pub struct Drawing {
     backend: BackendOption,
     #[command(flatten)]
     model: ModelOptions,
+    #[command(flatten)]
+    page: PageOptions,
 }
 
 /// A user's picture, ready to be rendered in several ways.
@@ -106,7 +109,7 @@ impl Subject {
 
 impl Drawing {
     fn open(&self, input: &Path) -> Result<Subject> {
-        let (image, marked) = job::picture(input, self.model.geometry())?;
+        let (image, marked) = job::picture(input, &self.page.page(), self.model.geometry())?;
         let (renderer, settings) = self.start(marked)?;
         Ok(Subject { renderer, image, settings })
     }

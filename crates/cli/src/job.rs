@@ -46,9 +46,13 @@ pub fn show(job: impl FnOnce(&Control) -> Result<Report, JobError>) -> Result<Re
 }
 
 /// Any input as one picture, with the scale that it is marked with.
-pub fn picture(input: &Path, geometry: Geometry) -> Result<(DynamicImage, Option<Scale>)> {
+pub fn picture(
+    input: &Path,
+    page: &Page,
+    geometry: Geometry,
+) -> Result<(DynamicImage, Option<Scale>)> {
     let (picture, report) = Run::of(&Control::default(), |run| {
-        let source = Input::new(input)?.open(&Page::default(), geometry, run)?;
+        let source = Input::new(input)?.open(page, geometry, run)?;
         Ok((source.content.into_picture(0.0)?, source.marked))
     })?;
     report.warnings.iter().for_each(|warning| remark(format_args!("warning: {warning}")));

@@ -32,9 +32,6 @@ pub struct PageOptions {
     /// Capture the page's whole height
     #[arg(long)]
     full_page: bool,
-    /// Rest the eye on the words of the first visible match, scrolling to it if need be. May be repeated
-    #[arg(long, value_name = "SELECTOR", conflicts_with = "gaze")]
-    look_at: Vec<String>,
     /// How long a page may take to load, or to answer a step [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = values::timeout)]
     timeout: Option<Duration>,
@@ -45,18 +42,18 @@ pub struct PageOptions {
 }
 
 impl BrowserOptions {
-    pub fn page(self) -> Page {
+    pub fn page(&self) -> Page {
         let mut page = Page::default();
-        (page.dark, page.storage_state) = (self.dark, self.storage_state);
+        (page.dark, page.storage_state) = (self.dark, self.storage_state.clone());
         page
     }
 }
 
 impl PageOptions {
-    pub fn page(self) -> Page {
+    pub fn page(&self) -> Page {
         let mut page = self.browser.page();
-        (page.viewport, page.full_page) = (self.viewport, self.full_page);
-        (page.look_at, page.steps) = (self.look_at, self.steps.0);
+        (page.viewport, page.full_page, page.steps) =
+            (self.viewport, self.full_page, self.steps.0.clone());
         page.timeout_s = self.timeout.map(|timeout| timeout.as_secs_f64());
         page
     }

@@ -24,24 +24,29 @@ pub struct Arguments {
     /// How the periphery is modelled
     #[arg(long, default_value_t, ignore_case = true, value_parser = choice(Mode::ALL, Mode::name))]
     mode: Mode,
-    /// Draw the gaze point and rings of eccentricity
+    /// Draw the gaze points, and rings of eccentricity if there is only one
     #[arg(long)]
     overlay: bool,
     #[command(flatten)]
     backend: BackendOption,
     #[command(flatten)]
     model: ModelOptions,
+    /// Rest the eye on the words of the first visible match, scrolling to it if need be. May be repeated
+    #[arg(long, value_name = "SELECTOR", conflicts_with = "gaze", help_heading = "Web pages")]
+    look_at: Vec<String>,
     #[command(flatten)]
     page: PageOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { inputs, output, gaze, mode, overlay, backend, model, page } = arguments;
+    let Arguments { inputs, output, gaze, mode, overlay, backend, model, look_at, page } =
+        arguments;
     let mut request = Render::new(inputs);
     (request.output, request.gazes, request.overlay) = (output, gaze, overlay);
     (request.settings, request.geometry, request.backend) =
         (model.settings(mode), model.geometry(), backend.backend);
     request.page = page.page();
+    request.page.look_at = look_at;
     let report = job::show(|control| request.run(control))?;
     match (report.failures.len(), report.attempted) {
         (0, _) => Ok(()),

@@ -4,6 +4,7 @@
 #![deny(missing_docs)]
 #![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
 
+mod cutting;
 mod error;
 mod fields;
 mod memory;

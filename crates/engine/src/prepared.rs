@@ -13,7 +13,8 @@ use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::{Rect, Size};
 
-use crate::pieces::{Cutting, Pieces, working_bytes};
+use crate::cutting::{Cutting, working_bytes};
+use crate::pieces::Pieces;
 use crate::renderer::Device;
 use crate::{Error, Fields, Picture, Region, Sample, Settings, check_room};
 
@@ -125,7 +126,7 @@ impl<S: Sample> Prepared<S> {
                 4 * self.size.area()
             )));
         }
-        self.render_rect(gaze, Rect::of(self.size), rgba)
+        self.render_rect(gaze, None, Rect::of(self.size), rgba)
     }
 
     /// The whole picture, as a region.
@@ -138,7 +139,7 @@ impl<S: Sample> Prepared<S> {
     pub fn render_region(&mut self, gaze: [f64; 2], region: Region) -> Result<Vec<S>, Error> {
         let rect = region.within(self.size)?;
         let mut rgba = output(rect.size())?;
-        self.render_rect(gaze, rect, &mut rgba)?;
+        self.render_rect(gaze, None, rect, &mut rgba)?;
         Ok(rgba)
     }
 
@@ -199,9 +200,16 @@ impl<S: Sample> Prepared<S> {
         self.catch_up().map(|()| eye)
     }
 
-    fn render_rect(&mut self, gaze: [f64; 2], rect: Rect, rgba: &mut [S]) -> Result<(), Error> {
+    /// If the picture is cut, `piece` asks for what one piece alone gives.
+    fn render_rect(
+        &mut self,
+        gaze: [f64; 2],
+        piece: Option<Rect>,
+        rect: Rect,
+        rgba: &mut [S],
+    ) -> Result<(), Error> {
         let (eye, is_on_cpu) = (self.eye(gaze)?, self.backend() == crate::Backend::Cpu);
-        let mut work = pin!(self.draw(eye, rect, rgba));
+        let mut work = pin!(self.draw(eye, piece, rect, rgba));
         // The CPU's work is done when first polled, also on the web, where nothing can be waited for.
         if is_on_cpu
             && let Poll::Ready(done) = work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
@@ -211,19 +219,30 @@ impl<S: Sample> Prepared<S> {
         wait_for(work).map_err(Error::gpu)
     }
 
-    async fn draw(&mut self, eye: Eye, rect: Rect, rgba: &mut [S]) -> Result<(), GpuError> {
-        let (frame, output) = (frame(self.size, &self.opaque), bytemuck::cast_slice_mut(rgba));
+    async fn draw(
+        &mut self,
+        eye: Eye,
+        piece: Option<Rect>,
+        rect: Rect,
+        rgba: &mut [S],
+    ) -> Result<(), GpuError> {
+        let (frame, seed) = (frame(self.size, &self.opaque), self.settings.seed);
         match &mut self.engine {
-            Engine::Cpu(engine) => engine.render(frame, eye, rect, output),
+            Engine::Cpu(engine) => engine.render(frame, eye, rect, bytemuck::cast_slice_mut(rgba)),
             Engine::Gpu(engine) => {
                 engine.render(eye, rect)?;
                 engine
-                    .download(rect, output, rect.size().width * S::DEPTH.bytes_per_pixel())
+                    .download(
+                        rect,
+                        bytemuck::cast_slice_mut(rgba),
+                        rect.size().width * S::DEPTH.bytes_per_pixel(),
+                    )
                     .await?;
             }
-            Engine::Pieces(pieces) => {
-                pieces.render(frame, self.settings.seed, eye, rect, output).await?
-            }
+            Engine::Pieces(pieces) => match piece {
+                Some(piece) => pieces.render_piece(frame, seed, eye, [piece, rect], rgba).await?,
+                None => pieces.render(frame, seed, eye, rect, rgba).await?,
+            },
         }
         Ok(())
     }

@@ -88,7 +88,7 @@ impl Renderer {
     }
 
     fn on(device: Device) -> Self {
-        Self { device, piece_side: crate::pieces::SIDE, last_plan: Arc::default() }
+        Self { device, piece_side: crate::cutting::SIDE, last_plan: Arc::default() }
     }
 
     /// For askance's own crates; not a stable interface.

@@ -53,6 +53,8 @@ struct Gathered {
     /// When it took over from the trial before, if that ran on into it.
     took_over_ms: Option<f64>,
     cues: Vec<Cue>,
+    /// Whether the file counts its times from the trial's start, which may be before its first row.
+    counts_from_zero: bool,
 }
 
 /// Which of the user's options the reader has acted on.
@@ -137,6 +139,12 @@ impl<'a> Collector<'a> {
             .collect();
         now.took_over_ms = Some(time_ms);
         true
+    }
+
+    /// For a format whose times count from each trial's start.
+    pub fn count_from_zero(&mut self) {
+        self.trial();
+        self.gathered[self.current].counts_from_zero = true;
     }
 
     /// Any message, which may mark the onset.

@@ -2,10 +2,13 @@
 
 use std::collections::VecDeque;
 
-use crate::{Fixation, Sample};
+use crate::{Fixation, Sample, Trial};
 
 /// Width plus height. Theirs is up to 1°, which the noise of a fast tracker alone can pass.
 const DISPERSION_DEG: f64 = 1.5;
+/// With a webcam, the threshold is at least this many of the usual steps between samples, which are noise.
+/// Ten samples at rest span about 3.2 of those each way, and seldom 4.5 both ways.
+const DISPERSION_IN_STEPS: f64 = 4.5;
 const SHORTEST_MS: f64 = 100.0;
 /// A loss longer than this is a blink, and ends a fixation (Olsen 2012, the Tobii I-VT filter).
 pub const LONGEST_GAP_MS: f64 = 75.0;
@@ -44,7 +47,12 @@ impl Extremes {
 }
 
 /// A sample lasts one period, so in a table of a few rows a second each row is a fixation.
-pub fn fixations(samples: &[Sample], degrees_per_unit: [f64; 2]) -> Vec<Fixation> {
+pub fn fixations(trial: &Trial, degrees_per_unit: [f64; 2]) -> Vec<Fixation> {
+    let samples = &trial.samples[..];
+    let noise = (0..2)
+        .filter(|_| trial.is_by_webcam)
+        .map(|axis| usual_step(samples, axis) * degrees_per_unit[axis]);
+    let widest = DISPERSION_DEG.max(DISPERSION_IN_STEPS * noise.sum::<f64>());
     let period = period_ms(samples).unwrap_or(0.0);
     let (mut found, mut extremes) = (Vec::<Fixation>::new(), Extremes::default());
     let mut keep = |window: &[Sample]| {
@@ -63,11 +71,11 @@ pub fn fixations(samples: &[Sample], degrees_per_unit: [f64; 2]) -> Vec<Fixation
             let pause = sample.time_ms - samples[end - 1].time_ms - period;
             pause > LONGEST_GAP_MS
         };
-        if is_after_gap || extremes.dispersion_from(first) > DISPERSION_DEG {
+        if is_after_gap || extremes.dispersion_from(first) > widest {
             if keep(&samples[first..end]) || is_after_gap {
                 first = index;
             }
-            while !samples[first].is_valid() || extremes.dispersion_from(first) > DISPERSION_DEG {
+            while !samples[first].is_valid() || extremes.dispersion_from(first) > widest {
                 first += 1;
             }
         }
@@ -75,6 +83,14 @@ pub fn fixations(samples: &[Sample], degrees_per_unit: [f64; 2]) -> Vec<Fixation
     }
     keep(&samples[first..end]);
     found
+}
+
+/// The median distance along one axis from a sample to the next.
+fn usual_step(samples: &[Sample], axis: usize) -> f64 {
+    let steps = samples.array_windows().map(|[a, b]| (position(a)[axis] - position(b)[axis]).abs());
+    let mut steps: Vec<_> = steps.filter(|step| step.is_finite()).collect();
+    steps.sort_by(f64::total_cmp);
+    steps.get(steps.len() / 2).copied().unwrap_or(0.0)
 }
 
 fn position(sample: &Sample) -> [f64; 2] {

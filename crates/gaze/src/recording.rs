@@ -28,6 +28,8 @@ pub struct Trial {
     /// Other than the top left only if the screen's size is unknown. Even so, y grows downwards.
     pub origin: Origin,
     pub onset: Option<Onset>,
+    /// Whose noise is many times a tracker's.
+    pub is_by_webcam: bool,
     /// Where the file says that the stimulus lay.
     pub media: Option<Placement>,
     /// In order of time.
@@ -137,7 +139,7 @@ impl Trial {
     /// Fixations found in the samples, given the screen's pixels per degree.
     pub fn detect_fixations(&self, ppd: f64) -> Vec<Fixation> {
         let pixels_per_unit = if self.in_fractions { USUAL_SCREEN } else { [1.0; 2] };
-        detect::fixations(&self.samples, pixels_per_unit.map(|pixels| pixels / ppd))
+        detect::fixations(self, pixels_per_unit.map(|pixels| pixels / ppd))
     }
 
     /// One line, to choose a trial by.

@@ -57,8 +57,7 @@ impl Trial {
         if fixations.is_empty() {
             let ppd = screen_ppd(ratio.unwrap_or(1.0));
             let pixels_per_unit = if self.in_fractions { size } else { [1.0; 2] };
-            fixations =
-                detect::fixations(&self.samples, pixels_per_unit.map(|pixels| pixels / ppd));
+            fixations = detect::fixations(self, pixels_per_unit.map(|pixels| pixels / ppd));
         }
         let mut path = without_blinks(&self.samples, &fixations);
         for fixation in &mut fixations {

@@ -33,6 +33,8 @@ pub fn show(ui: &mut Ui, look: &mut Look, state: &State, actions: &mut Vec<Actio
         (look.rings, "Rings of distance", "R", Action::Rings),
         (state.is_recording, "Record the gaze", "T", Action::Record),
     ] {
+        // A live page takes the keys that come without Alt.
+        let key = if state.is_dark.is_some() { &format!("Alt+{key}") } else { key };
         actions.extend(switch(ui, &mut { is_on }, label, key).then_some(action));
     }
     heading(ui, "As seen on");
@@ -94,7 +96,7 @@ fn devices(ui: &mut Ui, chosen: Option<Device>, actions: &mut Vec<Action>) {
 
 fn page(ui: &mut Ui, is_dark: bool, actions: &mut Vec<Action>) {
     heading(ui, "Page");
-    actions.extend(switch(ui, &mut { is_dark }, "Dark colours", "D").then_some(Action::Dark));
+    actions.extend(switch(ui, &mut { is_dark }, "Dark colours", "Alt+D").then_some(Action::Dark));
     ui.horizontal(|ui| {
         actions.extend(ui.button("Save login…").clicked().then_some(Action::SaveLogin));
         actions.extend(ui.button("Load login…").clicked().then_some(Action::Open));

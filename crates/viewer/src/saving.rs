@@ -32,7 +32,8 @@ pub struct Saved {
 
 impl Saved {
     pub fn announce(self, notices: &mut Notices) {
-        let path = self.path.display();
+        let path = std::path::absolute(&self.path).unwrap_or(self.path);
+        let path = path.display();
         match self.lacks_dialog {
             true => notices.problem(format_args!("Saved {path}, since {}", chooser::MISSING)),
             false => notices.news(format_args!("Saved {path}")),

@@ -76,9 +76,9 @@ pub fn capture(address: &Address, page: &Page, geometry: Geometry, run: &Run) ->
     let captured =
         browser::capture(address, &wanted, &browser_options(page, geometry.display, run)?)?;
     let now = &captured.address;
-    match (captured.has_moved, page.steps.is_empty()) {
-        (true, true) => run.warn(format!("{address}: led to {now}, and that is what is shown; if it is a login, give a fresh --storage-state, or --fill and --click")),
-        (true, false) => run.note(format!("{address}: ended at {now}")),
+    match (captured.has_moved, captured.steps_led_there) {
+        (true, false) => run.warn(format!("{address}: led to {now}, and that is what is shown; if it is a login, give a fresh --storage-state, or steps that get past it")),
+        (true, true) => run.note(format!("{address}: ended at {now}")),
         (false, _) => {}
     }
     if let Some(height) = captured.cut_at {

@@ -79,9 +79,21 @@ impl Replay {
         run.expect(chosen.len());
         let mut folder =
             self.stimulus.is_dir().then(|| Stimuli::list(&self.stimulus)).transpose()?;
-        let stimulus_of = |(_, trial): &(usize, &Trial)| match &mut folder {
+        let stimulus_of = |(number, trial): &(usize, &Trial)| match &mut folder {
             Some(folder) => folder.find(trial.stimulus.as_deref(), run),
-            None => Ok(self.stimulus.clone()),
+            None => {
+                if let Some(named) = trial
+                    .stimulus
+                    .as_ref()
+                    .filter(|named| stimuli::is_another(&self.stimulus, named))
+                {
+                    run.warn(format!(
+                        "trial {number} showed {named:?}, but is replayed over {}",
+                        self.stimulus.display()
+                    ));
+                }
+                Ok(self.stimulus.clone())
+            }
         };
         let stimuli: Vec<_> = chosen.iter().map(stimulus_of).collect();
         let protected =

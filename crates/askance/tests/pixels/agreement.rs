@@ -69,6 +69,25 @@ fn a_picture_that_is_cut_for_memory_has_no_seams_from_one_gaze_or_several() {
 }
 
 #[test]
+fn pieces_with_too_little_context_fade_into_each_other() {
+    // Blurred to a smooth slope at this distance, on which any step would show.
+    let input = image::RgbaImage::from_fn(900, 900, |x, y| {
+        image::Rgba([if (x / 170 + y / 230) % 2 == 0 { 250 } else { 20 }, 128, 128, 255])
+    });
+    let settings = settings(Mode::Bands, |settings| settings.viewing = Viewing::Ppd(150.0));
+    let [pieces, whole] = [&CPU.clone().with_piece_side(512), &*CPU]
+        .map(|renderer| render(renderer, &input, &settings, [-12_000.0, 0.0]));
+    let error = |x, y| i32::from(pieces[(x, y)][0]) - i32::from(whole[(x, y)][0]);
+    let places = || (1..900).flat_map(|x| (1..900).map(move |y| (x, y)));
+    let steps = places().map(|(x, y)| {
+        (error(x, y) - error(x - 1, y)).abs().max((error(x, y) - error(x, y - 1)).abs())
+    });
+    let (worst, steepest) =
+        (places().map(|(x, y)| error(x, y).abs()).max().unwrap(), steps.max().unwrap());
+    assert!(worst > 8 && steepest <= 3, "off by up to {worst}, in steps of up to {steepest}");
+}
+
+#[test]
 fn a_long_page_renders_within_the_default_limits() {
     let page = page();
     let input = image::RgbaImage::from_fn(96, 30_000, |x, y| page[(x + 60, y % 900)]);

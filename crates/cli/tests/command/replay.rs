@@ -319,6 +319,10 @@ fn the_longest_matching_end_of_the_path_chooses_the_stimulus() {
         .map(|name| folder.open(&format!("out/{name}"))[(50, 50)][2])
         .collect();
     assert_eq!(shades, [20, 30, 10, 40]);
+    for (trial, is_another) in [(1, false), (2, true), (4, true)] {
+        let ran = folder.run(&format!("replay stimuli/happy/1.png --recording gaze.csv --trial {trial} --cumulative one.png --mode mip"));
+        assert_eq!(ran.err.contains("but is replayed over"), is_another, "{}", ran.err);
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use askance_model::settings::check;
 use askance_model::units::Rect;
 
 use super::{Engine, Prepared, output};
+use crate::cutting::Part;
 use crate::{Backend, Error, Sample, check_room, nearest};
 
 /// About eight hours of fixations.
@@ -25,18 +26,19 @@ impl<S: Sample> Prepared<S> {
         let eyes: Vec<_> = eyes.collect::<Result<_, _>>().map_err(Error::from)?;
         let (size, mut whole) = (self.size, output(self.size)?);
         let parts = match &self.engine {
-            Engine::Pieces(pieces) => pieces.cutting.pieces(size).map(|[_, kept]| kept).collect(),
+            Engine::Pieces(pieces) => pieces.cutting.parts(size).collect(),
             _ if gazes.len() == 1 => {
                 return Ok(self.render_into(gazes[0], &mut whole).map(|()| whole)?);
             }
-            _ => vec![Rect::of(size)],
+            _ => vec![Part::whole(size)],
         };
         let (shares, mut seen) = (nearest::runs(&eyes, size), Vec::new());
         // Each piece is prepared once, for all the gazes that have a share in it.
         for (part_index, &part) in parts.iter().enumerate() {
             for (index, runs) in shares.iter().enumerate() {
-                let runs =
-                    || runs.iter().map(|run| run.cut_to(part)).filter(|run| run.size().area() > 0);
+                let runs = || {
+                    runs.iter().map(|run| run.cut_to(part.kept)).filter(|run| run.size().area() > 0)
+                };
                 let Some(rect) = runs().reduce(Rect::joined) else { continue };
                 watch(
                     (part_index as f64 + index as f64 / gazes.len() as f64) / parts.len() as f64,
@@ -47,14 +49,14 @@ impl<S: Sample> Prepared<S> {
                         * S::DEPTH.bytes_per_pixel(),
                 )?;
                 seen.resize(4 * rect.size().area(), S::zeroed());
-                self.render_rect(gazes[index], rect, &mut seen)?;
+                self.render_rect(gazes[index], Some(part.piece), rect, &mut seen)?;
                 for run in runs() {
                     let (from, count) = (
                         (run.top - rect.top) * rect.size().width + run.left - rect.left,
                         4 * run.size().width,
                     );
-                    whole[4 * (run.top * size.width + run.left)..][..count]
-                        .copy_from_slice(&seen[4 * from..][..count]);
+                    let output = &mut whole[4 * (run.top * size.width + run.left)..][..count];
+                    part.lay([run.left, run.top], &seen[4 * from..][..count], output);
                 }
             }
         }
@@ -64,7 +66,7 @@ impl<S: Sample> Prepared<S> {
     /// As `render`, without blocking, which is how a web page reads from a GPU.
     pub async fn render_async(&mut self, gaze: [f64; 2]) -> Result<Vec<S>, Error> {
         let (eye, mut rgba) = (self.eye(gaze)?, output(self.size)?);
-        self.draw(eye, Rect::of(self.size), &mut rgba).await.map_err(Error::gpu)?;
+        self.draw(eye, None, Rect::of(self.size), &mut rgba).await.map_err(Error::gpu)?;
         Ok(rgba)
     }
 

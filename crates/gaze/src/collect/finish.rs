@@ -31,10 +31,10 @@ impl Collector<'_> {
         }
         let (numbers, options) = (participant_numbers(&self.gathered), self.options);
         let (mut trials, mut next_start) = (Vec::new(), None);
-        for (Gathered { mut trial, runs_on, cues, .. }, number) in
+        for (Gathered { mut trial, runs_on, cues, counts_from_zero, .. }, number) in
             self.gathered.into_iter().zip(numbers).rev()
         {
-            let start = start_at_zero(&mut trial, next_start.filter(|_| runs_on));
+            let start = start_at_zero(&mut trial, next_start.filter(|_| runs_on), counts_from_zero);
             next_start = Some(start);
             if trial.duration_ms > LONGEST_TRIAL_MS {
                 return Err(
@@ -54,10 +54,7 @@ impl Collector<'_> {
         trials.reverse();
         let mut warnings = self.warnings;
         warnings.extend(self.left_out.warnings());
-        warnings.extend(
-            self.listener
-                .check(trials.iter().filter(|it| it.onset.is_none()).count(), trials.len())?,
-        );
+        warnings.extend(self.listener.check(&trials)?);
         warnings.extend(doubts(&trials).map(String::from));
         let unused = [
             ("--eye", options.eye.is_some() && !self.heeds.eye),
@@ -121,7 +118,7 @@ fn participant_numbers(trials: &[Gathered]) -> Vec<u32> {
 }
 
 /// Sorts, sets the duration and counts times from the start, which it returns by the file's clock.
-fn start_at_zero(trial: &mut Trial, next_start_ms: Option<f64>) -> f64 {
+fn start_at_zero(trial: &mut Trial, next_start_ms: Option<f64>, counts_from_zero: bool) -> f64 {
     let Trial { samples, fixations, .. } = trial;
     if !samples.is_sorted_by_key(|sample| sample.time_ms) {
         samples.sort_by(|a, b| a.time_ms.total_cmp(&b.time_ms));
@@ -133,6 +130,7 @@ fn start_at_zero(trial: &mut Trial, next_start_ms: Option<f64>) -> f64 {
             (fixations[0].start_ms, fixations.iter().map(Fixation::end_ms).fold(f64::MIN, f64::max))
         }
     };
+    let start = if counts_from_zero && (0.0..HOUR_MS).contains(&start) { 0.0 } else { start };
     let end = next_start_ms.filter(|next| (0.0..HOUR_MS).contains(&(next - end))).unwrap_or(end);
     samples.iter_mut().for_each(|sample| sample.time_ms -= start);
     fixations.iter_mut().for_each(|fixation| fixation.start_ms -= start);

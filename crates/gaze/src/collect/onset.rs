@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Onset, quoted};
+use crate::{Onset, Trial, quoted};
 
 /// What SR Research's templates send as the picture appears, without regard to spaces and case.
 const USUAL: [&str; 3] = ["synctime", "display_onset", "display on"];
@@ -92,14 +92,19 @@ impl Listener {
         Some(Onset { time_ms: time_ms - start_ms, message })
     }
 
-    /// If the user's message is missing from `lacking` of the trials: an error if that is all, else a warning.
-    pub fn check(&self, lacking: usize, all: usize) -> crate::Result<Option<String>> {
-        let Some(wanted) = self.wanted.as_deref().filter(|_| lacking > 0).map(quoted) else {
+    /// If the user's message is missing from trials: an error if that is all of them, else a warning.
+    pub fn check(&self, trials: &[Trial]) -> crate::Result<Option<String>> {
+        let lacking: Vec<usize> =
+            (1..).zip(trials).filter(|(_, it)| it.onset.is_none()).map(|it| it.0).collect();
+        let (Some(wanted), Some(first)) = (self.wanted.as_deref().map(quoted), lacking.first())
+        else {
             return Ok(None);
         };
-        if lacking < all {
+        if let (count, all) = (lacking.len(), trials.len())
+            && count < all
+        {
             return Ok(Some(format!(
-                "{lacking} of its {all} trials have no message {wanted}, and count from their start"
+                "the message {wanted} is missing from {count} of its {all} trials, first from trial {first}; those count from their start"
             )));
         }
         let heard: Vec<_> = self.heard.iter().map(String::as_str).collect();

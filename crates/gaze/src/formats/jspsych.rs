@@ -82,6 +82,8 @@ impl Experiment {
         };
         let [participant, stimulus, label] = &self.0.map(|column| row.text(column));
         collector.begin(Names { participant, session: "", stimulus: picture_in(stimulus), label });
+        collector.count_from_zero();
+        collector.trial().is_by_webcam = true;
         // The plug-ins give the element that shows the stimulus an id such as `#jspsych-image-keyboard-response-stimulus`.
         let targets = unwrapped(gaze.targets).unwrap_or_default();
         let shown = targets

@@ -23,6 +23,7 @@ struct Entry<'a> {
     /// Participant, stimulus, trial and group; `None` if the row stops short of them.
     names: Option<[Cow<'a, str>; 4]>,
     in_fractions: bool,
+    counts_from_zero: bool,
     time: Option<f64>,
     what: What,
     message: Cow<'a, str>,
@@ -161,6 +162,7 @@ impl<'a> Plain<'a> {
             place: row.place,
             names,
             in_fractions: layout.in_fractions,
+            counts_from_zero: layout.counts_from_zero,
             time,
             what,
             message: row.text(layout.message),
@@ -251,6 +253,9 @@ impl<'a> Plain<'a> {
         let collector = &mut self.collector;
         if let Some([participant, stimulus, label, session]) = &entry.names {
             collector.resume(Names { participant, session, stimulus, label });
+        }
+        if entry.counts_from_zero {
+            collector.count_from_zero();
         }
         let trial = collector.trial();
         (trial.in_fractions, trial.screen, trial.origin) =

@@ -1,9 +1,9 @@
 //! SMI's text exports: samples from IDF Converter or BeGaze, and events from IDF Event Detector or BeGaze.
-//! Times are microseconds. A message that names a picture or a video starts its trial.
+//! Times are microseconds. A message may name the picture or the video that appears.
 
 use std::io::{BufRead, BufReader, Read};
 
-use crate::collect::{Collector, Names, is_media};
+use crate::collect::{Collector, Names, Sign, is_media};
 use crate::table::{Marks, Place, Table};
 use crate::{Fixation, Options, Recording, Result, Role, unreadable};
 
@@ -14,10 +14,19 @@ const WHY_LOST: &str = "each eye's point of regard is 0";
 struct Session<'a> {
     collector: Collector<'a>,
     screen: Option<[u32; 2]>,
+    label: String,
     stimulus: String,
+    /// The stimulus that the lines above the data name.
+    stated: String,
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    fn new(options: &'a Options) -> Self {
+        // No row's label is a space, so the first row begins a trial.
+        let (label, stimulus, stated) = (" ".into(), String::new(), String::new());
+        Self { collector: Collector::new(options), screen: None, label, stimulus, stated }
+    }
+
     /// From a line above the data, such as `## Calibration Area: 1600 1200`.
     fn heed(&mut self, line: &str) {
         let Some((_, sides)) = line.split_once("Calibration Area:") else { return };
@@ -31,20 +40,38 @@ impl Session<'_> {
             .filter(|sides| !sides.contains(&0));
     }
 
+    /// Another number in `Trial` ends the stimulus too.
     fn enter(&mut self, label: &str, time_ms: f64) {
-        let names = Names { stimulus: &self.stimulus, label, ..Names::default() };
-        if !self.collector.is_in(names) {
-            self.collector.run_on(names, time_ms);
-            self.collector.trial().screen = self.screen;
+        if label != self.label {
+            (self.label, self.stimulus) = (label.into(), self.stated.clone());
+            self.begin(time_ms);
+        }
+    }
+
+    fn begin(&mut self, time_ms: f64) {
+        let names = Names { stimulus: &self.stimulus, label: &self.label, ..Names::default() };
+        self.collector.run_on(names, time_ms);
+        self.collector.trial().screen = self.screen;
+    }
+
+    /// A trial's first stimulus marks its onset, and any other starts a trial of its own.
+    fn show(&mut self, stimulus: &str, time_ms: f64) {
+        match std::mem::replace(&mut self.stimulus, stimulus.into()) {
+            before if before == stimulus => {}
+            before if before.is_empty() => {
+                self.collector.trial().stimulus = Some(stimulus.into());
+                self.collector.cue(Sign::Usual, time_ms, stimulus);
+            }
+            _ => self.begin(time_ms),
         }
     }
 
     fn message(&mut self, label: &str, time_ms: f64, text: &str) {
         let text = text.trim().trim_start_matches(MESSAGE).trim();
-        if is_media(text) {
-            self.stimulus = text.into();
-        }
         self.enter(label, time_ms);
+        if is_media(text) {
+            self.show(text, time_ms);
+        }
         self.collector.message(time_ms, text);
     }
 }
@@ -64,8 +91,7 @@ pub fn read_samples(
     let message = header.columns().nth(3);
     let unit_ms = options.time_unit.map_or(1e-3, |unit| unit.ms);
 
-    let mut session =
-        Session { collector: Collector::new(options), screen: None, stimulus: String::new() };
+    let mut session = Session::new(options);
     (session.collector.heeds.time_unit, session.collector.heeds.columns) = (true, true);
     String::from_utf8_lossy(table.preamble).lines().for_each(|line| session.heed(line));
     let mut named = String::new();
@@ -75,11 +101,12 @@ pub fn read_samples(
             session.message(label, time_ms, &row.text(message));
             return Ok(());
         }
-        if !row.says(stimulus, &named) && !["", "-"].iter().any(|none| row.says(stimulus, none)) {
-            named = row.text(stimulus).into();
-            session.stimulus.clone_from(&named);
-        }
         session.enter(label, time_ms);
+        let is_new = session.stimulus.is_empty() || !row.says(stimulus, &named);
+        if is_new && !["", "-"].iter().any(|none| row.says(stimulus, none)) {
+            named = row.text(stimulus).into();
+            session.show(&named, time_ms);
+        }
         // As the eye is lost, one coordinate may go to 0 before the other.
         let found = |columns| row.position(columns).map(|at| at.filter(|at| !at.contains(&0.0)));
         let at = match both.filter(|_| options.eye.is_none() || left.or(right).is_none()) {
@@ -99,8 +126,7 @@ pub fn has_events(head: &[u8]) -> bool {
 
 /// Each kind of event has columns of its own, which begin with the kind, trial, number and start.
 pub fn read_events(text: impl Read, options: &Options) -> Result<Recording> {
-    let mut session =
-        Session { collector: Collector::new(options), screen: None, stimulus: String::new() };
+    let mut session = Session::new(options);
     let marks = Marks::default();
     for (number, line) in (1..).zip(BufReader::new(text).split(b'\n')) {
         let (line, place) = (line.map_err(unreadable)?, Place::Line(number));
@@ -126,7 +152,7 @@ pub fn read_events(text: impl Read, options: &Options) -> Result<Recording> {
                 session.collector.share_back(fixation);
                 session.collector.fixation(place, fixation)?;
             }
-            ["Stimulus:", name, ..] if is_media(name) => session.stimulus = name.into(),
+            ["Stimulus:", name, ..] if is_media(name) => session.stated = name.into(),
             _ => session.heed(&line),
         }
     }

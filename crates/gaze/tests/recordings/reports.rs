@@ -19,7 +19,7 @@ fn data_viewers_fixation_report() {
     );
     assert_eq!(
         rows(&recording.trials[0].fixations),
-        [[892.1, 564.2, 0.0, 200.0], [962.0, 551.5, 243.0, 200.0]]
+        [[892.1, 564.2, 7.0, 200.0], [962.0, 551.5, 250.0, 200.0]]
     );
     assert_eq!(recording.trials[2].describe(), r#"participant 2, "b.jpg", "Trial: 2", 0.2 s"#);
     refused(
@@ -57,11 +57,18 @@ fn smi_samples_are_split_by_the_messages_that_name_pictures() {
         1004000|SMP|1|1|1|-3.30|0.00|30.00|40.00|-
         1008000|SMP|1|1|1|0.00|0.00|0.00|0.00|-
         1010000|MSG|1|# Message: c.avi
-        1012000|SMP|1|1|1|50.00|60.00|50.00|60.00|-",
+        1012000|SMP|1|1|1|50.00|60.00|50.00|60.00|-
+        1016000|SMP|2|1|1|70.00|80.00|70.00|80.00|-
+        1018000|MSG|2|# Message: d.png
+        1020000|SMP|2|1|1|70.00|80.00|70.00|80.00|-",
     ));
-    let [first, second] = &recording.trials[..] else { panic!("{recording:?}") };
+    let [first, second, third] = &recording.trials[..] else { panic!("{recording:?}") };
     assert_eq!(samples(first), [(0.0, Some([20.0, 30.0])), (4.0, Some([30.0, 40.0])), (8.0, None)]);
     assert_eq!([first, second].map(|it| it.stimulus.as_deref().unwrap()), ["a b.png", "c.avi"]);
+    assert_eq!(
+        (third.stimulus.as_deref(), third.onset.as_ref().unwrap().time_ms),
+        (Some("d.png"), 2.0)
+    );
     assert_eq!((second.screen, &recording.warnings[..]), (Some([1600, 1200]), &[][..]));
 }
 
@@ -98,7 +105,7 @@ fn begazes_tables() {
     ] {
         assert_eq!(
             rows(&trial(tabbed(text)).fixations),
-            [[10.0, 20.0, 0.0, 200.0], [30.0, 40.0, 300.0, 200.0]]
+            [[10.0, 20.0, 100.0, 200.0], [30.0, 40.0, 400.0, 200.0]]
         );
     }
 }
@@ -141,4 +148,26 @@ fn jspsych_finds_the_picture_and_its_place() {
         Some(Placement::At(Rect { corner: [1.0, 2.0], size: [30.0, 40.0] }))
     );
     assert_warns(&recording, "left out 1 trial with no gaze");
+}
+
+#[test]
+fn a_webcams_noise_does_not_hide_its_fixations() {
+    // Up to 60 pixels either way, which is over a degree.
+    let noise = |key: u32| {
+        f64::from(key.wrapping_mul(key).wrapping_mul(0x9e37_79b1) >> 24) * 120.0 / 255.0 - 60.0
+    };
+    let point = |n: u32| {
+        format!(
+            r#"{{"x": {}, "y": {}, "t": {}}}"#,
+            200.0 + f64::from(n / 12 * 500) + noise(2 * n),
+            300.0 + noise(2 * n + 1),
+            33 * n
+        )
+    };
+    let found = trial(format!(
+        r#"[{{"webgazer_data": [{}]}}]"#,
+        (0..36).map(point).collect::<Vec<_>>().join(",")
+    ))
+    .detect_fixations(45.0);
+    assert_eq!(found.iter().map(|it| (it.x / 100.0).round()).collect::<Vec<_>>(), [2.0, 7.0, 12.0]);
 }

@@ -214,7 +214,6 @@ fn every_control_works_from_the_keyboard() {
         ("Pinned gaze", Key::Space),
         ("Split with the original", Key::Space),
         ("Rings of distance", Key::Space),
-        ("Phone", Key::Space),
         ("Model settings", Key::Space),
         ("Fovea", Key::ArrowRight),
         ("Seed", Key::ArrowUp),

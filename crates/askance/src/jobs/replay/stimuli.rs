@@ -36,6 +36,29 @@ fn without_extension(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(path, |(stem, _)| stem)
 }
 
+/// Whether the user's `file` is plainly not the picture or video that a trial names.
+pub fn is_another(file: &Path, named: &str) -> bool {
+    let whole = std::path::absolute(file).unwrap_or_default();
+    let [file, named] = [&whole.to_string_lossy(), named].map(|path| tidy(path).to_lowercase());
+    // Folders further up differ from one machine to the next, but a sibling of the right folder is a slip.
+    let ([file_name, named_name], folder) = (
+        [&file, &named].map(|path| path.rsplit('/').next().unwrap_or_default()),
+        named.rsplit('/').nth(1),
+    );
+    let sibling = whole
+        .parent()
+        .and_then(Path::parent)
+        .zip(folder)
+        .map(|(above, folder)| above.join(folder).join(named_name));
+    is_media(&named) && without_extension(file_name) != without_extension(named_name)
+        || sibling.is_some_and(|sibling| sibling.is_file() && file.rsplit('/').nth(1) != folder)
+}
+
+fn is_media(lower_case: &str) -> bool {
+    let ending = lower_case.rsplit_once('.').map_or("", |(_, ending)| ending);
+    PICTURE_EXTENSIONS.contains(&ending) || video::EXTENSIONS.contains(&ending)
+}
+
 impl<'a> Stimuli<'a> {
     /// Hidden files and folders are passed over.
     pub fn list(folder: &'a Path) -> Result<Self> {
@@ -75,12 +98,9 @@ impl<'a> Stimuli<'a> {
 
     fn add(&mut self, path: PathBuf) {
         let key = tidy(&path.to_string_lossy()).to_lowercase();
-        let is_media = key.rsplit('.').next().is_some_and(|ending| {
-            PICTURE_EXTENSIONS.contains(&ending) || video::EXTENSIONS.contains(&ending)
-        });
         for end in ends(&key) {
             self.by_end.entry(end.into()).or_default().push(path.clone());
-            if is_media {
+            if is_media(&key) {
                 self.by_stem.entry(without_extension(end).into()).or_default().push(path.clone());
             }
         }
@@ -112,7 +132,16 @@ impl<'a> Stimuli<'a> {
             });
             tries.flatten().find(|files| !files.is_empty())
         });
-        let mut files = matches.with_context(|| format!("{folder}: has no stimulus {named:?}; put it there, or name its file and give --trial"))?;
+        let remedy = if named.contains(char::REPLACEMENT_CHARACTER) {
+            "save the recording as UTF-8"
+        } else {
+            "put it there"
+        };
+        let mut files = matches.with_context(|| {
+            format!(
+                "{folder}: has no stimulus {named:?}; {remedy}, or name its file and give --trial"
+            )
+        })?;
         let is_exact =
             |file: &PathBuf| ends(&named).any(|end| tidy(&file.to_string_lossy()) == end);
         if files.iter().any(is_exact) {

@@ -130,6 +130,8 @@ pub struct Layout {
     /// Participant, stimulus and trial.
     pub names: [Option<Column>; 3],
     pub in_fractions: bool,
+    /// Whether times count from the start of their trial.
+    pub counts_from_zero: bool,
 }
 
 impl OneEye {
@@ -189,6 +191,13 @@ impl Layout {
                 .or_else(|unknown| is_given(Role::X).then_some(None).ok_or(unknown))?;
             Ok(Self {
                 report,
+                counts_from_zero: time.is_some()
+                    && time
+                        == header.find(&[
+                            "currentfixstart",
+                            "fixationstart ms",
+                            "eventstarttrialtime",
+                        ]),
                 position,
                 eyes,
                 eye: header.find(&["eye", "eyeused", "eyereported"]),
