@@ -78,7 +78,10 @@ fn with_given_columns<'a>(
     let Some(x) = numbered.and_then(|number| table.header.named(number)) else {
         return Some(table);
     };
-    let is_number = |text: &str| text.trim().replace(',', ".").parse::<f64>().is_ok();
+    // "1," is a word of a title, though Rust would parse it.
+    let is_number = |text: &str| {
+        !text.trim().ends_with(',') && text.trim().replace(',', ".").parse::<f64>().is_ok()
+    };
     if is_number(table.header.label(x)) {
         return Some(table.without_header(head));
     }

@@ -31,6 +31,9 @@ fn real_exports_hold_what_was_counted_in_them() {
         total("duration_ms", |trial| trial.duration_ms);
 
         let Some(trial) = trials.iter().find(|trial| !trial.fixations.is_empty()) else { continue };
+        // A fixation that outlasts its trial goes on in the next.
+        let later = trials.iter().flat_map(|trial| &trial.fixations).skip(1);
+        let rest_ms: f64 = later.take_while(|it| it.is_continued).map(|it| it.duration_ms).sum();
         let (first, unit) = (trial.fixations[0], expected["position_unit"].as_str().unwrap());
         let corner = match trial.media {
             Some(Placement::At(rect)) if unit.ends_with("media px") => rect.corner,
@@ -38,7 +41,7 @@ fn real_exports_hold_what_was_counted_in_them() {
         };
         let y = if unit.ends_with("y UP") { 1.0 - first.y } else { first.y - corner[1] };
         for (what, found) in
-            [("x", first.x - corner[0]), ("y", y), ("duration_ms", first.duration_ms)]
+            [("x", first.x - corner[0]), ("y", y), ("duration_ms", first.duration_ms + rest_ms)]
         {
             check(what, found, &expected["first_fixation"][what]);
         }
