@@ -257,10 +257,11 @@ fn a_replay_starts_at_the_onset_unless_told_otherwise() {
 #[test]
 fn a_video_starts_at_its_first_frames_message_and_can_be_cut_to_a_window() {
     let folder = study();
+    // Stretched so tall that every gaze falls on its middle row.
     folder.write(
         "gaze.csv",
         &include_str!("../../../gaze/tests/cases/vframe.asc")
-            .replace(" 0 0 clip.mp4", " 0 0 clip.mp4 resize 800 600"),
+            .replace(" 0 0 clip.mp4", " 0 -9700 clip.mp4 resize 800 20000"),
     );
     folder.ffmpeg("-loop 1 -r 10 -i stripes.png -f lavfi -i sine -t 0.8 -qp 0 clip.mp4");
     let replay = |options: &str| {

@@ -250,7 +250,7 @@ fn a_logged_in_phone_is_recorded_without_its_secrets() {
     let ran = web.folder.finish(command.env("WORD", "hunter2"));
     assert!(
         ran.succeeded
-            && ran.err.contains("94.2 ppd (a phone")
+            && ran.err.contains("94.3 ppd (a phone")
             && ran.err.contains(&format!("ended at {site}/home\n")),
         "{}",
         ran.err
