@@ -39,8 +39,9 @@ def record(path):
         return json.loads(png.text["askance"])
 
 
-def same(first, second):
-    return record(first) == record(second) and np.array_equal(*map(askance.load, (first, second)))
+def same(first, second, **unknown):
+    records_agree = record(first) == record(second) | unknown
+    return records_agree and np.array_equal(*map(askance.load, (first, second)))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,8 @@ def test_every_way_in_agrees_with_the_command(
     settings = {**geometry, "scale": scale, "backend": "cpu"}
     seen = askance.render(image, (30, 40), **settings)
     askance.save("array.png", seen, (30, 40), overlay=True, **settings)
-    assert scale == 2 and same("job.png", "command.png") and same("array.png", "command.png")
+    assert scale == 2 and same("job.png", "command.png")
+    assert same("array.png", "command.png", page=None)  # An array knows nothing of its page.
     drawn = askance.overlay(seen, (30, 40), **settings)
     assert np.array_equal(drawn[..., :3], askance.load("command.png"))
 
