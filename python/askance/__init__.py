@@ -10,6 +10,7 @@
 """
 
 from . import model
+from ._check import attention, check, clutter, clutter_map
 from ._fields import Fields
 from ._files import load, overlay, save
 from ._gaze import Reading, Recording, Trial, read_gaze
@@ -35,6 +36,10 @@ __all__ = [
     "Screen",
     "Settings",
     "Trial",
+    "attention",
+    "check",
+    "clutter",
+    "clutter_map",
     "load",
     "model",
     "overlay",

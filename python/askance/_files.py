@@ -87,7 +87,7 @@ def load(
     return (pixels, found or 1.0) if with_scale else pixels
 
 
-def _whole(pixels: Pixels) -> Pixels:
+def as_whole(pixels: Pixels) -> Pixels:
     """Floats as 16 bits."""
     if pixels.dtype.kind != "f":
         return pixels
@@ -107,7 +107,7 @@ def overlay(image: Picture, gaze: ArrayLike | None = None, **settings: Unpack[Se
     255
     """
     pixels, restore = take(image)
-    whole, channels = _whole(pixels), pixels.shape[2]
+    whole, channels = as_whole(pixels), pixels.shape[2]
     drawn = _native.overlay(options(settings), whole, points_on(pixels, gaze))[..., :channels]
     if whole is not pixels:
         drawn = np.where(drawn == whole, pixels, drawn / np.float32(65535))
@@ -132,7 +132,7 @@ def save(
     >>> askance.load(tmp_path / "seen.png", with_scale=True)[1]
     2.0
     """
-    chosen, pixels = options(settings), _whole(take(image)[0])
+    chosen, pixels = options(settings), as_whole(take(image)[0])
     gazes = points_on(pixels, gaze)
     drawn = _native.overlay(chosen, pixels, gazes) if overlay else pixels
     _native.save(chosen, path, drawn, gazes, overlay)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class _PageAndSettings(Page, Settings, total=False):
+class PageAndSettings(Page, Settings, total=False):
     pass
 
 
@@ -48,7 +48,7 @@ def render_file(
     look_at: str | Sequence[str] | None = None,
     overlay: bool = False,
     progress: Callable[[float], object] | None = None,
-    **settings: Unpack[_PageAndSettings],
+    **settings: Unpack[PageAndSettings],
 ) -> Report:
     """`askance render`: a picture, a video, a page, a folder or a list of them, to files.
 

@@ -18,8 +18,13 @@ __all__ = [
     "VERSION",
     "Options",
     "Prepared",
+    "attention",
     "castle_csf",
+    "check",
+    "clutter",
+    "clutter_map",
     "column_pairs",
+    "features",
     "is_page",
     "load",
     "mip_level",
@@ -86,6 +91,13 @@ def save(
 def png(rgb: NDArray[np.uint8]) -> bytes: ...
 def render_files(options: Options, given: _Keywords, progress: _Progress) -> _Keywords: ...
 def replay(options: Options, given: _Keywords, progress: _Progress) -> _Keywords: ...
+def check(options: Options, given: _Keywords, progress: _Progress) -> tuple[str, _Keywords]: ...
+def attention(
+    options: Options, array: NDArray[Any], gaze: Sequence[float] | None
+) -> NDArray[np.float32]: ...
+def clutter(options: Options, array: NDArray[Any]) -> float: ...
+def clutter_map(options: Options, array: NDArray[Any]) -> NDArray[np.float32]: ...
+def features(options: Options, array: NDArray[Any]) -> NDArray[np.float32]: ...
 def read_gaze(
     path: _Path,
     given: _Keywords,

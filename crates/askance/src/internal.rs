@@ -3,10 +3,13 @@
 #[cfg(feature = "pages")]
 mod capture;
 pub mod film;
+pub mod heat;
 mod input;
+pub(crate) mod inputs;
 pub mod layers;
+mod named;
 pub mod outlines;
-pub(crate) mod overlay;
+pub mod overlay;
 mod prepared_image;
 mod printable;
 mod protected;
@@ -16,8 +19,9 @@ pub(crate) mod scanpath;
 pub use askance_media::Scale;
 #[cfg(feature = "pages")]
 pub use capture::{browser_options, emulation};
-pub use input::{Content, Input, Source};
-pub use prepared_image::{PreparedImage, flatten, render};
+pub use input::{Content, Element, Input, Listing, Source};
+pub use named::split_at_equals;
+pub use prepared_image::{PreparedImage, flatten, judge, render};
 pub use printable::{LINE_BREAK, printable};
 pub use protected::{Protected, resolved};
 pub use run::Run;

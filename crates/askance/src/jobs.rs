@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod control;
 mod device;
 mod geometry;
@@ -32,6 +33,9 @@ mod replay;
 mod report;
 mod save;
 
+pub use self::check::{Check, Checked, Findings, Gaze, Judged, Reaches, Ruling, Sighting, Viewed};
+#[doc(hidden)]
+pub use self::check::{Exhibit, words};
 pub use self::control::{Control, Event};
 pub use self::device::Device;
 #[doc(hidden)]

@@ -21,12 +21,15 @@
 //! # Ok::<(), askance::Error>(())
 //! ```
 //!
+//! A [`Judge`] says of each element whether it can be seen and read, and from where.
+//!
 //! [`jobs`] does the same for files, web pages, videos and recordings. With `default-features = false`
 //! they are left out, and the crate needs no image codecs, browser or ffmpeg, and builds for the web.
 
 #![deny(missing_docs)]
 
 pub use askance_engine::*;
+pub use askance_judge::*;
 
 #[cfg(feature = "files")]
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! One picture of a page that has come to rest.
 
+mod listing;
 mod locate;
 mod page;
 mod steps;
@@ -8,6 +9,7 @@ mod whole;
 use image::RgbaImage;
 use serde_json::json;
 
+pub use self::listing::{Element, Listing};
 use self::locate::{Aim, Purpose, Scroll};
 use self::page::Page;
 pub use self::steps::Step;
@@ -26,6 +28,9 @@ pub struct Capture {
     pub steps: Vec<Step>,
     /// CSS selectors. The first visible match of each is brought into the picture.
     pub look_at: Vec<String>,
+    /// If given, elements are listed: a match for each of these selectors or, with none, all the usual
+    /// ones. And if `look_at` is not all on one screen, the page's whole height is taken.
+    pub list: Option<Vec<String>>,
     /// A larger picture is refused before it is taken.
     pub max_pixels: u64,
     pub max_side: u64,
@@ -36,6 +41,11 @@ pub struct Captured {
     pub image: RgbaImage,
     /// The middle of the words that each of `look_at` matched, in the picture's pixels.
     pub looked_at: Vec<[f64; 2]>,
+    pub listing: Listing,
+    /// Whether the picture is of the page's whole height.
+    pub full_page: bool,
+    /// That height, in the picture's pixels.
+    pub page_height: f64,
     /// Where the tab ended up, less anything that may be secret.
     pub address: String,
     /// Whether that is another page than the one asked for, and not just another spelling of it.
@@ -120,18 +130,44 @@ fn photograph(
     options: &Options,
 ) -> Result<Captured, BrowserError> {
     let cut_at = if wanted.full_page { whole::tour(page, wanted, options)? } else { None };
-    let points = look(page, wanted, options)?;
+    let points = match look(page, wanted, options) {
+        Err(BrowserError { cause: Cause::NotTogether(_), .. })
+            if wanted.list.is_some() && !wanted.full_page =>
+        {
+            return photograph(
+                page,
+                asked,
+                &Capture { full_page: true, ..wanted.clone() },
+                options,
+            );
+        }
+        points => points?,
+    };
     let Measure { height, zoom, .. } = page.run("measure", json!([]))?;
+    let scale = zoom * wanted.viewport.scale;
+    page.allow(options.timeout, Cause::Unresponsive);
+    let listing = wanted.list.as_ref().map(|selectors| listing::list(page, selectors, scale));
+    let listing = listing.transpose()?.unwrap_or_default();
     let image = match wanted.full_page {
         true => {
             whole::in_strips(page, wanted, zoom, wanted.size_for(cut_at.unwrap_or(height) * zoom)?)?
         }
         false => fitted(screenshot(page, None)?, wanted.viewport.pixels()),
     };
-    let looked_at =
-        points.iter().map(|at| at.map(|css| css * zoom * wanted.viewport.scale)).collect();
+    let looked_at = points.iter().map(|at| at.map(|css| css * scale)).collect();
     let (address, has_moved) = whereabouts(page, asked)?;
-    Ok(Captured { image, looked_at, address, has_moved, steps_led_there: false, cut_at })
+    let (full_page, page_height) = (wanted.full_page, height * scale);
+    Ok(Captured {
+        image,
+        looked_at,
+        listing,
+        full_page,
+        page_height,
+        address,
+        has_moved,
+        steps_led_there: false,
+        cut_at,
+    })
 }
 
 /// Where each of `look_at` will be in the picture, in the page's CSS pixels.

@@ -26,7 +26,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use address::Address;
-pub use capture::{Capture, Captured, Step, capture};
+pub use capture::{Capture, Captured, Element, Listing, Step, capture};
 pub use emulation::{Emulation, Machine};
 pub use error::{BrowserError, Cause};
 pub use find::find;

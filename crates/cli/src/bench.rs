@@ -1,5 +1,6 @@
 //! `askance bench`: how long each mode takes on this machine.
 
+mod check;
 mod cpu;
 mod gpu;
 mod pictures;
@@ -44,6 +45,9 @@ pub struct Arguments {
     /// Time only the reading of a long recording, and a replay
     #[arg(long, conflicts_with_all = ["mode", "photograph", "viewer"])]
     replay: bool,
+    /// Time only `askance check`
+    #[arg(long, conflicts_with_all = ["mode", "photograph", "viewer", "replay"])]
+    check: bool,
     /// Seconds to spend on each figure
     #[arg(long, value_name = "S", default_value = "0.5", value_parser = crate::values::seconds)]
     seconds: Duration,
@@ -55,6 +59,8 @@ pub struct Arguments {
     peak_memory_at: Option<[u32; 2]>,
     #[arg(long, hide = true)]
     reading_of: Option<PathBuf>,
+    #[arg(long, hide = true, num_args = 2)]
+    check_of: Vec<String>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -186,13 +192,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(path) = &arguments.reading_of {
         return print(serde_json::to_string(&replay::own_reading(path)?)?);
     }
-    let Arguments { backend, seconds, viewer, replay, .. } = *arguments;
-    let devices = if viewer || replay { Vec::new() } else { measure_devices(arguments)? };
-    let everything = arguments.mode.is_empty() && !viewer && !replay;
+    if let [picture, targets] = &arguments.check_of[..] {
+        return print(serde_json::to_string(&check::own_check(
+            picture.as_ref(),
+            targets.parse()?,
+        )?)?);
+    }
+    let Arguments { backend, seconds, viewer, replay, check, .. } = *arguments;
+    let one_part = viewer || replay || check;
+    let devices = if one_part { Vec::new() } else { measure_devices(arguments)? };
+    let everything = arguments.mode.is_empty() && !one_part;
+    let check = part("check", check, everything, || check::measure(seconds))?;
     let delays = part("the viewer", viewer, everything, || viewer::measure(backend, seconds))?;
     let replay = part("replay", replay, everything, || replay::measure(backend, seconds))?;
     if arguments.json {
-        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays, "replay": replay});
+        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays, "replay": replay, "check": check});
         return print(format_args!("{record:#}"));
     }
     devices
@@ -200,6 +214,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .map(tables::markdown)
         .chain(delays.as_ref().map(tables::delays))
         .chain(replay.as_ref().map(tables::replay))
+        .chain(check.as_deref().map(tables::check))
         .try_for_each(print)
 }
 

@@ -15,6 +15,14 @@ const STEPS: f64 = 10_000.0;
 
 /// Outputs are named on stdout, and all else goes to stderr.
 pub fn show(job: impl FnOnce(&Control) -> Result<Report, JobError>) -> Result<Report> {
+    show_naming(print, job)
+}
+
+/// The same, with each output named through `name`.
+pub fn show_naming<T>(
+    name: fn(String) -> Result<()>,
+    job: impl FnOnce(&Control) -> Result<T, JobError>,
+) -> Result<T> {
     let style = ProgressStyle::with_template("{bar:40} {percent}%, {eta} left")?;
     let (bar, unprinted) =
         (ProgressBar::new(STEPS as u64).with_style(style), Arc::new(OnceLock::new()));
@@ -24,7 +32,7 @@ pub fn show(job: impl FnOnce(&Control) -> Result<Report, JobError>) -> Result<Re
             Event::Note(note) => remark(note),
             Event::Warning(warning) => remark(format_args!("warning: {warning}")),
             Event::Failed(error) => remark(format_args!("error: {error}")),
-            Event::Wrote(path) => print(printable(path.display()))
+            Event::Wrote(path) => name(printable(path.display()))
                 .unwrap_or_else(|error| drop(its_unprinted.set(error))),
             _ => {}
         };

@@ -1,10 +1,12 @@
 //! The `askance` command.
 
 mod bench;
+mod check;
 mod doctor;
 mod gaze;
 mod inspect;
 mod job;
+mod mcp;
 mod options;
 mod page;
 mod recording;
@@ -33,6 +35,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Say whether people will see each element, whether they can read it, and from where
+    Check(check::Arguments),
     /// Render pictures, videos or web pages, as seen with the eye on one point
     Render(render::Arguments),
     /// Look around a picture or a live web page in a window, with the pointer as the eye
@@ -48,6 +52,8 @@ enum Command {
     Validate(validate::Arguments),
     /// Time each mode on this machine
     Bench(bench::Arguments),
+    /// Serve render, check and compare to a coding assistant, by the Model Context Protocol on stdio
+    Mcp,
     /// Say what this machine offers: GPU, SIMD level, browser and ffmpeg
     Doctor,
     /// Print a completion script for a shell
@@ -96,7 +102,9 @@ fn main() -> ExitCode {
     if let Err(error) = ctrlc::set_handler(end) {
         remark(format_args!("warning: an interruption may leave a temporary file: {error}"));
     }
+    let mut code = ExitCode::SUCCESS;
     let outcome = match Cli::parse().command {
+        Command::Check(arguments) => check::run(arguments).map(|ending| code = ending),
         Command::Render(arguments) => render::run(arguments),
         Command::View(arguments) => view::run(arguments),
         Command::Replay(arguments) => replay::run(arguments),
@@ -104,6 +112,7 @@ fn main() -> ExitCode {
         Command::Inspect(figure) => inspect::run(&figure),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Mcp => mcp::run(),
         Command::Doctor => doctor::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -124,6 +133,6 @@ fn main() -> ExitCode {
             remark(format_args!("error: {message}"));
             ExitCode::FAILURE
         },
-        |()| ExitCode::SUCCESS,
+        |()| code,
     )
 }

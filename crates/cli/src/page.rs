@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use askance::internal::split_at_equals;
 use askance::jobs::{Page, Step};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
@@ -88,7 +89,7 @@ const FLAGS: [Flag; 7] = [
         value: "SELECTOR=TEXT",
         help: "Replace a field's text, or choose a list's option",
         step: |it| {
-            values::split_at_equals(it)
+            split_at_equals(it)
                 .map(|(selector, text)| Step::Fill { selector: selector.into(), text: text.into() })
         },
     },
@@ -97,7 +98,7 @@ const FLAGS: [Flag; 7] = [
         value: "SELECTOR=VARIABLE",
         help: "The same from an environment variable, which keeps a password off the command line",
         step: |it| {
-            values::split_at_equals(it).map(|(selector, name)| Step::FillEnv {
+            split_at_equals(it).map(|(selector, name)| Step::FillEnv {
                 selector: selector.into(),
                 variable: name.into(),
             })

@@ -58,7 +58,8 @@ pub fn collapse<S: Simd>(
     if let Some(sums) = sources.next_fading {
         sums.load(sums.channels.min(FADED) - 4, half_tile.rect, half_rows, fading);
     }
-    for layer in load_layers(simd, &view.eye, sources.layers, half_tile, scratch).iter().rev() {
+    for layer in load_layers(simd, Some(&view.eye), sources.layers, half_tile, scratch).iter().rev()
+    {
         split_layer(simd, layer, half_tile, half_size, scratch);
         let Scratch { fine, coarse, seen, half, gain, fading, .. } = scratch;
         weigh(simd, (layer, sources.thresholds), &view.sight, half_tile, half, gain, fading);
@@ -69,18 +70,18 @@ pub fn collapse<S: Simd>(
     scratch.fading.iter_mut().for_each(|sums| sums.repeat_edges(half_tile.rect, half_size));
 }
 
-/// Gives the layers that have weight in a tile. If there are any, loads `scratch.base`, and
-/// `scratch.coarse` with the next base enlarged.
+/// Gives the layers that have weight in a tile, or without an eye all. If there are any, loads
+/// `scratch.base`, and `scratch.coarse` with the next base enlarged.
 #[simd]
 pub fn load_layers<'a, S: Simd>(
     simd: S,
-    eye: &Eye,
+    eye: Option<&Eye>,
     Layers { layers, base, next_base, .. }: Layers<'a>,
     half: HalfTile,
     scratch: &mut Scratch,
 ) -> &'a [LayerPlan] {
-    let (nearest, height) = (eye.nearest(covered(half)), half.rect.size().height);
-    let layers = &layers[layers.partition_point(|layer| layer.reach <= nearest)..];
+    let (nearest, height) = (eye.map(|eye| eye.nearest(covered(half))), half.rect.size().height);
+    let layers = &layers[layers.partition_point(|layer| Some(layer.reach) <= nearest)..];
     if let Some(widest) = layers.last() {
         let lead = widest.blur.as_ref().map_or(0, |kernel| kernel.lead());
         base.load(simd, half.rect.doubled(), 2 * ENERGY_MARGIN + lead, &mut scratch.base);

@@ -69,7 +69,9 @@ impl Crowding {
             for column in cells.left..cells.right {
                 let cell = row * width + column;
                 if let Some(mark) = marks.get(cell) {
-                    jumbled[column] = 1.0 - zone::standing(marks, &view.eye, cell, mark).clear;
+                    let neighbours = marks.neighbours_of(cell);
+                    jumbled[column] =
+                        1.0 - zone::standing(&marks.plan, &view.eye, mark, neighbours).clear();
                 }
             }
         });

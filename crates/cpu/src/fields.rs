@@ -1,7 +1,5 @@
 //! The fields behind `glance`, for a region of the picture.
 
-use askance_model::colour::{GLARE, decode_srgb, to_opponent};
-use askance_model::crowding::LEGIBLE_CONTRAST;
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
@@ -12,10 +10,10 @@ use rayon::prelude::*;
 use crate::Cpu;
 use crate::blur::reduce_all;
 use crate::laps::Laps;
+use crate::letter::{Letter, rms_contrast};
 use crate::marks::{Mark, Marks};
 use crate::planes::Planes;
 use crate::visibility::Visibility;
-use crate::zone::{rise, standing};
 
 /// One value for each pixel of a region, in rows.
 pub struct Fields {
@@ -99,30 +97,12 @@ impl Survey {
     /// The cell's mark, in pixels of the picture, and its `[features per pixel, load, legibility]`.
     fn judge(&self, eye: &Eye, cell: usize) -> Option<(Mark, [f32; 3])> {
         let mark = self.marks.get(cell)?;
-        let standing = standing(&self.marks, eye, cell, mark);
-        let threshold = self.plan.letter_threshold(standing.size, standing.eccentricity) as f32;
-        let legibility = standing.clear * rise(LEGIBLE_CONTRAST, self.contrasts[cell] / threshold);
+        let letter = Letter::new(&self.marks, cell, mark, self.contrasts[cell]);
+        let standing = letter.standing(eye);
+        let legibility = standing.clear() * letter.strong_enough(&self.plan, &standing);
         let mark = mark.enlarged(self.plan.marks.level);
         let features =
             f32::from(self.marks.is_exposed(cell)) / (mark.sides[0] * mark.sides[1]) as f32;
         Some((mark, [features, standing.load, legibility]))
     }
-}
-
-/// Of luminance, over a mark's box and one pixel round it, which gives a stem some ground.
-fn rms_contrast(
-    picture: &Frame,
-    Mark { corner: [left, top], sides: [width, height], .. }: Mark,
-) -> f32 {
-    let (mut sum, mut squares) = (0.0, 0.0);
-    for (x, y) in
-        (top - 1..=top + height).flat_map(|y| (left - 1..=left + width).map(move |x| (x, y)))
-    {
-        let stored = picture.pixel(x.max(0) as usize, y.max(0) as usize);
-        let luminance = f64::from(to_opponent(stored.map(decode_srgb))[0]);
-        (sum, squares) = (sum + luminance, squares + luminance * luminance);
-    }
-    let count = f64::from((width + 2) * (height + 2));
-    let mean = sum / count;
-    ((squares / count - mean * mean).max(0.0).sqrt() / (mean + f64::from(GLARE))) as f32
 }

@@ -18,6 +18,7 @@ mod gain;
 mod hold;
 mod lanes;
 mod laps;
+mod letter;
 mod marks;
 mod mip;
 mod moved;
@@ -25,6 +26,7 @@ mod noise;
 mod patch;
 mod planes;
 mod sectors;
+mod spectrum;
 mod srgb;
 mod stack;
 mod surround;
@@ -44,6 +46,9 @@ use fearless_simd::Level;
 pub use crate::fields::{Fields, Survey};
 use crate::finish::View;
 use crate::laps::Laps;
+pub use crate::letter::Letter;
+pub use crate::spectrum::Spectrum;
+pub use crate::zone::Standing;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]

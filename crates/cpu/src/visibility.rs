@@ -79,7 +79,7 @@ fn measure_tile<S: Simd>(
     } else {
         scratch.seen[0].0.fill(0.0);
     }
-    for layer in load_layers(simd, eye, layers, tile, scratch).iter().rev() {
+    for layer in load_layers(simd, Some(eye), layers, tile, scratch).iter().rev() {
         split_layer(simd, layer, tile, layers.next_base.size, scratch);
         let Scratch { half: energy, seen: [best, ..], fine, coarse, .. } = scratch;
         for y in rows(half.size().height, 0) {

@@ -2,17 +2,28 @@
 
 use askance_model::crowding::*;
 use askance_model::geometry::Eye;
+use askance_model::plan::MarksPlan;
 use askance_model::units::Degrees;
 
-use crate::marks::{Mark, Marks};
+use crate::marks::Mark;
 
 pub struct Standing {
     pub eccentricity: Degrees,
     pub size: Degrees,
     /// The letters' worth in its crowding zone, itself included.
     pub load: f32,
-    /// How far the mark is large enough and uncrowded, from 0 to 1. The twin is mixed in by `1 - clear`.
-    pub clear: f32,
+    /// The radial critical spacing where it lies.
+    pub critical: Degrees,
+    /// How far it is so, from 0 to 1.
+    pub uncrowded: f32,
+    pub large_enough: f32,
+}
+
+impl Standing {
+    /// The twin is mixed in by one minus this.
+    pub fn clear(&self) -> f32 {
+        self.uncrowded * self.large_enough
+    }
 }
 
 /// From 0 at the first of `ends` smoothly to 1 at the second.
@@ -20,8 +31,13 @@ pub fn rise(ends: [f32; 2], value: f32) -> f32 {
     askance_model::smoothstep(ends[0].into(), ends[1].into(), value.into()) as f32
 }
 
-pub fn standing(marks: &Marks, eye: &Eye, cell: usize, mark: Mark) -> Standing {
-    let (scale, centre) = (f64::from(1 << marks.plan.level), mark.doubled_centre());
+pub fn standing(
+    plan: &MarksPlan,
+    eye: &Eye,
+    mark: Mark,
+    neighbours: impl Iterator<Item = Mark>,
+) -> Standing {
+    let (scale, centre) = (f64::from(1 << plan.level), mark.doubled_centre());
     let place = centre.map(|doubled| f64::from(doubled) * scale / 2.0);
     let (eccentricity, degrees) = (eye.eccentricity(place), (scale / eye.ppd.0) as f32);
     let [x, y] = [0, 1].map(|axis| (place[axis] - eye.gaze[axis]) as f32);
@@ -42,9 +58,15 @@ pub fn standing(marks: &Marks, eye: &Eye, cell: usize, mark: Mark) -> Standing {
             * (1.0 - rise(LARGER_NEIGHBOUR, larger))
             * rise(FAINTER_NEIGHBOUR, other.step as f32 / mark.step as f32)
     };
-    let load = 1.0 + marks.neighbours_of(cell).map(worth).sum::<f32>();
+    let load = 1.0 + neighbours.map(worth).sum::<f32>();
     let size = mark.size() * degrees;
-    let smallest = ACUITY_AT_GAZE.0 as f32 + marks.plan.acuity_slope * eccentricity.0 as f32;
-    let clear = (1.0 - rise(CAPACITY, load)) * rise(ACUITY_EDGE, size / smallest);
-    Standing { eccentricity, size: Degrees(size.into()), load, clear }
+    let smallest = ACUITY_AT_GAZE.0 as f32 + plan.acuity_slope * eccentricity.0 as f32;
+    Standing {
+        eccentricity,
+        size: Degrees(size.into()),
+        load,
+        critical: Degrees(critical.into()),
+        uncrowded: 1.0 - rise(CAPACITY, load),
+        large_enough: rise(ACUITY_EDGE, size / smallest),
+    }
 }

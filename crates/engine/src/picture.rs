@@ -130,6 +130,16 @@ impl<'a, S: Sample> Picture<'a, S> {
         Ok(Self { samples, size: Size::new(width, height), layout })
     }
 
+    /// Its size, depth, and opaque RGBA pixels as whole words. For askance's own crates.
+    #[doc(hidden)]
+    pub fn opaque(&self, background: [u8; 3]) -> Result<(Size, Depth, Vec<u32>), Error> {
+        let bytes = self.size.area() * S::DEPTH.bytes_per_pixel();
+        crate::check_room(bytes)?;
+        let mut words = vec![0; bytes / 4];
+        self.flatten(background, bytemuck::cast_slice_mut(&mut words));
+        Ok((self.size, S::DEPTH, words))
+    }
+
     /// Fills `opaque`. Alpha is composited on the sRGB values, as browsers and viewers do it.
     pub(crate) fn flatten(&self, background: [u8; 3], opaque: &mut [[S; 4]]) {
         let full: f32 = S::FULL.into();

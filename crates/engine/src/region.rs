@@ -24,7 +24,13 @@ impl Region {
         Self { x, y, width, height }
     }
 
-    pub(crate) fn within(self, picture: Size) -> Result<Rect, Error> {
+    #[doc(hidden)]
+    pub fn of(rect: Rect) -> Self {
+        Self::new(rect.left, rect.top, rect.size().width, rect.size().height)
+    }
+
+    #[doc(hidden)]
+    pub fn within(self, picture: Size) -> Result<Rect, Error> {
         let Self { x, y, width, height } = self;
         let (right, bottom) = (x.saturating_add(width), y.saturating_add(height));
         if width == 0 || height == 0 || right > picture.width || bottom > picture.height {

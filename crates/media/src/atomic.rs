@@ -24,22 +24,39 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), MediaError> {
     stream_atomically(path, |file| file.write_all(bytes))
 }
 
-/// The same, for a secret: at no moment can anyone but its owner read the file.
+/// The same, but never in place of anything that exists.
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<(), MediaError> {
+    check_new(path)?;
+    write(path, FOR_ANYONE, false, |file| file.write_all(bytes))
+}
+
+/// Fails if anything has that name, even a link that leads nowhere.
+pub fn check_new(path: &Path) -> Result<(), MediaError> {
+    match path.symlink_metadata() {
+        Ok(_) => {
+            Err(MediaError::new(path, "already exists, and is left as it is; choose a new name"))
+        }
+        Err(_) => Ok(()),
+    }
+}
+
+/// As [`write_atomically`], for a secret: at no moment can anyone but its owner read the file.
 pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<(), MediaError> {
-    write(path, FOR_THE_OWNER, |file| file.write_all(bytes))
+    write(path, FOR_THE_OWNER, true, |file| file.write_all(bytes))
 }
 
 pub(crate) fn stream_atomically(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), MediaError> {
-    write(path, FOR_ANYONE, fill)
+    write(path, FOR_ANYONE, true, fill)
 }
 
 #[cfg_attr(not(unix), expect(unused_variables))]
 fn write(
     path: &Path,
     mode: u32,
+    may_replace: bool,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), MediaError> {
     // Following links keeps them links.
@@ -64,7 +81,7 @@ fn write(
         let mut buffered = BufWriter::with_capacity(1 << 20, file.as_file());
         fill(&mut buffered)?;
         buffered.into_inner()?.sync_data()?;
-        file.persist(&target)?;
+        if may_replace { file.persist(&target) } else { file.persist_noclobber(&target) }?;
         Ok(())
     };
     replace().map_err(|error: io::Error| MediaError::new(path, unwritable(error.kind())))

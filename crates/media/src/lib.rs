@@ -12,9 +12,9 @@ pub mod video;
 
 use std::path::{Path, PathBuf};
 
-pub use atomic::{exit_after_writes, write_atomically, write_privately};
+pub use atomic::{check_new, exit_after_writes, write_atomically, write_new, write_privately};
 pub use load::{Limits, Loaded, PICTURE_EXTENSIONS, dimensions, load};
-pub use save::{Metadata, output_format, save};
+pub use save::{Metadata, encoded, output_format, save};
 pub use scale::Scale;
 
 /// What is wrong with a file, and what to do about it.

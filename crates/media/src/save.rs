@@ -31,8 +31,7 @@ pub fn output_format(path: &Path) -> Result<ImageFormat, MediaError> {
 
 /// Drops alpha. PNG and TIFF keep 16-bit samples.
 pub fn save(path: &Path, image: &DynamicImage, metadata: Metadata) -> Result<(), MediaError> {
-    let format = output_format(path)?;
-    if format == ImageFormat::Png {
+    if output_format(path)? == ImageFormat::Png {
         return stream_atomically(path, |file| {
             encode_png(image, metadata, file).map_err(|error| match error {
                 png::EncodingError::IoError(error) => error,
@@ -40,20 +39,33 @@ pub fn save(path: &Path, image: &DynamicImage, metadata: Metadata) -> Result<(),
             })
         });
     }
+    write_atomically(path, &encoded(path, image, metadata)?)
+}
+
+/// What [`save`] would write to a file of this name.
+pub fn encoded(
+    path: &Path,
+    image: &DynamicImage,
+    metadata: Metadata,
+) -> Result<Vec<u8>, MediaError> {
     MediaError::check_room(path, 2 * image.as_bytes().len() as u64)?;
-    let bytes = encode(format, image).map_err(|cause| {
+    encode(output_format(path)?, image, metadata).map_err(|cause| {
         MediaError::new(path, format!("cannot be encoded ({cause}); write a PNG instead"))
-    })?;
-    write_atomically(path, &bytes)
+    })
 }
 
 fn is_deep(image: &DynamicImage) -> bool {
     image.color().bytes_per_pixel() > image.color().channel_count()
 }
 
-fn encode(format: ImageFormat, image: &DynamicImage) -> Result<Vec<u8>, Box<dyn Error>> {
+fn encode(
+    format: ImageFormat,
+    image: &DynamicImage,
+    metadata: Metadata,
+) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut bytes = Cursor::new(Vec::new());
     match format {
+        ImageFormat::Png => encode_png(image, metadata, &mut bytes)?,
         ImageFormat::Tiff if is_deep(image) => image.to_rgb16().write_to(&mut bytes, format)?,
         ImageFormat::Jpeg => image
             .to_rgb8()

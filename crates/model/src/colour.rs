@@ -26,6 +26,13 @@ pub const TO_CONES: [[f32; 3]; 3] = [
     [0.088_302_5, 0.281_718_8, 0.629_978_7],
 ];
 
+/// Rows give Oklab's lightness, a and b from the cube roots of those responses.
+const TO_OKLAB: [[f32; 3]; 3] = [
+    [0.210_454_26, 0.793_617_8, -0.004_072_047],
+    [1.977_998_5, -2.428_592_2, 0.450_593_7],
+    [0.025_904_037, 0.782_771_77, -0.808_675_77],
+];
+
 /// How colourful one unit of `[red-green, yellow-violet]` looks: its squared Oklab chroma near grey, relative
 /// to yellow-violet's.
 pub const COLOURFULNESS: [f32; 2] = [29.6, 1.0];
@@ -86,6 +93,21 @@ fn dot(row: [f32; 3], rgb: [f32; 3]) -> f32 {
 #[inline]
 pub fn to_opponent(rgb: [f32; 3]) -> [f32; 3] {
     [dot(TO_OPPONENT[0], rgb), dot(TO_OPPONENT[1], rgb), dot(TO_OPPONENT[2], rgb)]
+}
+
+/// Oklab of linear sRGB with [`GLARE`] added, without which steps between dark tones would count too much.
+#[inline]
+pub fn to_oklab(rgb: [f32; 3]) -> [f32; 3] {
+    let roots = TO_CONES.map(|row| (dot(row, rgb) + GLARE).cbrt());
+    TO_OKLAB.map(|row| dot(row, roots))
+}
+
+/// Undoes [`to_oklab`].
+pub fn from_oklab(lab: [f32; 3]) -> [f32; 3] {
+    let sum = |columns: [[f32; 3]; 3], amounts: [f32; 3]| {
+        [0, 1, 2].map(|part| dot(columns.map(|column| column[part]), amounts))
+    };
+    sum(from_cones(), sum(inverse_columns(TO_OKLAB), lab).map(|root| root.powi(3) - GLARE))
 }
 
 /// The sRGB curve (IEC 61966-2-1) is a line of `SRGB_SLOPE` up to its knee, given as a stored value and

@@ -37,12 +37,17 @@ pub struct Eye {
 
 impl Eye {
     pub fn new(viewing: Viewing, picture: Size, gaze: [f64; 2]) -> Result<Self, SettingError> {
-        check("the gaze's x in pixels", gaze[0], -MAX_GAZE..=MAX_GAZE)?;
-        check("the gaze's y in pixels", gaze[1], -MAX_GAZE..=MAX_GAZE)?;
         let ppd = viewing.ppd();
         let position = matches!(viewing, Viewing::Screen { .. })
             .then(|| [picture.width as f64 / 2.0, picture.height as f64 / 2.0, ppd.to_degrees()]);
-        Ok(Self { gaze, ppd: PixelsPerDegree(ppd), position, origin: [0; 2] })
+        Self { gaze, ppd: PixelsPerDegree(ppd), position, origin: [0; 2] }.at(gaze)
+    }
+
+    /// The same eye, turned to another point.
+    pub fn at(self, gaze: [f64; 2]) -> Result<Self, SettingError> {
+        check("the gaze's x in pixels", gaze[0], -MAX_GAZE..=MAX_GAZE)?;
+        check("the gaze's y in pixels", gaze[1], -MAX_GAZE..=MAX_GAZE)?;
+        Ok(Self { gaze, ..self })
     }
 
     /// The same eye, in the coordinates of the part of the picture that starts at `origin`.

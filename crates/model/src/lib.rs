@@ -4,7 +4,9 @@
 //! Symbols follow `docs/model.md`: `r` is eccentricity, `a` the constant of cortical
 //! magnification, `f` spatial frequency.
 
+pub mod attention;
 pub mod bands;
+pub mod clutter;
 pub mod colour;
 pub mod crowding;
 pub mod csf;
@@ -24,6 +26,7 @@ pub mod synthesis;
 pub mod table;
 pub mod thresholds;
 pub mod units;
+pub mod verdicts;
 
 pub use plan::Plan;
 pub use settings::Settings;

@@ -22,6 +22,13 @@ impl Table {
         Self { rows: (0..TABLE_ROWS).map(row).collect() }
     }
 
+    pub fn at(&self, r: Degrees) -> [f32; 4] {
+        let position = (r.0 as f32 * ROW_SCALE).sqrt().min((TABLE_ROWS - 1) as f32);
+        let row = (position as usize).min(TABLE_ROWS - 2);
+        let (near, far, share) = (self.rows[row], self.rows[row + 1], position - row as f32);
+        std::array::from_fn(|column| near[column] + (far[column] - near[column]) * share)
+    }
+
     /// The eccentricity from which on the first function is zero; infinite if it never is.
     pub fn reach(&self) -> Degrees {
         match self.rows.iter().rposition(|row| row[0] > 0.0) {

@@ -68,6 +68,23 @@ impl Rect {
         Size::new(self.right - self.left, self.bottom - self.top)
     }
 
+    pub fn centre(self) -> [f64; 2] {
+        [(self.left + self.right) as f64 / 2.0, (self.top + self.bottom) as f64 / 2.0]
+    }
+
+    pub fn contains(self, [x, y]: [f64; 2]) -> bool {
+        (self.left as f64..self.right as f64).contains(&x)
+            && (self.top as f64..self.bottom as f64).contains(&y)
+    }
+
+    /// The columns and the rows that lie between the two; negative where they have some in common.
+    pub fn gaps(self, other: Self) -> [f64; 2] {
+        [
+            self.left.max(other.left) as f64 - self.right.min(other.right) as f64,
+            self.top.max(other.top) as f64 - self.bottom.min(other.bottom) as f64,
+        ]
+    }
+
     /// The smallest that holds both.
     pub fn joined(self, other: Self) -> Self {
         let (left, top) = (self.left.min(other.left), self.top.min(other.top));

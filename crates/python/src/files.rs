@@ -22,7 +22,7 @@ fn from_image(py: Python<'_>, image: Image) -> PyResult<Bound<'_, PyAny>> {
     }
 }
 
-fn to_image(array: Array) -> PyResult<Image> {
+pub fn to_image(array: Array) -> PyResult<Image> {
     let (samples, [height, width, channels]) = match array {
         Array::U8(array) => (Samples::U8(array.as_slice()?.to_vec()), shape(&array)),
         Array::U16(array) => (Samples::U16(array.as_slice()?.to_vec()), shape(&array)),

@@ -99,6 +99,17 @@ pub struct Outcome {
     failures: Vec<String>,
 }
 
+impl From<Report> for Outcome {
+    fn from(Report { written, notes, warnings, failures, .. }: Report) -> Self {
+        Self {
+            written,
+            notes,
+            warnings,
+            failures: failures.into_iter().map(|it| it.message).collect(),
+        }
+    }
+}
+
 /// The failure of the only input is raised.
 fn run(
     py: Python,
@@ -109,16 +120,10 @@ fn run(
     let renderer = process::renderer(py, options, u64::MAX)?;
     let work = |control: &Control| job(&control.clone().with_renderer(renderer));
     let report = process::watch(py, options.threads, progress, work)?.map_err(failed)?;
-    let Report { written, notes, warnings, failures, attempted, .. } = report;
-    if let ([only], 1) = (&failures[..], attempted) {
+    if let ([only], 1) = (&report.failures[..], report.attempted) {
         return Err(failed(only.clone()));
     }
-    Ok(Outcome {
-        written,
-        notes,
-        warnings,
-        failures: failures.into_iter().map(|it| it.message).collect(),
-    })
+    Ok(report.into())
 }
 
 #[pyfunction]

@@ -3,6 +3,7 @@
 mod files;
 mod gaze;
 mod jobs;
+mod judge;
 mod model;
 mod options;
 mod process;
@@ -42,6 +43,8 @@ mod _native {
     use crate::gaze::{column_pairs, read_gaze};
     #[pymodule_export]
     use crate::jobs::{render_files, replay};
+    #[pymodule_export]
+    use crate::judge::{attention, check, clutter, clutter_map, features};
     #[pymodule_export]
     use crate::model::{castle_csf, mip_level, sector_width, sectors};
     #[pymodule_export]

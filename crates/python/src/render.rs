@@ -37,7 +37,7 @@ pub fn shape<S: Element>(array: &PyReadonlyArray3<S>) -> Shape {
     [0, 1, 2].map(|axis| array.shape()[axis])
 }
 
-fn picture<S: Sample>(
+pub fn picture<S: Sample>(
     samples: &[S],
     [height, width, channels]: Shape,
 ) -> Result<Picture<'_, S>, Error> {

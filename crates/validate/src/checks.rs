@@ -8,10 +8,12 @@ mod gratings;
 mod layout;
 mod letters;
 mod reading;
+mod search;
 mod texture;
+mod verdicts;
 mod words;
 
-use askance::{Error, Mode, Renderer, Settings, Viewing};
+use askance::{Error, Judge, Mode, Picture, Region, Renderer, Sample, Settings, Verdict, Viewing};
 use rayon::prelude::*;
 
 use crate::report::Report;
@@ -42,6 +44,8 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("colour", colour::run),
     ("texture", texture::run),
     ("layout", layout::run),
+    ("search", search::run),
+    ("verdicts", verdicts::run),
 ];
 
 /// Runs the groups for whose name `wanted` is true. It is asked just before each.
@@ -65,6 +69,17 @@ fn settings(mode: Mode, ppd: f64) -> Settings {
     let mut settings = Settings::default();
     (settings.mode, settings.viewing) = (mode, Viewing::Ppd(ppd));
     settings
+}
+
+/// The verdict on a box of a picture, from one gaze.
+pub(crate) fn verdict<S: Sample>(
+    picture: &Picture<S>,
+    ppd: f64,
+    target: Region,
+    gaze: [f64; 2],
+) -> Result<Verdict, Error> {
+    let judge = Judge::new(picture, &settings(Mode::Glance, ppd))?;
+    Ok(judge.target(target)?.verdict(&judge.look(gaze)?))
 }
 
 /// Measures the cases side by side.

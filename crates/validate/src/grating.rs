@@ -41,22 +41,36 @@ impl Grating {
         Self { channel: Channel::Achromatic, frequency_cpd, contrast: 0.5, eccentricity_deg }
     }
 
+    /// The rows that are measured. A Hann window of two or more whole periods shuts out the mean.
+    fn window(self, ppd: f64) -> f64 {
+        self.frequency_cpd.round().max(2.0) * ppd / self.frequency_cpd
+    }
+
+    /// The swing in light, at `offset` rows from the picture's middle.
+    fn wave(self, offset: f64, ppd: f64) -> f64 {
+        (TAU * offset * self.frequency_cpd / ppd + 1.0).sin() * self.contrast * f64::from(MEAN)
+    }
+
+    /// With the gaze that puts its middle at its eccentricity.
+    pub fn stimulus(self, ppd: f64) -> (Light, [f64; 2]) {
+        let height = 2 * (self.window(ppd) / 2.0 + MARGIN_DEG * ppd) as usize;
+        let direction = from_opponent()[self.channel as usize];
+        let stimulus = Light::from_fn(WIDTH, height, |_, y| {
+            direction.map(|part| {
+                MEAN + part * self.wave(y as f64 + 0.5 - height as f64 / 2.0, ppd) as f32
+            })
+        });
+        (stimulus, [WIDTH as f64 / 2.0 - self.eccentricity_deg * ppd, height as f64 / 2.0])
+    }
+
     /// `settings` must give a plain pixels per degree.
     pub fn response(self, renderer: &Renderer, settings: &Settings) -> Result<Response, Error> {
         let ppd = settings.viewing.ppd();
-        let period = ppd / self.frequency_cpd;
-        // A Hann window of two or more whole periods shuts out the mean.
-        let window = (ppd / period).round().max(2.0) * period;
-        let height = 2 * (window / 2.0 + MARGIN_DEG * ppd) as usize;
+        let (stimulus, gaze) = self.stimulus(ppd);
+        let (seen, height, window) =
+            (stimulus.seen(renderer, settings, gaze)?, stimulus.height, self.window(ppd));
         let offset = |y: usize| y as f64 + 0.5 - height as f64 / 2.0;
-        let wave =
-            |y: usize| (TAU * offset(y) / period + 1.0).sin() * self.contrast * f64::from(MEAN);
-        let direction = from_opponent()[self.channel as usize];
-        let stimulus = Light::from_fn(WIDTH, height, |_, y| {
-            direction.map(|part| MEAN + part * wave(y) as f32)
-        });
-        let gaze = [WIDTH as f64 / 2.0 - self.eccentricity_deg * ppd, height as f64 / 2.0];
-        let seen = stimulus.seen(renderer, settings, gaze)?;
+        let wave = |y: usize| self.wave(offset(y), ppd);
 
         let (mut shared, mut output, mut input) = (0.0, 0.0, 0.0);
         for y in (0..height).filter(|&y| offset(y).abs() < window / 2.0) {

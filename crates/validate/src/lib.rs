@@ -1,6 +1,7 @@
 //! Makes stimuli, passes them through the shipped renderer, and measures what comes out.
 
 mod checks;
+mod display;
 pub mod grating;
 mod html;
 mod letters;

@@ -20,6 +20,11 @@ impl Light {
         self.pixels[y * self.width + x]
     }
 
+    /// RGB, in sRGB.
+    pub fn samples(&self) -> Vec<f32> {
+        self.pixels.as_flattened().iter().map(|&light| encode_srgb(light)).collect()
+    }
+
     /// Renders with float samples, since thresholds lie below one 8-bit step.
     pub fn seen(
         &self,
@@ -27,8 +32,7 @@ impl Light {
         settings: &Settings,
         gaze: [f64; 2],
     ) -> Result<Self, Error> {
-        let samples: Vec<f32> =
-            self.pixels.as_flattened().iter().map(|&light| encode_srgb(light)).collect();
+        let samples = self.samples();
         let picture = Picture::new(&samples, self.width, self.height, Layout::Rgb)?;
         let rgba = renderer.prepare(&picture, settings)?.render(gaze)?;
         let decoded = |&[red, green, blue, _]: &[f32; 4]| [red, green, blue].map(decode_srgb);

@@ -3,6 +3,7 @@
 use askance::{Error, Layout, Mode, Picture, Prepared, Region, Renderer, Settings, Viewing};
 use fastrand::Rng;
 
+use crate::checks::verdict;
 use crate::letters::{Ink, SLOAN};
 use crate::people::{Meridian, TANGENTIAL_RATIO};
 use crate::reader::{Reader, Target};
@@ -11,6 +12,8 @@ use crate::style::{Button, DARK_ON_LIGHT, Palette};
 
 /// Centres nearer than this many heights would make letters overlap.
 pub const TOUCHING: f64 = 1.1;
+
+const JUDGED_TRIALS: usize = 3;
 
 /// What stays the same over a run of trials.
 #[derive(Clone, Copy)]
@@ -74,6 +77,8 @@ pub struct Outcome {
     pub percent_right: f64,
     /// The library's own, at the target's centre; asked for in `glance` only.
     pub legibility: f64,
+    /// The verdict on a box round the target, in the first [`JUDGED_TRIALS`] of `glance`.
+    pub readable: f64,
 }
 
 impl<'a> Setup<'a> {
@@ -91,11 +96,24 @@ impl<'a> Setup<'a> {
         self.renderer.prepare(&Picture::new(&rgb, ink.width, ink.height, Layout::Rgb)?, &settings)
     }
 
+    /// The verdict on a `target` of the same picture; 0 if it has no marks.
+    pub fn readable(
+        &self,
+        ink: &Ink,
+        button: Button,
+        target: Region,
+        gaze: [f64; 2],
+    ) -> Result<f64, Error> {
+        let rgb = self.palette.paint(ink, button);
+        let picture = Picture::new(&rgb, ink.width, ink.height, Layout::Rgb)?;
+        Ok(verdict(&picture, self.ppd, target, gaze)?.readable.unwrap_or(0.0))
+    }
+
     fn trial(
         &self,
         task: Task,
         letter: char,
-        with_fields: bool,
+        [with_fields, with_verdict]: [bool; 2],
         rng: &mut Rng,
     ) -> Result<Outcome, Error> {
         let (r, size) = (task.r * self.ppd, task.size * self.ppd);
@@ -132,19 +150,33 @@ impl<'a> Setup<'a> {
         let middle = Region::new(centre[0] as usize, centre[1] as usize, 1, 1);
         let legibility =
             if with_fields { prepared.fields(gaze, middle)?.legibility[0] } else { 0.0 };
-        Ok(Outcome { percent_right: 100.0 * f64::from(right), legibility: legibility.into() })
+        let [left, top] = centre.map(|middle| (middle - size / 2.0) as usize);
+        let around = Region::new(left, top, size as usize + 1, size as usize + 1);
+        let readable = if with_verdict { self.readable(&ink, button, around, gaze)? } else { 0.0 };
+        Ok(Outcome {
+            percent_right: 100.0 * f64::from(right),
+            legibility: legibility.into(),
+            readable,
+        })
     }
 
     /// Each of the ten letters is the target in turn.
     pub fn repeat(&self, task: Task, trials: usize) -> Result<Outcome, Error> {
         let (mut rng, mut sum) = (task.rng(), Outcome::default());
-        for letter in SLOAN.chars().cycle().take(trials) {
-            let outcome = self.trial(task, letter, self.mode == Mode::Glance, &mut rng)?;
+        for (index, letter) in SLOAN.chars().cycle().take(trials).enumerate() {
+            let asked =
+                [true, index < JUDGED_TRIALS].map(|is_due| is_due && self.mode == Mode::Glance);
+            let outcome = self.trial(task, letter, asked, &mut rng)?;
+            sum.readable += outcome.readable / JUDGED_TRIALS.min(trials) as f64;
             sum.percent_right += outcome.percent_right;
             sum.legibility += outcome.legibility;
         }
         let mean = |sum: f64| sum / trials as f64;
-        Ok(Outcome { percent_right: mean(sum.percent_right), legibility: mean(sum.legibility) })
+        Ok(Outcome {
+            percent_right: mean(sum.percent_right),
+            legibility: mean(sum.legibility),
+            ..sum
+        })
     }
 
     /// The value within `range` at which the task that `with` makes of it is read 70% of the time.
@@ -157,7 +189,7 @@ impl<'a> Setup<'a> {
         let (mut rng, letters) = (with(range[0]).rng(), SLOAN.as_bytes());
         threshold(range, trials, |value| {
             let letter = char::from(letters[rng.usize(..letters.len())]);
-            Ok(self.trial(with(value), letter, false, &mut rng)?.percent_right > 0.0)
+            Ok(self.trial(with(value), letter, [false; 2], &mut rng)?.percent_right > 0.0)
         })
     }
 }

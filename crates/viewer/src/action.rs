@@ -4,6 +4,8 @@ use askance::Mode;
 use askance::jobs::Device;
 use eframe::egui::{Event, InputState, Key, Modifiers, Vec2, vec2};
 
+use crate::judging::Map;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Open,
@@ -31,6 +33,15 @@ pub enum Action {
     NextLevel,
     NextBand,
     NoLayer,
+    /// With the next drag or click.
+    ChooseTarget,
+    /// The element that the eye is on.
+    TargetAtGaze,
+    ClearTarget,
+    /// On, or off if it is on.
+    Map(Map),
+    NextMap,
+    SaveReport,
     Play,
     /// Forwards, or back.
     Step(bool),
@@ -106,6 +117,11 @@ fn looking(key: Key) -> Option<Action> {
         Key::L => Action::NextLevel,
         Key::B => Action::NextBand,
         Key::N => Action::NoLayer,
+        Key::V => Action::ChooseTarget,
+        Key::E => Action::TargetAtGaze,
+        Key::X => Action::ClearTarget,
+        Key::A => Action::NextMap,
+        Key::M => Action::SaveReport,
         Key::C => Action::Calibrate,
         Key::H => Action::Panel,
         Key::D => Action::Dark,

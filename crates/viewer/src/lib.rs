@@ -7,6 +7,7 @@ mod action;
 mod calibration;
 mod chooser;
 mod help;
+mod judging;
 mod look;
 mod marks;
 mod notices;

@@ -9,7 +9,7 @@ use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Vec2, 
 use crate::look::Look;
 use crate::theme::ACCENT;
 
-const SHADE: Color32 = Color32::from_black_alpha(150);
+pub const SHADE: Color32 = Color32::from_black_alpha(150);
 
 /// Paints in the pixels of the visible picture, which fills the painter's clip.
 pub struct Marks<'a> {

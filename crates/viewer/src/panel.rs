@@ -1,11 +1,13 @@
 //! The controls beside the stage.
 
 mod model;
+mod verdict;
 
 use askance::jobs::Device;
 use eframe::egui::{self, Button, RichText, Ui, vec2};
 
 use crate::action::Action;
+use crate::judging::Judging;
 use crate::look::{Look, MODES};
 
 pub const WIDTH: f32 = 280.0;
@@ -19,6 +21,7 @@ pub struct State<'a> {
     pub is_dark: Option<bool>,
     /// Where the pixels per degree come from.
     pub screen: &'a str,
+    pub judging: &'a Judging,
 }
 
 pub fn show(ui: &mut Ui, look: &mut Look, state: &State, actions: &mut Vec<Action>) {
@@ -37,6 +40,8 @@ pub fn show(ui: &mut Ui, look: &mut Look, state: &State, actions: &mut Vec<Actio
         let key = if state.is_dark.is_some() { &format!("Alt+{key}") } else { key };
         actions.extend(switch(ui, &mut { is_on }, label, key).then_some(action));
     }
+    heading(ui, "Can it be seen and read?");
+    verdict::show(ui, state.judging, actions);
     heading(ui, "As seen on");
     devices(ui, state.device, actions);
     if let Some(is_dark) = state.is_dark {

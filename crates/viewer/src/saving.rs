@@ -1,11 +1,12 @@
-//! Saving the view, as the window draws it.
+//! Saving the view as the window draws it, a report on it, and a login.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use anyhow::Result;
+use askance::Layout;
 use askance::internal::Protected;
-use askance::jobs::Save;
+use askance::jobs::{Check, Control, Image, Samples, Save};
 use askance_browser::StorageState;
 use eframe::egui::{self, Rect};
 use image::RgbaImage;
@@ -19,10 +20,16 @@ pub struct Request {
     pub rect: Rect,
     /// Lacks only its output.
     pub job: Save,
+    pub to: Destination,
+    pub with_dialog: bool,
+}
+
+/// Where a file goes if no dialog says.
+pub struct Destination {
     pub folder: PathBuf,
     pub stem: String,
+    /// What must not be replaced.
     pub input: Option<PathBuf>,
-    pub with_dialog: bool,
 }
 
 pub struct Saved {
@@ -43,7 +50,7 @@ impl Saved {
 
 /// Takes the frame that is being drawn, and says where it went.
 pub fn start(ctx: &egui::Context, request: Request) -> Pending<Saved> {
-    let Request { rect, mut job, folder, stem, input, with_dialog } = request;
+    let Request { rect, mut job, to: Destination { folder, stem, input }, with_dialog } = request;
     let (sender, screenshot) = mpsc::channel();
     ctx.request_screenshot(move |window| drop(sender.send(window)));
     let dialog = with_dialog.then(|| {
@@ -74,27 +81,44 @@ pub fn start(ctx: &egui::Context, request: Request) -> Pending<Saved> {
 }
 
 /// The file is for its owner's eyes alone, since it lets anyone in as them.
-pub fn login(
+pub fn login(ctx: &egui::Context, state: StorageState, to: Destination) -> Pending<Saved> {
+    by_dialog(ctx, to, ["Storage state", "login", "json"], move |path| {
+        Ok(askance_media::write_privately(path, state.to_json().as_bytes())?)
+    })
+}
+
+pub fn report(
     ctx: &egui::Context,
-    state: StorageState,
-    folder: PathBuf,
-    stem: String,
-    input: Option<PathBuf>,
+    mut job: Check,
+    name: String,
+    pixels: Arc<RgbaImage>,
+    to: Destination,
 ) -> Pending<Saved> {
-    let dialog = rfd::AsyncFileDialog::new().add_filter("Storage state", &["json"]);
-    let chosen = choice(dialog.set_file_name(format!("{stem}.login.json")).save_file());
+    by_dialog(ctx, to, ["Web page", "report", "html"], move |path| {
+        let [width, height] = [pixels.width(), pixels.height()].map(|side| side as usize);
+        let image = Image::new(Samples::U8(pixels.to_vec()), width, height, Layout::Rgba);
+        job.output = Some(path.into());
+        Ok(job.run_on(&name, image, &Control::default()).map(drop)?)
+    })
+}
+
+/// The dialog lists files of a `kind`, and offers the name `STEM.word.ending`.
+fn by_dialog(
+    ctx: &egui::Context,
+    Destination { folder, stem, input }: Destination,
+    [kind, word, ending]: [&'static str; 3],
+    write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
+) -> Pending<Saved> {
+    let dialog = rfd::AsyncFileDialog::new().add_filter(kind, &[ending]);
+    let chosen = choice(dialog.set_file_name(format!("{stem}.{word}.{ending}")).save_file());
     in_background(ctx, move || {
         let (path, lacks_dialog) = match chosen() {
             Choice::File(path) => (path, false),
             Choice::Cancelled => return None,
-            Choice::NoDialog => (unused_name(&folder, &stem, "login.json"), true),
+            Choice::NoDialog => (unused_name(&folder, &stem, &format!("{word}.{ending}")), true),
         };
-        let save = || -> Result<Saved> {
-            Protected::new(input.as_deref()).check(&path)?;
-            askance_media::write_privately(&path, state.to_json().as_bytes())?;
-            Ok(Saved { path, lacks_dialog })
-        };
-        Some(save())
+        let written = Protected::new(input.as_deref()).check(&path).and_then(|()| write(&path));
+        Some(written.map(|()| Saved { path, lacks_dialog }))
     })
 }
 

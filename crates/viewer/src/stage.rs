@@ -55,6 +55,15 @@ pub struct Scene {
     pub marks_gaze: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shows {
+    /// The simulation, or the layer that the look names.
+    Look,
+    Original,
+    /// The original, without its tag.
+    UnderMap,
+}
+
 impl Default for Stage {
     fn default() -> Self {
         Self {
@@ -211,8 +220,9 @@ impl Stage {
         scene: &Scene,
         surface: &mut Surface,
         look: &Look,
-        original: bool,
+        shows: Shows,
     ) -> Result<()> {
+        let original = shows != Shows::Look;
         let painter = ui.painter_at(scene.rect.intersect(self.rect));
         let draw = |texture: TextureId, clip: Rect| {
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -236,7 +246,11 @@ impl Stage {
         let name = look.layer.map(|layer| layer.to_string());
         if let Some(x) = divider {
             marks::divider(&painter, x, name.as_deref().unwrap_or(look.settings.mode.name()));
-        } else if let Some(name) = if original { Some("original") } else { name.as_deref() } {
+        } else if let Some(name) = if original {
+            (shows == Shows::Original).then_some("original")
+        } else {
+            name.as_deref()
+        } {
             marks::tag(
                 &painter,
                 scene.rect.center_top() + vec2(0.0, 16.0),

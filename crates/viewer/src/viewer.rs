@@ -4,19 +4,21 @@ mod requests;
 mod time;
 
 use anyhow::Result;
-use askance::jobs::Save;
+use askance::Backend;
+use askance::jobs::{Check, Place, Save};
 use askance_browser::StorageState;
 use eframe::egui::{self, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use crate::calibration::{self, Outcome};
+use crate::judging::Judging;
 use crate::look::Look;
 use crate::notices::Notices;
 use crate::player::Player;
 use crate::recorder::Recorder;
 use crate::replay::Replay;
 use crate::source::{Opened, Pending, Source, finished};
-use crate::stage::{Scene, Stage};
+use crate::stage::{Scene, Shows, Stage};
 use crate::stored::{self, Calibration};
 use crate::surface::Surface;
 use crate::timeline::Timeline;
@@ -32,6 +34,7 @@ pub struct Viewer {
     options: Options,
     pub source: Source,
     look: Look,
+    judging: Judging,
     pub stage: Stage,
     pub surface: Surface,
     calibration: Option<Calibration>,
@@ -47,6 +50,7 @@ pub struct Viewer {
     saving: Option<Pending<saving::Saved>>,
     /// Whether this frame is to be saved, and if so whether with a dialog.
     save_wanted: Option<bool>,
+    report_wanted: bool,
     title: String,
     /// What the next live page starts with.
     login: Option<StorageState>,
@@ -65,6 +69,7 @@ impl Viewer {
         let mut viewer = Self {
             source: Source::Page(Box::default()),
             look: Look { settings: options.settings.clone(), ..Look::default() },
+            judging: Judging::default(),
             stage: Stage::default(),
             surface: Surface::new(state, options.backend),
             calibration: None,
@@ -79,6 +84,7 @@ impl Viewer {
             opening: None,
             saving: None,
             save_wanted: None,
+            report_wanted: false,
             title: String::new(),
             login: None,
             is_first_run: options.settings_file.as_ref().is_some_and(|file| !file.exists()),
@@ -131,6 +137,7 @@ impl Viewer {
                         is_dark: matches!(self.source, Source::Page(_))
                             .then_some(self.options.page.dark),
                         screen,
+                        judging: &self.judging,
                     };
                     panel::show(ui, &mut self.look, &state, &mut actions);
                 });
@@ -181,7 +188,23 @@ impl Viewer {
             return Ok(None);
         };
         self.direct_gaze(&mut scene)?;
-        self.stage.paint(ui, &scene, &mut self.surface, &self.look, original)?;
+        let shows = match self.judging.map {
+            _ if original => Shows::Original,
+            Some(_) => Shows::UnderMap,
+            None => Shows::Look,
+        };
+        self.stage.paint(ui, &scene, &mut self.surface, &self.look, shows)?;
+        if !original {
+            let placement = if let Source::Still(still) = &self.source {
+                still.placement()
+            } else {
+                ([0.0; 2], [1.0; 2])
+            };
+            self.judging.show(ui, &scene, &self.look.settings, placement)?;
+        }
+        if std::mem::take(&mut self.report_wanted) {
+            self.save_report(ui.ctx(), &scene);
+        }
         let Some(with_dialog) = save_wanted else {
             self.stage.handles(ui, &scene, &mut self.source, &mut self.look, true_size);
             return Ok(Some(scene));
@@ -196,17 +219,47 @@ impl Viewer {
             || look.cells
             || look.split.is_some()
             || look.layer.is_some()
+            || self.judging.map.is_some()
+            || self.judging.has_target()
             || scene.marks_gaze;
         let request = saving::Request {
             rect: scene.rect.intersect(self.stage.rect),
             job,
-            folder: self.options.folder.clone(),
-            stem: self.source.stem(),
-            input: self.source.file(),
+            to: self.destination(),
             with_dialog,
         };
         self.saving = Some(saving::start(ui.ctx(), request));
         Ok(Some(scene))
+    }
+
+    /// On the target, or with none on all the blocks of marks. Unless the gaze is held, from the likeliest
+    /// first fixation: a pointer that has gone to the button says nothing.
+    fn save_report(&mut self, ctx: &egui::Context, scene: &Scene) {
+        let mut job = Check::default();
+        (job.settings, job.backend) = (self.look.settings.clone(), Backend::Cpu);
+        job.geometry.viewing = Some(job.settings.viewing);
+        let is_meant = scene.marks_gaze || scene.pointer.is_some();
+        job.gazes.extend(is_meant.then(|| scene.eye.gaze.map(Place::Pixels)));
+        job.targets.extend(
+            self.judging
+                .region
+                .map(|it| format!("Target={},{},{}x{}", it.x, it.y, it.width, it.height)),
+        );
+        self.saving = Some(saving::report(
+            ctx,
+            job,
+            self.source.title().into(),
+            scene.pixels.clone(),
+            self.destination(),
+        ));
+    }
+
+    fn destination(&self) -> saving::Destination {
+        saving::Destination {
+            folder: self.options.folder.clone(),
+            stem: self.source.stem(),
+            input: self.source.file(),
+        }
     }
 
     /// Screen pixels for each of a picture's pixels, or a page's CSS pixels, at 100%.
@@ -229,6 +282,7 @@ impl Viewer {
         match &self.source {
             _ if ctx.input(|input| !input.raw.hovered_files.is_empty()) => "Drop it to open it",
             _ if self.opening.is_some() => "Opening…",
+            _ if self.judging.is_choosing => "Drag a box round the target, or click it",
             _ if self.recorder.is_some() => "Recording the gaze. T stops and saves",
             _ if self.replay.is_some() => "Space plays. J and K step through the fixations",
             Source::Page(page) if page.loading => "Loading…",
@@ -258,9 +312,7 @@ impl Viewer {
         if let Source::Page(page) = &mut self.source {
             page.catch_up(ctx, &mut self.notices);
             if let Some(state) = page.state.take() {
-                let (folder, stem, input) =
-                    (self.options.folder.clone(), self.source.stem(), self.source.file());
-                self.saving = Some(saving::login(ctx, state, folder, stem, input));
+                self.saving = Some(saving::login(ctx, state, self.destination()));
             }
         }
         if self.title != self.source.title() {

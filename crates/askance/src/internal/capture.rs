@@ -9,7 +9,7 @@ use askance_browser::{
 use askance_media::Scale;
 use askance_model::settings::check;
 
-use super::{Content, Run, Source};
+use super::{Content, Element, Listing, Run, Source};
 use crate::jobs::{Device, Geometry, Page, Secret, Step, Visit};
 use crate::{MAX_PIXELS, MAX_SIDE};
 
@@ -63,13 +63,33 @@ fn for_browser(step: &Step) -> Result<browser::Step> {
     })
 }
 
-pub fn capture(address: &Address, page: &Page, geometry: Geometry, run: &Run) -> Result<Source> {
+fn element(found: browser::Element) -> Element {
+    let browser::Element { kind, name, rect: [x, y, width, height], has_text, is_scrolled_away } =
+        found;
+    let [left, top, right, bottom] = [x, y, x + width, y + height].map(|edge| edge.round() as i64);
+    Element {
+        kind: Some(kind),
+        name,
+        rect: [left, top, right - left, bottom - top],
+        has_text,
+        is_scrolled_away,
+    }
+}
+
+pub fn capture(
+    address: &Address,
+    page: &Page,
+    geometry: Geometry,
+    list: Option<Vec<String>>,
+    run: &Run,
+) -> Result<Source> {
     let (viewport @ [width, height], scale) = (page.viewport(geometry), geometry.page_scale());
     let wanted = Capture {
         viewport: Viewport { width, height, scale },
         full_page: page.full_page,
         steps: page.steps.iter().map(for_browser).collect::<Result<_>>()?,
         look_at: page.look_at.clone(),
+        list,
         max_pixels: MAX_PIXELS as u64,
         max_side: MAX_SIDE as u64,
     };
@@ -86,6 +106,14 @@ pub fn capture(address: &Address, page: &Page, geometry: Geometry, run: &Run) ->
             "{address}: keeps growing as it is scrolled, and was cut at {height:.0} CSS pixels"
         ));
     }
+    if captured.listing.covered > 0 {
+        run.note(format!("{address}: {} of its elements lie under a banner or a dialog, and are left out; to reach them, give --click or --hide", captured.listing.covered));
+    }
+    let listing = Listing {
+        elements: captured.listing.elements.into_iter().map(element).collect(),
+        page_height: captured.page_height,
+        screen_height: Some(wanted.viewport.pixels()[1] as usize),
+    };
     let mut steps = page.steps.clone();
     for step in &mut steps {
         if let Step::Fill { text, .. } = step {
@@ -93,11 +121,12 @@ pub fn capture(address: &Address, page: &Page, geometry: Geometry, run: &Run) ->
         }
     }
     let (full_page, dark, storage_state) =
-        (page.full_page, page.dark, page.storage_state.is_some());
+        (captured.full_page, page.dark, page.storage_state.is_some());
     Ok(Source {
         content: Content::Still(captured.image.into()),
         marked: Some(Scale { factor: scale, source: "as captured" }),
         looked_at: captured.looked_at,
+        listing,
         visit: Some(Visit {
             address: captured.address,
             viewport,

@@ -42,6 +42,26 @@ pub struct Source {
     /// A point for each of [`Page::look_at`].
     pub looked_at: Vec<[f64; 2]>,
     pub visit: Option<Visit>,
+    /// Of a page.
+    pub listing: Listing,
+}
+
+/// What a page says of its elements. Lengths are in the picture's pixels.
+#[derive(Default)]
+pub struct Listing {
+    pub elements: Vec<Element>,
+    pub page_height: f64,
+    /// The browser window's height.
+    pub screen_height: Option<usize>,
+}
+
+pub struct Element {
+    pub kind: Option<String>,
+    pub name: String,
+    /// Left, top, width and height.
+    pub rect: [i64; 4],
+    pub has_text: bool,
+    pub is_scrolled_away: bool,
 }
 
 impl Input {
@@ -68,8 +88,19 @@ impl Input {
     }
 
     /// `page` and `geometry` are for a page. Warns of what in a file could not be honoured.
-    #[cfg_attr(not(feature = "pages"), expect(unused_variables))]
     pub fn open(&self, page: &Page, geometry: Geometry, run: &Run) -> Result<Source> {
+        self.open_listing(page, geometry, None, run)
+    }
+
+    /// The same, with a page's matches for the selectors in `list` or, if it is empty, its usual elements.
+    #[cfg_attr(not(feature = "pages"), expect(unused_variables))]
+    pub fn open_listing(
+        &self,
+        page: &Page,
+        geometry: Geometry,
+        list: Option<Vec<String>>,
+        run: &Run,
+    ) -> Result<Source> {
         let path = self.file.as_deref().unwrap_or(Path::new(""));
         let (content, marked, warning) = match &self.kind {
             Kind::Picture => {
@@ -82,10 +113,18 @@ impl Input {
                 (Content::Video(info.clone()), Scale::of(path), info.warning)
             }
             #[cfg(feature = "pages")]
-            Kind::Page(address) => return super::capture::capture(address, page, geometry, run),
+            Kind::Page(address) => {
+                return super::capture::capture(address, page, geometry, list, run);
+            }
         };
         warning.iter().for_each(|warning| run.warn(format!("{}: {warning}", self.name)));
-        Ok(Source { content, marked, looked_at: Vec::new(), visit: None })
+        Ok(Source {
+            content,
+            marked,
+            looked_at: Vec::new(),
+            visit: None,
+            listing: Listing::default(),
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageBuffer, Pixel, Rgba, RgbaImage};
 
-use crate::{Backend, Fields, Layout, Picture, Prepared, Renderer, Settings};
+use crate::{Backend, Fields, Judge, Layout, Picture, Prepared, Renderer, Settings};
 
 /// Composites `image` over a colour.
 pub fn flatten(image: &mut RgbaImage, [red, green, blue]: [u8; 3]) {
@@ -23,6 +23,20 @@ pub fn render(
     PreparedImage::new(renderer, image, settings)?.render(&[gaze], |_| Ok(()))
 }
 
+/// `image` is RGB or RGBA, with 8 or 16 bits a sample.
+pub fn judge(image: &DynamicImage, settings: &Settings) -> Result<Judge> {
+    let (width, height, layout) = shape(image);
+    Ok(match image.as_flat_samples_u16() {
+        Some(deep) => Judge::new(&Picture::new(deep.samples, width, height, layout)?, settings)?,
+        None => Judge::new(&Picture::new(image.as_bytes(), width, height, layout)?, settings)?,
+    })
+}
+
+fn shape(image: &DynamicImage) -> (usize, usize, Layout) {
+    let layout = if image.color().has_alpha() { Layout::Rgba } else { Layout::Rgb };
+    (image.width() as usize, image.height() as usize, layout)
+}
+
 enum ByDepth {
     Shallow(Prepared<u8>),
     Deep(Prepared<u16>),
@@ -36,8 +50,7 @@ pub struct PreparedImage {
 impl PreparedImage {
     /// `image` is RGB or RGBA, with 8 or 16 bits a sample.
     pub fn new(renderer: &Renderer, image: &DynamicImage, settings: &Settings) -> Result<Self> {
-        let (width, height) = (image.width() as usize, image.height() as usize);
-        let layout = if image.color().has_alpha() { Layout::Rgba } else { Layout::Rgb };
+        let (width, height, layout) = shape(image);
         let prepared = match image.as_flat_samples_u16() {
             Some(deep) => ByDepth::Deep(
                 renderer.prepare(&Picture::new(deep.samples, width, height, layout)?, settings)?,

@@ -63,9 +63,14 @@ impl<'a> Run<'a> {
         self.outputs[0].store(outputs, Relaxed);
     }
 
+    pub fn check_cancelled(&self) -> Result<()> {
+        ensure!(!self.control.is_cancelled(), JobError::cancelled());
+        Ok(())
+    }
+
     /// Reports the `share` of the current output that is done. Fails if the job is cancelled.
     pub fn advance(&self, share: f64) -> Result<()> {
-        ensure!(!self.control.is_cancelled(), JobError::cancelled());
+        self.check_cancelled()?;
         let [outputs, written] = self.outputs.each_ref().map(|count| count.load(Relaxed) as f64);
         let done =
             self.parts_done.load(Relaxed) as f64 + (written + share.clamp(0.0, 1.0)) / outputs;

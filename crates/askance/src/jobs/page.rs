@@ -124,6 +124,6 @@ impl Page {
             return Some(format!("{}: no effect without a URL or an HTML file", given.join(", ")));
         }
         (has_pictures && !self.look_at.is_empty())
-            .then(|| "--look-at applies to pages; pictures are seen from their centre".into())
+            .then(|| "--look-at applies to pages; pictures are seen as if it were not given".into())
     }
 }

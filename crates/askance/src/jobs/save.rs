@@ -57,6 +57,19 @@ impl Save {
 
     #[doc(hidden)]
     pub fn write(&self, image: &DynamicImage) -> Result<()> {
+        askance_media::output_format(&self.output)?;
+        let metadata = Metadata { record: Some(&self.record()), scale: self.scale };
+        Ok(askance_media::save(&self.output, image, metadata).map_err(JobError::output)?)
+    }
+
+    /// What `write` would write.
+    #[doc(hidden)]
+    pub fn encoded(&self, image: &DynamicImage) -> Result<Vec<u8>> {
+        let metadata = Metadata { record: Some(&self.record()), scale: self.scale };
+        Ok(askance_media::encoded(&self.output, image, metadata)?)
+    }
+
+    fn record(&self) -> String {
         let record = serde_json::json!({
             "format": RECORD_FORMAT,
             "version": env!("CARGO_PKG_VERSION"),
@@ -68,8 +81,6 @@ impl Save {
             "display": self.display,
             "page": self.page,
         });
-        askance_media::output_format(&self.output)?;
-        let metadata = Metadata { record: Some(&record.to_string()), scale: self.scale };
-        Ok(askance_media::save(&self.output, image, metadata).map_err(JobError::output)?)
+        record.to_string()
     }
 }

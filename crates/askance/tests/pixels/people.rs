@@ -59,3 +59,13 @@ fn texture_keeps_energy_but_not_pixels() {
 fn layout_holds_still() {
     passes("layout");
 }
+
+#[test]
+fn targets_stand_out_as_in_the_classic_searches() {
+    passes("search");
+}
+
+#[test]
+fn fixated_text_is_readable_and_gratings_become_visible_at_threshold() {
+    passes("verdicts");
+}

@@ -100,8 +100,29 @@ impl Page {
         selector: &str,
         aim: Aim,
     ) -> Result<Located, BrowserError> {
-        let (mut located, mut inner) =
-            (self.run_in(frame, "locate", json!([selector, aim]))?, frame);
+        let located = self.run_in(frame, "locate", json!([selector, aim]))?;
+        self.outwards(located, frame, all, aim)
+    }
+
+    /// Where a frame's top left lies on the screen, if it is shown.
+    pub fn corner_of(
+        &mut self,
+        frame: &Frame,
+        all: &[Frame],
+        aim: Aim,
+    ) -> Result<Option<[f64; 2]>, BrowserError> {
+        let located = self.outwards(Located::At([0.0; 2]), frame, all, aim)?;
+        Ok(if let Located::At(corner) = located { Some(corner) } else { None })
+    }
+
+    /// From a point of a frame to that of the screen, through the frames that hold it.
+    fn outwards<'a>(
+        &mut self,
+        mut located: Located,
+        mut inner: &'a Frame,
+        all: &'a [Frame],
+        aim: Aim,
+    ) -> Result<Located, BrowserError> {
         while let (Located::At(at), Some(outer)) =
             (&located, all.iter().find(|it| Some(&it.id) == inner.parent.as_ref()))
         {

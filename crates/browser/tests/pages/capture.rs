@@ -12,6 +12,7 @@ pub const WINDOW: Capture = Capture {
     full_page: false,
     steps: Vec::new(),
     look_at: Vec::new(),
+    list: None,
     max_pixels: 128_000_000,
     max_side: 100_000,
 };

@@ -1,5 +1,6 @@
 //! The results as the Markdown tables of `docs/speed.md`.
 
+use super::check::Checking;
 use super::replay::{Reading, Replay};
 use super::viewer::Delays;
 use super::{Results, Row, Timing};
@@ -113,4 +114,17 @@ pub fn replay(replay: &Replay) -> String {
     ];
     let rows = rows.into_iter().map(|(what, measured)| vec![what.into(), measured]);
     format!("### Replay: {}\n\n{}", replay.device, table(&["What", "Measured"], rows))
+}
+
+pub fn check(all: &[Checking]) -> String {
+    let row = |it: &Checking| {
+        vec![
+            it.targets.to_string(),
+            it.gazes.to_string(),
+            figure(it.seconds),
+            it.peak_mb.map_or("?".into(), figure),
+        ]
+    };
+    let headings = ["Targets", "Gazes", "Seconds, whole process", "Peak MB"];
+    format!("### Check: 1440x900, full of text\n\n{}", table(&headings, all.iter().map(row)))
 }

@@ -60,6 +60,8 @@ pub struct LevelPlan {
 
 #[derive(Clone, Debug)]
 pub struct LayerPlan {
+    /// The coarsest band that it holds.
+    pub band: usize,
     /// Makes the layer's finer Gaussian from the level's base. None when it is the base.
     pub blur: Option<Kernel>,
     /// Columns: `[weight, achromatic, red-green, yellow-violet]`. A channel's column holds the share of the
@@ -142,7 +144,7 @@ pub(super) fn plan_levels(ppd: PixelsPerDegree, table: impl Fn(&Layer) -> Table)
     let mut plan_layer = |layer: Layer| {
         let table = table(&layer);
         reach = Degrees(reach.0.max(table.reach().0));
-        LayerPlan { blur: layer.blur, table, reach }
+        LayerPlan { band: layer.band, blur: layer.blur, table, reach }
     };
     let plan_level = |level: pyramid::Level| LevelPlan {
         layers: level.layers.into_iter().map(&mut plan_layer).collect(),

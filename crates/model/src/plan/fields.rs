@@ -1,6 +1,6 @@
 //! The plan of the fields behind `glance`.
 
-use super::bands::{LevelPlan, plan_levels};
+use super::bands::{LayerPlan, LevelPlan, plan_levels};
 use super::crowding::MarksPlan;
 use crate::bands::BAND_COUNT;
 use crate::crowding::LETTER_CYCLES;
@@ -37,6 +37,11 @@ impl FieldsPlan {
             marks: MarksPlan::new(settings),
             achromatic: csfs[0],
         }
+    }
+
+    /// Finest first.
+    pub fn layers(&self) -> impl Iterator<Item = &LayerPlan> {
+        self.levels.iter().flat_map(|level| &level.layers)
     }
 
     /// The threshold contrast, at `r`, of the detail that tells letters of this `size` apart.

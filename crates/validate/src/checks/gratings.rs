@@ -12,7 +12,7 @@ use crate::grating::Grating;
 use crate::report::{Check, Figure, Report};
 
 /// Enough for the finest grating.
-const PPD: f64 = 90.0;
+pub const PPD: f64 = 90.0;
 
 /// Eccentricities, and for each frequency the human loss in dB at as many of them as were measured.
 type Study = (&'static [f64], &'static [(f64, &'static [f64])]);
@@ -46,12 +46,26 @@ const STUDIES: [Study; 2] = [
     ),
 ];
 
+/// Each human point: its frequency, its eccentricity and the loss in dB.
+pub fn points() -> Vec<(f64, f64, f64)> {
+    let rows = STUDIES
+        .iter()
+        .flat_map(|&(places, rows)| rows.iter().map(move |&(f, losses)| (f, places, losses)));
+    rows.flat_map(|(f, places, losses)| {
+        places.iter().zip(losses).map(move |(&r, &loss)| (f, r, loss))
+    })
+    .collect()
+}
+
+pub fn foveal_threshold(settings: &Settings, grating: Grating) -> f64 {
+    let (f, csf) = (grating.frequency_cpd, Csf::new(grating.channel, settings.luminance_cd_m2));
+    1.0 / csf.sensitivity(CyclesPerDegree(f), Degrees(0.0), PI * (1.5 / f).powi(2))
+}
+
 /// How many dB the input's contrast must exceed the foveal threshold for the output's to reach it.
 /// The search ends at `grating.contrast`.
 pub fn loss_db(renderer: &Renderer, settings: &Settings, grating: Grating) -> Result<f64, Error> {
-    let f = grating.frequency_cpd;
-    let csf = Csf::new(grating.channel, settings.luminance_cd_m2);
-    let foveal = 1.0 / csf.sensitivity(CyclesPerDegree(f), Degrees(0.0), PI * (1.5 / f).powi(2));
+    let foveal = foveal_threshold(settings, grating);
     let (mut unseen, mut seen) = (foveal, grating.contrast);
     for _ in 0..8 {
         let contrast = (unseen * seen).sqrt();
@@ -62,14 +76,7 @@ pub fn loss_db(renderer: &Renderer, settings: &Settings, grating: Grating) -> Re
 }
 
 pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(), Error> {
-    let rows = STUDIES
-        .iter()
-        .flat_map(|&(places, rows)| rows.iter().map(move |&(f, losses)| (f, places, losses)));
-    let points: Vec<_> = rows
-        .flat_map(|(f, places, losses)| {
-            places.iter().zip(losses).map(move |(&r, &loss)| (f, r, loss))
-        })
-        .collect();
+    let points = points();
     let mut series = vec![Series {
         label: String::new(),
         colour: askance_draw::INK,

@@ -119,16 +119,22 @@ fn pale_letters(renderer: &Renderer, report: &mut Report) -> Result<(), Error> {
     let cases: Vec<_> =
         styles.flat_map(|setup| tasks.clone().map(move |task| (setup, task))).collect();
     let outcomes = each(&cases, |(setup, task)| setup.repeat(*task, TRIALS))?;
+    let name = "Pale lone letters on which legibility agrees with the reader";
+    report.checks.push(agreement(name, &outcomes, |outcome| outcome.legibility));
+    report.checks.push(agreement("The same for `readable`", &outcomes, |outcome| outcome.readable));
+    Ok(())
+}
+
+/// On how many of the reader's clear cases a `score` is on its side.
+fn agreement(name: &'static str, outcomes: &[Outcome], score: fn(&Outcome) -> f64) -> Check {
     let is_clear = |outcome: &&Outcome| {
         agrees(0.0, outcome.percent_right) || agrees(1.0, outcome.percent_right)
     };
     let clear: Vec<_> = outcomes.iter().filter(is_clear).collect();
-    let agreeing = clear.iter().filter(|outcome| agrees(outcome.legibility, outcome.percent_right));
+    let agreeing = clear.iter().filter(|outcome| agrees(score(outcome), outcome.percent_right));
     let percent = 100.0 * agreeing.count() as f64 / clear.len() as f64;
-    let name = "Pale lone letters on which legibility agrees with the reader";
     let check = Check::new(name, Mode::Glance, vec![percent], "%", 95.0..=NO_LIMIT);
-    report.checks.push(check.under(format!("the reader's {} clear cases", clear.len())));
-    Ok(())
+    check.under(format!("the reader's {} clear cases", clear.len()))
 }
 
 /// Whether both say that a case can be read, or both that it cannot.
@@ -155,7 +161,7 @@ impl Run {
     fn measure(&self, renderer: &Renderer, report: &mut Report) -> Result<(), Error> {
         let readers = each(&self.typefaces, |typeface| Ok(Reader::of_sloan(typeface)))?;
         for &mode in self.modes {
-            let mut agreements = Vec::new();
+            let (mut agreements, mut all) = (Vec::new(), Vec::new());
             for kind in Kind::ALL {
                 // Enough of the few small ones that one lucky run of guesses is under 5%.
                 let stride = if kind == Kind::TooSmall { self.stride.min(3) } else { self.stride };
@@ -180,6 +186,7 @@ impl Run {
                     .iter()
                     .filter(|outcome| agrees(outcome.legibility, outcome.percent_right));
                 agreements.push(100.0 * agreeing.count() as f64 / cases.len() as f64);
+                all.extend(outcomes);
                 let percent = 100.0 * right as f64 / cases.len() as f64;
                 let conditions = format!(
                     "{}; {} ppd; {right} of {} cases of {TRIALS} trials",
@@ -201,6 +208,10 @@ impl Run {
                 report.checks.push(
                     check.under(format!("{}; {} ppd", self.label, self.ppd)).tuned(self.tuned),
                 );
+                let name = "`readable` agrees with the template reader";
+                let check = agreement(name, &all, |outcome| outcome.readable).tuned(self.tuned);
+                let conditions = format!("{}; {} ppd; {}", self.label, self.ppd, check.conditions);
+                report.checks.push(check.under(conditions));
             }
         }
         Ok(())

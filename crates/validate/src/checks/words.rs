@@ -1,6 +1,6 @@
 //! Lone words, set as on a page, and read by Tesseract.
 
-use askance::{Error, Mode, Renderer};
+use askance::{Error, Mode, Region, Renderer};
 use fastrand::Rng;
 use image::GrayImage;
 
@@ -35,7 +35,15 @@ impl Case<'_> {
         self.width_deg() / (self.word.len() as f64) < limit
     }
 
-    fn scan(&self, mode: Mode, mut rng: Rng) -> Result<GrayImage, Error> {
+    /// Whether even its farthest letters are large, and twice as far apart as people need.
+    fn is_loose(&self) -> bool {
+        let r = self.task.r + self.width_deg() / 2.0;
+        let limit = Task { r, ..self.task }.flanked(RADIAL, 2.0).spacing;
+        self.task.size >= 2.0 * acuity_deg(r) && self.width_deg() / self.word.len() as f64 >= limit
+    }
+
+    /// With the gaze.
+    fn drawn(&self, rng: &mut Rng) -> (Ink, Button, [f64; 2]) {
         let ppd = self.setup.ppd;
         let [size, width] = [self.task.size, self.width_deg()].map(|length| (length * ppd) as f32);
         let mut ink = Ink::new((width + 2.0 * size) as usize, (3.0 * size) as usize);
@@ -45,6 +53,18 @@ impl Case<'_> {
         let button = Button { centre, half_size: [2.0 * width; 2], radius: 0.0 };
         let outwards = self.task.meridian.outwards();
         let gaze = [0, 1].map(|axis| f64::from(centre[axis]) - self.task.r * ppd * outwards[axis]);
+        (ink, button, gaze)
+    }
+
+    fn is_readable(&self, mut rng: Rng) -> Result<bool, Error> {
+        let (ink, button, gaze) = self.drawn(&mut rng);
+        Ok(self.setup.readable(&ink, button, Region::new(0, 0, ink.width, ink.height), gaze)?
+            >= 0.5)
+    }
+
+    fn scan(&self, mode: Mode, mut rng: Rng) -> Result<GrayImage, Error> {
+        let ((ink, button, gaze), size) =
+            (self.drawn(&mut rng), (self.task.size * self.setup.ppd) as f32);
         let rgba = Setup { mode, ..self.setup }.prepare(&ink, button, &mut rng)?.render(gaze)?;
         Ok(tesseract::scan(&self.setup.palette.ink_in(&rgba, ink.width), size))
     }
@@ -53,9 +73,13 @@ impl Case<'_> {
 pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(), Error> {
     let readers = each(&Typeface::plain_four(), |typeface| Ok(Reader::of_sloan(typeface)))?;
     let (words, mut rng) = (WORDS.split(' ').collect::<Vec<_>>(), Rng::with_seed(4));
-    for r in [6.0, 10.0, 14.0] {
+    let mut agreeing = Vec::new();
+    // The last are looked at, or nearly.
+    for r in [6.0, 10.0, 14.0, 0.2] {
+        let is_far = r > 1.0;
         let random_case = || {
-            let size = acuity_deg(r) * (1.2 + 1.3 * rng.f64());
+            let size =
+                acuity_deg(r) * if is_far { 1.2 + 1.3 * rng.f64() } else { 3.0 + 9.0 * rng.f64() };
             let palette = [DARK_ON_LIGHT, LIGHT_ON_DARK, BLUE_BUTTON][rng.usize(..3)];
             Case {
                 word: words[rng.usize(..words.len())],
@@ -63,8 +87,12 @@ pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(
                 setup: Setup { palette, ..Setup::plain(renderer, &readers[rng.usize(..4)]) },
             }
         };
-        let tight = std::iter::repeat_with(random_case).filter(Case::is_tight);
-        let cases: Vec<_> = (0..effort.pick(20, 120)).zip(tight).collect();
+        let clear = std::iter::repeat_with(random_case).filter(if is_far {
+            Case::is_tight
+        } else {
+            Case::is_loose
+        });
+        let cases: Vec<_> = (0..effort.pick(20, 120)).zip(clear).collect();
         let scans = |mode| each(&cases, |&(seed, case)| case.scan(mode, Rng::with_seed(seed)));
         let [blurred, crowded] = [scans(Mode::Contrast)?, scans(Mode::Glance)?];
         let (blurred, crowded) =
@@ -81,6 +109,13 @@ pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(
         let is_read =
             |read: &[String], index: usize| read[index] == cases[index].1.word.to_lowercase();
         let left: Vec<_> = (0..cases.len()).filter(|&index| is_read(&blurred, index)).collect();
+        agreeing.extend(each(&left, |&index| {
+            let (seed, case) = cases[index];
+            Ok(case.is_readable(Rng::with_seed(seed))? == is_read(&crowded, index))
+        })?);
+        if !is_far {
+            continue;
+        }
         let still = left.iter().filter(|&&index| is_read(&crowded, index)).count();
         for (mode, read, of, which) in [
             (Mode::Glance, still, left.len(), "words that contrast leaves readable"),
@@ -93,5 +128,22 @@ pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(
             report.checks.push(check.control(mode == Mode::Contrast));
         }
     }
+    let percent =
+        100.0 * agreeing.iter().filter(|&&agrees| agrees).count() as f64 / agreeing.len() as f64;
+    let check = Check::new(
+        "`readable` agrees with Tesseract",
+        Mode::Glance,
+        vec![percent],
+        "%",
+        95.0..=NO_LIMIT,
+    );
+    report.checks.push(
+        check
+            .under(format!(
+                "{} words, crowded or looked at, that it reads in contrast",
+                agreeing.len()
+            ))
+            .tuned(false),
+    );
     Ok(())
 }

@@ -44,7 +44,10 @@ impl Viewer {
             {
                 new.scroll = old.scroll
             }
-            _ => self.stage.wanted_zoom = None,
+            _ => {
+                self.stage.wanted_zoom = None;
+                self.judging.clear_target();
+            }
         }
         (self.player, self.replay) = (None, None);
         self.rewind();
@@ -165,14 +168,30 @@ impl Viewer {
                 self.options.page.dark ^= true;
                 self.emulate();
             }
-            (Action::Mode(mode), _) => (self.look.settings.mode, self.look.layer) = (mode, None),
+            (Action::Mode(mode), _) => {
+                (self.look.settings.mode, self.look.layer, self.judging.map) = (mode, None, None)
+            }
             (Action::Split, _) => self.look.toggle_split(),
             (Action::MoveSplit(by), _) => self.look.move_split(by),
             (Action::Rings, _) => self.look.rings ^= true,
             (Action::NextGrid, _) => self.look.next_grid(),
-            (Action::NextLevel, _) => self.look.next_level(),
-            (Action::NextBand, _) => self.look.next_band(),
-            (Action::NoLayer, _) => self.look.layer = None,
+            (Action::NextLevel | Action::NextBand, _) => {
+                self.judging.map = None;
+                if action == Action::NextLevel {
+                    self.look.next_level()
+                } else {
+                    self.look.next_band()
+                }
+            }
+            (Action::NoLayer, _) => (self.look.layer, self.judging.map) = (None, None),
+            (Action::ChooseTarget, _) => self.judging.is_choosing ^= true,
+            (Action::TargetAtGaze, _) => self.judging.wants_gazed = true,
+            (Action::ClearTarget, _) => self.judging.clear_target(),
+            (Action::Map(map), _) => {
+                self.judging.map = Some(map).filter(|&map| self.judging.map != Some(map))
+            }
+            (Action::NextMap, _) => self.judging.next_map(),
+            (Action::SaveReport, _) => self.report_wanted = true,
             (Action::Panel, _) => self.panel_shown ^= true,
             (Action::Help, _) => self.dialog = Some(Dialog::Help),
             (Action::Calibrate, _) => {

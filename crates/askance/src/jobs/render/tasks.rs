@@ -4,21 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, bail, ensure};
-use askance_media::{PICTURE_EXTENSIONS, video};
+use anyhow::{Error, Result, bail, ensure};
+use askance_media::video;
 
-use crate::internal::Input;
-
-const DEFAULT_ENDING: &str = ".askance.png";
-
-/// The same for two spellings of one input.
-fn identity(input: &Input) -> OsString {
-    let file = input.file.as_ref().filter(|_| !input.is_page());
-    file.map_or_else(
-        || input.name.clone().into(),
-        |path| path.canonicalize().unwrap_or_else(|_| path.clone()).into(),
-    )
-}
+use crate::internal::{Input, inputs};
 
 pub struct Task {
     pub input: Input,
@@ -67,19 +56,7 @@ pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Task>, Vec
         _ => {}
     }
 
-    let (mut all, mut errors) = (Vec::new(), Vec::new());
-    for input in inputs {
-        match if input.is_dir() {
-            pictures_in(input)
-        } else {
-            Input::new(input).map(|one| vec![one])
-        } {
-            Ok(found) => all.extend(found),
-            Err(error) => errors.push(error),
-        }
-    }
-    let mut listed = HashSet::new();
-    all.retain(|input| listed.insert(identity(input)));
+    let (all, errors) = inputs::expanded(inputs);
     let (folder, mark) = output.map_or((Path::new(""), ".askance"), |folder| (folder, ""));
     let names = distinct_stems(&all);
     let task = |(input, (mut name, renamed)): (Input, (OsString, bool))| {
@@ -88,32 +65,6 @@ pub fn plan(inputs: &[PathBuf], output: Option<&Path>) -> Result<(Vec<Task>, Vec
         Task { input, output: folder.join(name), renamed }
     };
     Ok((all.into_iter().zip(names).map(task).collect(), errors))
-}
-
-/// Leaves out subfolders, hidden files and earlier outputs.
-fn pictures_in(folder: &Path) -> Result<Vec<Input>> {
-    let unreadable = || format!("{}: cannot be listed; check its permissions", folder.display());
-    let mut pictures = Vec::new();
-    for entry in folder.read_dir().with_context(unreadable)? {
-        let entry = entry.with_context(unreadable)?;
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let is_picture =
-            name.rsplit_once('.').is_some_and(|(_, ending)| PICTURE_EXTENSIONS.contains(&ending));
-        if is_picture
-            && !name.starts_with('.')
-            && !name.ends_with(DEFAULT_ENDING)
-            && !entry.path().is_dir()
-        {
-            pictures.push(entry.path());
-        }
-    }
-    ensure!(
-        !pictures.is_empty(),
-        "{}: holds no pictures; subfolders are not searched, so name them too",
-        folder.display()
-    );
-    pictures.sort();
-    pictures.iter().map(|path| Input::new(path)).collect()
 }
 
 /// Repeats get `-2`, `-3` and so on. Letter case is ignored, as many file systems ignore it.

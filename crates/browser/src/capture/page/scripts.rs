@@ -10,6 +10,7 @@ use crate::{BrowserError, Cause};
 
 const SCRIPTS: &str = concat!(
     include_str!("../scripts/elements.js"),
+    include_str!("../scripts/listing.js"),
     include_str!("../scripts/locate.js"),
     include_str!("../scripts/settle.js"),
     include_str!("../scripts/steps.js"),

@@ -93,6 +93,34 @@ function stackAt(point, root = document) {
   return own.flatMap((element) => [...(element.shadowRoot ? stackAt(point, element.shadowRoot) : []), element]);
 }
 
+/** @type {(element: Element, other: Element) => boolean} */
+const areApart = (element, other) => !ancestry(element).includes(other) && !ancestry(other).includes(element);
+
+/**
+ * Does `work` with every element taking the pointer. What lets it through can still be in the way of the eye.
+ * @template T
+ * @param {() => T} work
+ */
+function throughAll(work) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { pointer-events: auto !important }");
+  document.adoptedStyleSheets.push(sheet);
+  const result = work();
+  document.adoptedStyleSheets.pop();
+  return result;
+}
+
+/**
+ * What hides an element from the eye. To be called within `throughAll`.
+ * @param {Element} element
+ * @param {Point} point
+ */
+function opaqueCover(element, point) {
+  const stack = stackAt(point);
+  const depth = stack.findIndex((it) => !areApart(element, it));
+  return stack.slice(0, depth < 0 ? undefined : depth).find((it) => isOpaque(it, point));
+}
+
 /**
  * What would take a click on an element, or hides it from the eye.
  * @param {Element} element
@@ -100,21 +128,10 @@ function stackAt(point, root = document) {
  * @param {Aim["purpose"]} purpose
  */
 function coverOf(element, point, purpose) {
-  const family = ancestry(element);
-  const isOther = (/** @type {Element} */ it) => !family.includes(it) && !ancestry(it).includes(element);
-  if (purpose !== "look") {
-    const [front] = stackAt(point);
-    const isItsLabel = front?.closest("label")?.control === element;
-    return front && isOther(front) && !isItsLabel ? front : undefined;
-  }
-  // What lets the pointer through can still be in the way of the eye.
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync("* { pointer-events: auto !important }");
-  document.adoptedStyleSheets.push(sheet);
-  const stack = stackAt(point);
-  document.adoptedStyleSheets.pop();
-  const depth = stack.findIndex((it) => !isOther(it));
-  return stack.slice(0, depth < 0 ? undefined : depth).find((it) => isOpaque(it, point));
+  if (purpose === "look") return throughAll(() => opaqueCover(element, point));
+  const [front] = stackAt(point);
+  const isItsLabel = front?.closest("label")?.control === element;
+  return front && areApart(element, front) && !isItsLabel ? front : undefined;
 }
 
 /**

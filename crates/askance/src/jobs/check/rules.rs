@@ -1,0 +1,153 @@
+//! What `--require` asks, and whether the findings meet it.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use askance_model::verdicts::LIMIT;
+
+use super::words::point;
+use super::{Findings, Ruling, Sighting};
+use crate::Score;
+
+pub struct Rule {
+    typed: String,
+    /// Of the one target that it is for.
+    name: Option<String>,
+    demand: Demand,
+}
+
+#[derive(Clone, Copy)]
+enum Demand {
+    Score(Score),
+    Rank(usize),
+    Clutter(f64),
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let (name, demand) =
+            typed.rsplit_once(':').map_or((None, typed), |(name, rest)| (Some(name.trim()), rest));
+        let plain = demand.to_lowercase().replace([' ', '-', '_'], "").replace('≤', "<=");
+        let unknown = || {
+            format!(
+                "`{typed}` is no rule; give visible, readable, stands-out, rank<=3 or clutter<=50, in quotes if it has a <, and after NAME: for one target"
+            )
+        };
+        let demand = match plain.split_once("<=").unwrap_or((&plain, "")) {
+            _ if demand.contains("=-") => bail!(unknown()),
+            ("visible", "") => Demand::Score(Score::Visible),
+            ("readable", "") => Demand::Score(Score::Readable),
+            ("standsout", "") => Demand::Score(Score::StandsOut),
+            ("rank", most) => {
+                Demand::Rank(most.parse().ok().filter(|&most| most > 0).with_context(unknown)?)
+            }
+            ("clutter", most) => {
+                ensure!(
+                    name.is_none(),
+                    "`{typed}`: clutter is of the whole screen; leave out the name"
+                );
+                let most =
+                    most.replace(',', ".").parse().ok().filter(|most: &f64| most.is_finite());
+                Demand::Clutter(most.with_context(unknown)?)
+            }
+            _ => bail!(unknown()),
+        };
+        Ok(Self { typed: typed.into(), name: name.map(String::from), demand })
+    }
+}
+
+impl Rule {
+    fn is_for(&self, target: &str) -> bool {
+        self.name.as_ref().is_none_or(|name| name.to_lowercase() == target.to_lowercase())
+    }
+
+    /// Fails if it names a target that is not there.
+    pub fn check_name<'a>(&self, mut names: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+        let some: Vec<_> = names.clone().take(12).collect();
+        ensure!(
+            self.name.is_none() || names.any(|name| self.is_for(name)),
+            "the rule `{}` names no target; name one with --target NAME=…, or choose from: {}",
+            self.typed,
+            some.join(", ")
+        );
+        Ok(())
+    }
+
+    /// The worst rank that it allows a target.
+    pub fn rank_for(&self, target: &str) -> Option<usize> {
+        if let Demand::Rank(most) = self.demand
+            && self.is_for(target)
+        {
+            Some(most)
+        } else {
+            None
+        }
+    }
+
+    /// `has_text` says which targets a page knows to have words.
+    pub fn apply(&self, findings: &Findings, has_text: &[bool]) -> Ruling {
+        let ruling = |failures: Vec<String>| Ruling {
+            rule: self.typed.clone(),
+            passed: failures.is_empty(),
+            failures,
+        };
+        if let Demand::Clutter(most) = self.demand {
+            let failure = format!(
+                "The clutter is {:.1}. Take things away, or make them plainer, where the report's map is darkest.",
+                findings.clutter
+            );
+            return ruling(Vec::from_iter((findings.clutter > most).then_some(failure)));
+        }
+        // Of targets that nobody chose, only those that the rule could hold for are asked.
+        let is_chosen = self.name.is_some() || !findings.targets_found;
+        let (mut failures, mut asked) = (Vec::new(), 0);
+        for (target, &has_text) in
+            findings.targets.iter().zip(has_text).filter(|(it, _)| self.is_for(&it.name))
+        {
+            let has_nothing_to_read = |from: &Sighting| {
+                matches!(self.demand, Demand::Score(Score::Readable))
+                    && from.readable.is_none()
+                    && !has_text
+            };
+            for from in target
+                .from
+                .iter()
+                .filter(|from| is_chosen || !(from.off_screen || has_nothing_to_read(from)))
+            {
+                asked += 1;
+                failures.extend(
+                    self.failure(from)
+                        .map(|why| format!("{}, from {}. {why}", target.name, point(from.gaze))),
+                );
+            }
+        }
+        if asked == 0 {
+            failures
+                .push("No target that it could hold for was found. Give one with --target.".into());
+        }
+        ruling(failures)
+    }
+
+    fn failure(&self, from: &Sighting) -> Option<String> {
+        let advice = |score| {
+            from.advice
+                .iter()
+                .find(|advice| advice.score == score)
+                .map(|advice| advice.text.clone())
+        };
+        match self.demand {
+            _ if from.off_screen => Some("It is off screen. Move it nearer, or judge it from a gaze on its own screen.".into()),
+            Demand::Score(Score::Readable) if from.readable.is_none() => {
+                Some("No letters can be made out in it: it has none, or they are too small or faint. Enlarge or strengthen any that it has.".into())
+            }
+            Demand::Score(score) => advice(score),
+            Demand::Rank(_) if from.visible < Some(LIMIT) => advice(Score::Visible),
+            Demand::Rank(most) => from.rank.filter(|&rank| rank > most).map(|rank| {
+                advice(Score::Rank).unwrap_or_else(|| format!("Its rank is {rank}."))
+            }),
+            Demand::Clutter(_) => None,
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Targets as they are typed, and where each lies in one input.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use askance_model::settings::check;
+
+use crate::Region;
+use crate::internal::{Element, Listing, split_at_equals};
+
+pub const MOST_TARGETS: usize = 10_000;
+
+pub struct Wanted {
+    pub name: String,
+    what: What,
+}
+
+enum What {
+    /// Left, top, width and height.
+    Box([i64; 4]),
+    Selector(String),
+}
+
+/// As a box is typed.
+pub fn in_words([x, y, width, height]: [i64; 4]) -> String {
+    format!("{x},{y},{width}x{height}")
+}
+
+/// In a name, a backslash makes a quote, a bracket or an `=` plain.
+fn unescaped(name: &str) -> String {
+    let mut letters = name.chars();
+    std::iter::from_fn(|| {
+        letters.next().map(|it| if it == '\\' { letters.next().unwrap_or(it) } else { it })
+    })
+    .collect()
+}
+
+impl Wanted {
+    pub fn all(typed: &[String]) -> Result<Vec<Self>> {
+        check("the number of targets", typed.len() as f64, 0.0..=MOST_TARGETS as f64)?;
+        let mut names = HashSet::new();
+        let one = |text: &String| {
+            // An apostrophe in a name opens a quote that never closes.
+            let before_apostrophe =
+                || text.split_once('=').filter(|(name, _)| !name.contains(['[', '(']));
+            let (name, what) =
+                split_at_equals(text).or_else(before_apostrophe).unwrap_or(("", text));
+            let (name, what) = (&unescaped(name.trim()), what.trim());
+            let parsed =
+                What::parse(what).map_err(|cause| anyhow!("the target `{text}` {cause}"))?;
+            ensure!(
+                name.is_empty() || names.insert(name.to_lowercase()),
+                "two targets are named `{name}`; rename one"
+            );
+            Ok(Self { name: if name.is_empty() { what } else { name }.into(), what: parsed })
+        };
+        typed.iter().map(one).collect()
+    }
+
+    pub fn selector(&self) -> Option<&str> {
+        if let What::Selector(selector) = &self.what { Some(selector) } else { None }
+    }
+}
+
+impl What {
+    fn parse(text: &str) -> Result<Self> {
+        let bare = text.trim_matches(['(', ')', '[', ']']);
+        // No selector starts as a number does.
+        if !text.is_empty()
+            && !bare.starts_with(|first: char| first.is_ascii_digit() || "-+".contains(first))
+        {
+            return Ok(Self::Selector(text.into()));
+        }
+        // With decimal commas, only a semicolon can part the numbers.
+        let parts = bare.split([if bare.contains(';') { ';' } else { ',' }, '×']);
+        let number = |part: &str| {
+            part.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.abs() < 1e9)
+        };
+        let plain: Vec<_> = parts.map(|part| part.to_lowercase().replace("px", "")).collect();
+        let numbers: Vec<_> = plain.iter().flat_map(|part| part.split('x')).map(number).collect();
+        let [Some(x), Some(y), Some(width), Some(height)] = numbers[..] else {
+            bail!(
+                "is no box and no selector; give X,Y,WIDTHxHEIGHT in the picture's pixels, as in 748,328,64x64"
+            );
+        };
+        let rect = [x, y, width, height].map(|value| value.round() as i64);
+        ensure!(
+            rect[2] > 0 && rect[3] > 0,
+            "is empty; give it a width and a height of at least one pixel"
+        );
+        Ok(Self::Box(rect))
+    }
+}
+
+/// The `wanted` targets within a picture of `size`. Its `listing` has a match for each selector, if it is of a page.
+pub fn placed(wanted: &[Wanted], size: [u32; 2], listing: Listing) -> Result<Vec<Element>> {
+    let mut matches = listing.elements.into_iter();
+    let (width, height) = (i64::from(size[0]), i64::from(size[1]).max(listing.page_height as i64));
+    let place = |Wanted { name, what }: &Wanted| match what {
+        What::Selector(selector) => {
+            let element = matches.next().ok_or_else(|| {
+                anyhow!("is a picture, so the selector `{selector}` matches nothing; give a box such as 748,328,64x64")
+            })?;
+            Ok(Element { name: name.clone(), ..element })
+        }
+        &What::Box(rect @ [x, y, across, down]) => {
+            ensure!(
+                x >= 0 && y >= 0 && x + across <= width && y + down <= height,
+                "the target `{name}` reaches outside the picture, which is {width}x{height}; give a box in the picture's own pixels"
+            );
+            Ok(of_box(name.clone(), rect))
+        }
+    };
+    wanted.iter().map(place).collect()
+}
+
+fn of_box(name: String, rect: [i64; 4]) -> Element {
+    Element { kind: None, name, rect, has_text: false, is_scrolled_away: false }
+}
+
+/// Named as it would be typed.
+pub fn of_block(block: Region) -> Element {
+    let rect = [block.x, block.y, block.width, block.height].map(|length| length as i64);
+    of_box(in_words(rect), rect)
+}
+
+/// The part of an element that is on a `screen`, from that screen's corner. None if too little is.
+pub fn on_screen(element: &Element, screen: [usize; 4]) -> Option<Region> {
+    let shown = |axis: usize| {
+        let (start, length) = (element.rect[axis] - screen[axis] as i64, element.rect[axis + 2]);
+        let (from, to) = (start.max(0), (start + length).min(screen[axis + 2] as i64));
+        (2 * (to - from) >= length.clamp(1, screen[axis + 2] as i64))
+            .then(|| (from as usize, (to - from) as usize))
+    };
+    let ((x, width), (y, height)) = (shown(0)?, shown(1)?);
+    (!element.is_scrolled_away).then(|| Region::new(x, y, width, height))
+}

@@ -1,0 +1,109 @@
+//! A mark with all that its legibility depends on, apart from the picture.
+
+use askance_model::colour::{GLARE, decode_srgb, to_opponent};
+use askance_model::crowding::{LEGIBLE_CONTRAST, NEIGHBOURS};
+use askance_model::frame::Frame;
+use askance_model::geometry::Eye;
+use askance_model::marks::STEP_UNIT;
+use askance_model::plan::{FieldsPlan, MarksPlan};
+use askance_model::units::Rect;
+use rayon::prelude::*;
+
+use crate::Cpu;
+use crate::laps::Laps;
+use crate::marks::{Mark, Marks};
+use crate::zone::{Standing, rise, standing};
+
+#[derive(Clone, Copy)]
+pub struct Letter {
+    plan: MarksPlan,
+    mark: Mark,
+    neighbours: [Option<Mark>; NEIGHBOURS],
+    /// RMS, of luminance.
+    pub contrast: f32,
+}
+
+impl Letter {
+    pub(crate) fn new(marks: &Marks, cell: usize, mark: Mark, contrast: f32) -> Self {
+        let mut neighbours = marks.neighbours_of(cell);
+        Self { plan: marks.plan, mark, neighbours: [(); _].map(|()| neighbours.next()), contrast }
+    }
+
+    /// The picture's marks, but for those that lie inside another.
+    pub fn all(cpu: Cpu, plan: MarksPlan, picture: Frame) -> Vec<Self> {
+        let mut marks = Marks::new(plan, picture.size);
+        marks.find(cpu.level, picture, &Laps::unheard());
+        let letter = |cell| {
+            let mark = marks.get(cell).filter(|_| marks.is_exposed(cell))?;
+            Some(Self::new(&marks, cell, mark, rms_contrast(&picture, mark.enlarged(plan.level))))
+        };
+        (0..marks.grid.area()).into_par_iter().filter_map(letter).collect()
+    }
+
+    /// In the picture's pixels.
+    pub fn rect(&self) -> Rect {
+        rect_of(self.mark.enlarged(self.plan.level))
+    }
+
+    /// From its ground to its ink, in tones from 0 to 255.
+    pub fn step(&self) -> u32 {
+        self.mark.step as u32 * STEP_UNIT
+    }
+
+    pub fn standing(&self, eye: &Eye) -> Standing {
+        standing(&self.plan, eye, self.mark, self.neighbours.into_iter().flatten())
+    }
+
+    /// From 0 to 1. Its legibility is this times [`Standing::clear`].
+    pub fn strong_enough(&self, plan: &FieldsPlan, standing: &Standing) -> f32 {
+        let threshold = plan.letter_threshold(standing.size, standing.eccentricity) as f32;
+        rise(LEGIBLE_CONTRAST, self.contrast / threshold)
+    }
+
+    /// As it would be if it and its neighbours were enlarged about a point of the picture.
+    pub fn enlarged(&self, centre: [f64; 2], factor: f64) -> Self {
+        let centre = centre.map(|pixels| pixels / f64::from(1 << self.plan.level));
+        let enlarged = |mark: Mark| Mark {
+            corner: [0, 1].map(|axis| {
+                (centre[axis] + (f64::from(mark.corner[axis]) - centre[axis]) * factor).round()
+                    as i32
+            }),
+            sides: mark.sides.map(|side| (f64::from(side) * factor) as i32),
+            ..mark
+        };
+        Self {
+            mark: enlarged(self.mark),
+            neighbours: self.neighbours.map(|it| it.map(enlarged)),
+            ..*self
+        }
+    }
+
+    /// As it would be with no marks outside `kept`.
+    pub fn alone_in(&self, kept: Rect) -> Self {
+        let is_kept = |mark: &Mark| kept.contains(rect_of(mark.enlarged(self.plan.level)).centre());
+        Self { neighbours: self.neighbours.map(|it| it.filter(is_kept)), ..*self }
+    }
+}
+
+fn rect_of(Mark { corner, sides, .. }: Mark) -> Rect {
+    let [left, top] = corner.map(|edge| edge.max(0) as usize);
+    Rect { left, top, right: left + sides[0] as usize, bottom: top + sides[1] as usize }
+}
+
+/// Of luminance, over a mark's box and one pixel round it, which gives a stem some ground.
+pub(crate) fn rms_contrast(
+    picture: &Frame,
+    Mark { corner: [left, top], sides: [width, height], .. }: Mark,
+) -> f32 {
+    let (mut sum, mut squares) = (0.0, 0.0);
+    for (x, y) in
+        (top - 1..=top + height).flat_map(|y| (left - 1..=left + width).map(move |x| (x, y)))
+    {
+        let stored = picture.pixel(x.max(0) as usize, y.max(0) as usize);
+        let luminance = f64::from(to_opponent(stored.map(decode_srgb))[0]);
+        (sum, squares) = (sum + luminance, squares + luminance * luminance);
+    }
+    let count = f64::from((width + 2) * (height + 2));
+    let mean = sum / count;
+    ((squares / count - mean * mean).max(0.0).sqrt() / (mean + f64::from(GLARE))) as f32
+}

@@ -1,0 +1,288 @@
+//! Why a target fails, and what would pass. Each remedy is found by trying it on the model.
+
+mod words;
+
+use askance_cpu::{Letter, Standing};
+use askance_model::colour::{GLARE, decode_srgb, to_oklab, to_opponent};
+use askance_model::crowding::ZONE_EDGE;
+use askance_model::geometry::Eye;
+use askance_model::marks::TALLEST;
+use askance_model::verdicts::{ADVISED, LIMIT, MOST_ALIKE, score};
+use serde::{Deserialize, Serialize};
+
+use crate::readable::{Text, middle};
+use crate::things::{Thing, distance};
+use crate::{Feature, Judge, Look, Target, Verdict, reach};
+
+/// The changes that are tried, from the least.
+const FACTORS: [f64; 12] = [1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0];
+const MOST_LARGER: f64 = 6.0;
+/// Red, blue, green, violet, orange, pink and yellow.
+const COLOURS: [[u8; 3]; 7] = [
+    [0xd9, 0x1e, 0x18],
+    [0x1d, 0x4e, 0xd8],
+    [0x0a, 0x8f, 0x2f],
+    [0x8b, 0x2b, 0xe2],
+    [0xf9, 0x73, 0x16],
+    [0xe0, 0x1e, 0x9b],
+    [0xfa, 0xcc, 0x15],
+];
+
+/// Type is not drawn to scale: its marks come out a pixel more or less.
+const TYPE_ALLOWANCE: f64 = 1.1;
+
+/// One of a [`Verdict`]'s scores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Score {
+    /// [`Verdict::visible`].
+    Visible,
+    /// [`Verdict::readable`].
+    Readable,
+    /// [`Verdict::stands_out`].
+    StandsOut,
+    /// [`Verdict::rank`].
+    Rank,
+}
+
+/// Why a target fails one score from one gaze. Any one of the remedies would make it pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Advice {
+    /// Which it fails.
+    pub score: Score,
+    /// The cause, as a phrase.
+    pub why: String,
+    /// The cause and the remedies, in sentences.
+    pub text: String,
+    /// How near the target's middle the gaze must be, on its present side.
+    pub within_deg: Option<f64>,
+    /// A gaze that is so near.
+    pub gaze: Option<[f64; 2]>,
+    /// How many times larger it must be, with the space round it.
+    pub larger: Option<f64>,
+    /// How many times farther from its ground its ink must be, in linear light.
+    pub stronger: Option<f64>,
+    /// How much space round its box must be free of other marks.
+    pub clear_deg: Option<f64>,
+    /// An sRGB colour for its ink, as `#rrggbb`.
+    pub colour: Option<String>,
+}
+
+fn least(most: f64, passes: impl Fn(f64) -> bool) -> Option<f64> {
+    FACTORS.into_iter().take_while(|&factor| factor <= most).find(|&factor| passes(factor))
+}
+
+impl Advice {
+    fn new(score: Score, why: impl Into<String>) -> Self {
+        let (why, text) = (why.into(), String::new());
+        Self {
+            score,
+            why,
+            text,
+            within_deg: None,
+            gaze: None,
+            larger: None,
+            stronger: None,
+            clear_deg: None,
+            colour: None,
+        }
+    }
+}
+
+impl Judge {
+    /// For a target whose rank from `look` is worse than `most`.
+    pub fn rank_advice(&self, target: &Target, look: &Look, most: usize) -> Advice {
+        let why = match look.rank(target.rect) - 1 {
+            1 => "1 other element draws the eye more".into(),
+            others => format!("{others} other elements draw the eye more"),
+        };
+        let (from, to) = (look.eye.gaze, target.middle());
+        let mut nearer = (1..=8).map(|eighths| {
+            [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(eighths) / 8.0)
+        });
+        let gaze =
+            nearer.find(|&gaze| self.look(gaze).is_ok_and(|look| look.rank(target.rect) <= most));
+        let within_deg = gaze.map(|gaze| target.on_it.eccentricity(gaze).0);
+        let advice = Advice { gaze, within_deg, ..Advice::new(Score::Rank, why) };
+        Advice { text: words::of(&advice), ..advice }
+    }
+}
+
+impl Target {
+    /// For each score that is under 0.5 in `verdict`, which must be its own from `look`.
+    pub fn advice(&self, look: &Look, verdict: &Verdict) -> Vec<Advice> {
+        let eye = &look.eye;
+        let text = self.text.as_ref().filter(|_| verdict.readable < Some(LIMIT));
+        let failures = [
+            (verdict.visible < LIMIT).then(|| self.to_be_visible(eye)),
+            text.map(|text| self.to_be_readable(text, eye)),
+            (verdict.stands_out < LIMIT).then(|| self.to_stand_out(eye)),
+        ];
+        failures
+            .into_iter()
+            .flatten()
+            .map(|advice| Advice { text: words::of(&advice), ..advice })
+            .collect()
+    }
+
+    /// Adds the farthest gaze that `passes`, between `start` and the eye's own.
+    fn nearer(
+        &self,
+        advice: Advice,
+        start: [f64; 2],
+        eye: &Eye,
+        passes: impl Fn(&Eye) -> bool,
+    ) -> Advice {
+        let from = Eye { gaze: start, ..*eye };
+        if !passes(&from) {
+            return advice;
+        }
+        let (direction, now) =
+            ((eye.gaze[1] - start[1]).atan2(eye.gaze[0] - start[0]), eye.eccentricity(start));
+        let (_, gaze) =
+            reach::along(&from, direction, |eye| eye.eccentricity(start) < now && passes(eye));
+        Advice { within_deg: Some(self.on_it.eccentricity(gaze).0), gaze: Some(gaze), ..advice }
+    }
+
+    /// How many times stronger its ink can be within sRGB.
+    fn headroom(&self) -> f64 {
+        let [ground, ink] =
+            [self.figure.ground, self.figure.ink].map(|colour| colour.map(decode_srgb));
+        let room = |channel: usize| {
+            let step = ink[channel] - ground[channel];
+            f64::from(if step > 0.0 { 1.0 - ground[channel] } else { ground[channel] } / step.abs())
+        };
+        (0..3).map(room).fold(f64::INFINITY, f64::min)
+    }
+
+    /// What ink that is `factor` times stronger does to contrast. Light ink also raises the mean that divides it.
+    fn gain(&self, factor: f64) -> f32 {
+        let [ground, ink] =
+            [self.figure.ground, self.figure.ink].map(|it| to_opponent(it.map(decode_srgb))[0]);
+        let mean = |factor: f32| ground + GLARE + factor * (ink - ground).max(0.0) / 2.0;
+        factor as f32 * mean(1.0) / mean(factor as f32)
+    }
+
+    fn is_visible(&self, eye: &Eye, larger: f64, stronger: f64) -> bool {
+        let (gain, half_octaves) = (self.gain(stronger), (2.0 * larger.log2()) as usize);
+        let view = |_, contrast: [f32; 3]| contrast.map(|it| it * gain);
+        let ratio = match half_octaves {
+            0 => self.contrast.ratio_as(&self.plan, eye, view),
+            _ => self.contrast.enlarged(half_octaves).ratio_as(&self.plan, eye, view),
+        };
+        score(ratio) >= ADVISED
+    }
+
+    fn to_be_visible(&self, eye: &Eye) -> Advice {
+        let advice = Advice {
+            larger: least(MOST_LARGER, |factor| self.is_visible(eye, factor, 1.0)),
+            stronger: least(self.headroom(), |factor| self.is_visible(eye, 1.0, factor)),
+            ..Advice::new(Score::Visible, "")
+        };
+        let why = match advice.stronger {
+            Some(_) => "too faint for that distance from the gaze",
+            None => "too small or fine for that distance from the gaze",
+        };
+        let advice = self.nearer(advice, self.middle(), eye, |eye| self.is_visible(eye, 1.0, 1.0));
+        Advice {
+            why: if advice.gaze.is_some() { why } else { "too faint, even when looked at" }.into(),
+            ..advice
+        }
+    }
+
+    fn to_be_readable(&self, text: &Text, eye: &Eye) -> Advice {
+        let away = |run: &&[Letter]| eye.eccentricity(middle(run)).0;
+        let nearest = text.runs().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default();
+        let standings: Vec<_> = nearest.iter().map(|letter| letter.standing(eye)).collect();
+        let any =
+            |fails: fn(&Standing) -> f32| standings.iter().any(|it| f64::from(fails(it)) < ADVISED);
+        let is_faint = nearest.iter().zip(&standings).any(|(letter, standing)| {
+            standing.large_enough > 0.0
+                && f64::from(letter.strong_enough(&self.plan, standing)) < ADVISED
+        });
+        let why = words::unreadable(any(|it| it.large_enough), any(|it| it.uncrowded), is_faint);
+
+        let passes = |text: &Text, eye: &Eye, larger: f64, stronger: f64| {
+            text.reaches(&self.plan, eye, ADVISED) && self.is_visible(eye, larger, stronger)
+        };
+        // Beyond this a letter would be a drawing.
+        let tallest = text.letters().map(|letter| letter.rect().size().height).fold(1, usize::max);
+        let most_larger =
+            (TALLEST.at(eye.ppd).0 / tallest as f64 / TYPE_ALLOWANCE).min(MOST_LARGER);
+        let larger = least(most_larger, |factor| {
+            let enlarged =
+                text.changed(|letter| letter.enlarged(self.middle(), factor / TYPE_ALLOWANCE));
+            passes(&enlarged, eye, factor, 1.0)
+        });
+        let strongest = text.letters().map(Letter::step).fold(1, u32::max);
+        let stronger = least(if is_faint { 255.0 / f64::from(strongest) } else { 0.0 }, |factor| {
+            let strengthened = text.changed(|&(mut letter)| {
+                letter.contrast *= self.gain(factor);
+                letter
+            });
+            passes(&strengthened, eye, 1.0, factor)
+        });
+        let clear_deg = passes(&text.changed(|letter| letter.alone_in(self.rect)), eye, 1.0, 1.0)
+            .then(|| {
+                let widest = text
+                    .letters()
+                    .map(|letter| letter.standing(eye).critical.0)
+                    .fold(0.0, f64::max);
+                f64::from(ZONE_EDGE[1]) * widest
+            });
+        let advice = Advice { larger, stronger, clear_deg, ..Advice::new(Score::Readable, why) };
+        let passes = |eye: &Eye| passes(text, eye, 1.0, 1.0);
+        let start = if passes(&self.on_it) { self.middle() } else { middle(nearest) };
+        self.nearer(advice, start, eye, passes)
+    }
+
+    fn to_stand_out(&self, eye: &Eye) -> Advice {
+        let Some(own) = self.thing else {
+            return Advice::new(Score::StandsOut, "hardly different from its background");
+        };
+        let ground = self.ground();
+        let passes = |thing: &Thing, eye: &Eye| self.salience(thing, eye, ADVISED).0 >= ADVISED;
+        // Thin strokes blend with the ground, in any colour.
+        let purity =
+            (own.strength / distance(to_oklab(self.figure.ink.map(decode_srgb)), ground)).min(1.0);
+        let painted = |light: [f32; 3]| {
+            let ink = to_oklab(light);
+            let colour = [0, 1, 2]
+                .map(|channel| ground[channel] + purity * (ink[channel] - ground[channel]));
+            Thing { colour, strength: distance(colour, ground), ..own }
+        };
+        let larger = least(MOST_LARGER, |factor| {
+            let (size, area) = (own.size + factor.log2() as f32, own.area * factor.powi(2) as f32);
+            passes(&Thing { size, area, ..own }, eye) && self.is_visible(eye, factor, 1.0)
+        });
+        let stronger = least(self.headroom(), |factor| {
+            let [ground, ink] =
+                [self.figure.ground, self.figure.ink].map(|colour| colour.map(decode_srgb));
+            let light = [0, 1, 2]
+                .map(|channel| ground[channel] + factor as f32 * (ink[channel] - ground[channel]));
+            passes(&painted(light), eye) && self.is_visible(eye, 1.0, factor)
+        });
+        let in_light = |colour: [u8; 3]| colour.map(|value| decode_srgb(f32::from(value) / 255.0));
+        let colour = COLOURS.into_iter().find(|&colour| passes(&painted(in_light(colour)), eye));
+        let colour = colour.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
+
+        let (near, feature) = self.salience(&own, &self.on_it, 0.0);
+        let look_alikes = Feature::ALL.map(|feature| self.company.look_alikes(feature, &own));
+        let why = match feature.name() {
+            name if near >= LIMIT => format!(
+                "its {name} differs from the rest, but too little of that is left so far from the gaze"
+            ),
+            _ if look_alikes.iter().all(|&count| count > MOST_ALIKE) => {
+                "others in view share its colour, lightness, orientation and size".into()
+            }
+            _ => "the other things in view differ among themselves as much as it does from them"
+                .into(),
+        };
+        let advice = Advice { larger, stronger, colour, ..Advice::new(Score::StandsOut, why) };
+        self.nearer(advice, self.middle(), eye, |eye| {
+            passes(&own, eye) && self.is_visible(eye, 1.0, 1.0)
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Telling what is in a box from the ground round it.
+
+use askance_model::frame::Frame;
+use askance_model::units::Rect;
+use askance_model::verdicts::{EXTENT_STEP, GROUND_MARGIN, PLAIN_GROUND};
+
+/// Colours are sRGB from 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Figure {
+    pub ground: [f32; 3],
+    /// If not, as on a photograph, the target cannot be lifted off it.
+    pub is_plain: bool,
+    /// The colour in the box that is farthest from the ground.
+    pub ink: [f32; 3],
+    /// The part of the box that is not ground.
+    pub extent: Rect,
+}
+
+fn step(from: [f32; 3], to: [f32; 3]) -> f32 {
+    (from[0] - to[0]).abs().max((from[1] - to[1]).abs()).max((from[2] - to[2]).abs())
+}
+
+pub fn median(mut values: Vec<f32>) -> f32 {
+    let middle = values.len() / 2;
+    *values.select_nth_unstable_by(middle, f32::total_cmp).1
+}
+
+impl Figure {
+    /// None if the box holds nothing but ground.
+    pub fn of(picture: Frame, rect: Rect) -> Option<Self> {
+        let Rect { left, top, right, bottom } = rect.grown(GROUND_MARGIN, picture.size);
+        let across = (left..right).flat_map(|x| [(x, top), (x, bottom - 1)]);
+        let down = (top..bottom).flat_map(|y| [(left, y), (right - 1, y)]);
+        let ring: Vec<_> = across.chain(down).map(|(x, y)| picture.pixel(x, y)).collect();
+        let ground = [0, 1, 2].map(|channel| median(ring.iter().map(|it| it[channel]).collect()));
+
+        let (mut columns, mut rows) = (vec![0.0; rect.size().width], vec![0.0; rect.size().height]);
+        let (mut greatest, mut ink) = (0.0, ground);
+        for (row, y) in rows.iter_mut().zip(rect.top..) {
+            for (column, x) in columns.iter_mut().zip(rect.left..) {
+                let pixel = picture.pixel(x, y);
+                let step = step(pixel, ground);
+                (*row, *column) = (step.max(*row), step.max(*column));
+                if step > greatest {
+                    (greatest, ink) = (step, pixel);
+                }
+            }
+        }
+        let span = |steps: &[f32], start: usize| {
+            let is_inked = |step: &f32| *step > EXTENT_STEP * greatest;
+            Some((
+                start + steps.iter().position(is_inked)?,
+                start + steps.iter().rposition(is_inked)? + 1,
+            ))
+        };
+        let ((left, right), (top, bottom)) = (span(&columns, rect.left)?, span(&rows, rect.top)?);
+        let unevenness = median(ring.iter().map(|&pixel| step(pixel, ground)).collect());
+        let is_plain = unevenness <= PLAIN_GROUND * greatest;
+        Some(Self { ground, is_plain, ink, extent: Rect { left, top, right, bottom } })
+    }
+}

@@ -1,0 +1,167 @@
+//! Whether a target is unlike the things round it, one feature at a time.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use askance_model::smoothstep;
+use askance_model::units::{PixelsPerDegree, Rect};
+use askance_model::verdicts::*;
+use serde::{Deserialize, Serialize};
+
+use crate::things::{Lab, Thing};
+
+/// A way in which a target may stand out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Feature {
+    /// Hue and saturation.
+    Colour,
+    /// Lighter or darker.
+    Lightness,
+    /// The direction of its edges.
+    Orientation,
+    /// Its own size, or that of its letters.
+    Size,
+}
+
+impl Feature {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Colour, Self::Lightness, Self::Orientation, Self::Size];
+
+    /// In lower case.
+    pub fn name(self) -> &'static str {
+        ["colour", "lightness", "orientation", "size"][self as usize]
+    }
+
+    /// In units of its least step.
+    #[inline]
+    fn of(self, thing: &Thing) -> [f32; 2] {
+        match self {
+            Self::Colour => [thing.colour[1] / COLOUR_STEP, thing.colour[2] / COLOUR_STEP],
+            Self::Lightness => [thing.colour[0] / LIGHTNESS_STEP, 0.0],
+            Self::Orientation => thing.orientation.map(|part| part / ORIENTATION_STEP),
+            Self::Size => [thing.size / SIZE_STEP, 0.0],
+        }
+    }
+
+    /// Among the thing's own pixels, in the squares of those units.
+    #[inline]
+    fn variance_in(self, Thing { variance, .. }: &Thing) -> [f32; 2] {
+        match self {
+            Self::Colour => [variance[1], variance[2]].map(|part| part / COLOUR_STEP.powi(2)),
+            Self::Lightness => [variance[0] / LIGHTNESS_STEP.powi(2), 0.0],
+            _ => [0.0; 2],
+        }
+    }
+}
+
+/// The other things in view, and the spread of each feature among them.
+#[derive(Clone)]
+pub struct Company {
+    things: Arc<[Thing]>,
+    in_view: Range<usize>,
+    target: Rect,
+    /// Their mean. Zero if there are none.
+    strength: f32,
+    /// For each feature, the means of x, y, xx, yy and xy.
+    moments: [[f64; 5]; 4],
+}
+
+impl Company {
+    /// `things` are in the order of their tops.
+    pub fn new(things: &Arc<[Thing]>, target: Rect, ppd: PixelsPerDegree) -> Self {
+        let (view, near) = (IN_VIEW.at(ppd).0 as usize, NEAR.at(ppd).0);
+        let from = |top: usize| things.partition_point(|thing| thing.rect.top < top);
+        let in_view = from(target.top.saturating_sub(view))..from(target.bottom + view);
+        let mut company =
+            Self { things: things.clone(), in_view, target, strength: 0.0, moments: [[0.0; 5]; 4] };
+        let (mut total, mut strength, mut sums) = (f64::MIN_POSITIVE, 0.0, company.moments);
+        for thing in company.others() {
+            let [across, down] = thing.rect.gaps(target).map(|gap| gap.max(0.0) / near);
+            let weight =
+                f64::from(thing.area * thing.strength) / (1.0 + across * across + down * down);
+            (total, strength) = (total + weight, strength + weight * f64::from(thing.strength));
+            for (feature, sums) in Feature::ALL.into_iter().zip(&mut sums) {
+                let ([x, y], [xx, yy]) = (feature.of(thing), feature.variance_in(thing));
+                for (sum, value) in sums.iter_mut().zip([x, y, x * x + xx, y * y + yy, x * y]) {
+                    *sum += weight * f64::from(value);
+                }
+            }
+        }
+        company.strength = (strength / total) as f32;
+        company.moments = sums.map(|sums| sums.map(|sum| sum / total));
+        company
+    }
+
+    fn others(&self) -> impl Iterator<Item = &Thing> {
+        let is_other = |thing: &&Thing| {
+            2 * thing.rect.cut_to(self.target).size().area() < thing.rect.size().area()
+        };
+        self.things[self.in_view.clone()].iter().filter(is_other)
+    }
+
+    /// The colour that the target would have if it were like the rest in this feature.
+    pub fn usual_colour(&self, feature: Feature, own: Lab, ground: Lab) -> Lab {
+        let [x, y, ..] = self.moments[feature as usize].map(|mean| mean as f32);
+        match feature {
+            _ if self.strength == 0.0 => ground,
+            Feature::Colour => [own[0], x * COLOUR_STEP, y * COLOUR_STEP],
+            _ => [x * LIGHTNESS_STEP, own[1], own[2]],
+        }
+    }
+
+    /// How many times the least that pops out the target differs from the rest, and from its ground.
+    pub fn unlikeness(&self, feature: Feature, own: &Thing, ground: Lab) -> f64 {
+        let ground = Thing { colour: ground, ..*own };
+        let from_ground = |feature: Feature, [x, y]: [f32; 2]| {
+            let ground = feature.of(&ground);
+            (x - ground[0]).hypot(y - ground[1])
+        };
+        let [in_colour, in_lightness] =
+            [Feature::Colour, Feature::Lightness].map(|it| from_ground(it, it.of(own)));
+        if self.strength == 0.0 {
+            return [in_colour, in_lightness, 0.0, 0.0][feature as usize].into();
+        }
+        let ([mean_x, mean_y, xx, yy, xy], value) =
+            (self.moments[feature as usize], feature.of(own));
+        let (x, y) = (f64::from(value[0]) - mean_x, f64::from(value[1]) - mean_y);
+        // Mahalanobis's distance, with the least step added to the spread.
+        let times = f64::from(DEVIATIONS).powi(2);
+        let (xx, yy, xy) = (
+            1.0 + times * (xx - mean_x * mean_x),
+            1.0 + times * (yy - mean_y * mean_y),
+            times * (xy - mean_x * mean_y),
+        );
+        let distance = ((yy * x * x - 2.0 * xy * x * y + xx * y * y) / (xx * yy - xy * xy))
+            .max(0.0)
+            .sqrt() as f32;
+
+        let lesser = |is_less: bool| if is_less { LESSER } else { 1.0 };
+        // A faint shape is lost among strong ones, however it is turned.
+        let prominence = (own.strength / self.strength).min(1.0);
+        let share = match feature {
+            Feature::Colour | Feature::Lightness => lesser(
+                from_ground(feature, value) < from_ground(feature, [mean_x as f32, mean_y as f32]),
+            ),
+            Feature::Orientation => prominence,
+            Feature::Size => prominence * lesser(x < 0.0),
+        };
+        (share * distance).min(in_colour.max(in_lightness)).into()
+    }
+
+    /// How many things of the target's area share this feature with it.
+    pub fn look_alikes(&self, feature: Feature, own: &Thing) -> f64 {
+        let value = feature.of(own);
+        let worth = |thing: &Thing| {
+            let [x, y] = feature.of(thing);
+            let squared = f64::from((x - value[0]).powi(2) + (y - value[1]).powi(2));
+            if squared >= ALIKE[1].powi(2) {
+                return 0.0;
+            }
+            let share = (thing.area / own.area).min(1.0) * (thing.strength / own.strength).min(1.0);
+            f64::from(share) * (1.0 - smoothstep(ALIKE[0], ALIKE[1], squared.sqrt()))
+        };
+        self.others().map(worth).sum()
+    }
+}

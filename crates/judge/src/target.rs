@@ -1,0 +1,140 @@
+//! One element of a picture, ready to be judged from any gaze.
+
+use std::sync::Arc;
+
+use askance_model::bands;
+use askance_model::colour::{decode_srgb, from_oklab, to_oklab, to_opponent};
+use askance_model::geometry::Eye;
+use askance_model::plan::FieldsPlan;
+use askance_model::units::Rect;
+use askance_model::verdicts::{LIMIT, MOST_ALIKE, SHAPE_CYCLES, score};
+use serde::{Deserialize, Serialize};
+
+use crate::figure::Figure;
+use crate::readable::Text;
+use crate::salience::Company;
+use crate::things::{Lab, Thing};
+use crate::visible::Contrast;
+use crate::{Feature, Look, Reach};
+
+/// Made by [`Judge::target`](crate::Judge::target). Use it with that judge's [`Look`]s.
+#[derive(Clone)]
+pub struct Target {
+    pub(crate) plan: Arc<FieldsPlan>,
+    pub(crate) rect: Rect,
+    /// An eye that looks at its middle.
+    pub(crate) on_it: Eye,
+    pub(crate) figure: Figure,
+    pub(crate) contrast: Contrast,
+    pub(crate) text: Option<Text>,
+    /// None if it is too faint to be a thing.
+    pub(crate) thing: Option<Thing>,
+    pub(crate) company: Company,
+}
+
+/// What is available of a target from one gaze. Scores run from 0 to 1, and people's limit is at 0.5.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// From the gaze to the target's [middle](Target::middle).
+    pub eccentricity_deg: f64,
+    /// Whether it can be told from its background at all.
+    pub visible: f64,
+    /// Whether its best word-sized run of letters, or its symbol, can be identified. None if it has no marks.
+    pub readable: Option<f64>,
+    /// The share of its letters that can be.
+    pub readable_share: Option<f64>,
+    /// Whether it is unlike the other things in view.
+    pub stands_out: f64,
+    /// How, if it does.
+    pub stands_out_by: Option<Feature>,
+    /// How many of the picture's elements are likelier to be looked at next, plus one.
+    pub rank: usize,
+}
+
+impl Target {
+    /// The middle of its box, or of what is in it if that lies all to one side.
+    pub fn middle(&self) -> [f64; 2] {
+        self.on_it.gaze
+    }
+
+    /// Its scores from one gaze.
+    pub fn verdict(&self, look: &Look) -> Verdict {
+        let eye = &look.eye;
+        let visible = score(self.contrast.ratio(&self.plan, eye));
+        let read = self.text.as_ref().map(|text| text.read(&self.plan, eye));
+        let best = self.thing.map(|thing| self.salience(&thing, eye, 0.0));
+        Verdict {
+            eccentricity_deg: eye.eccentricity(self.middle()).0,
+            visible,
+            // What cannot be seen cannot be read.
+            readable: read.map(|[best, _]| if visible < LIMIT { best.min(visible) } else { best }),
+            readable_share: read.map(|[_, share]| if visible < LIMIT { 0.0 } else { share }),
+            stands_out: best.map_or(0.0, |best| best.0.min(visible)),
+            stands_out_by: best.filter(|best| best.0.min(visible) >= LIMIT).map(|best| best.1),
+            rank: look.rank(self.rect),
+        }
+    }
+
+    /// From where it is visible.
+    pub fn visible_reach(&self) -> Reach {
+        Reach::measure(&self.on_it, self.contrast.test(&self.plan))
+    }
+
+    /// From where it is readable. None if it has no marks.
+    pub fn readable_reach(&self) -> Option<Reach> {
+        let (text, is_visible) = (self.text.as_ref()?, self.contrast.test(&self.plan));
+        Some(Reach::measure(&self.on_it, |eye| {
+            is_visible(eye) && text.reaches(&self.plan, eye, LIMIT)
+        }))
+    }
+
+    pub(crate) fn ground(&self) -> Lab {
+        to_oklab(self.figure.ground.map(decode_srgb))
+    }
+
+    /// The best score of any feature, if the target were `thing`. One below `least` may be given too low.
+    pub(crate) fn salience(&self, thing: &Thing, eye: &Eye, least: f64) -> (f64, Feature) {
+        // On a photograph, a box has no shape of its own.
+        let features = &Feature::ALL[..if self.figure.is_plain { 4 } else { 2 }];
+        features.iter().fold((0.0, Feature::Colour), |best, &feature| {
+            let unlikeness = self.company.unlikeness(feature, thing, self.ground());
+            if score(unlikeness) <= least.max(best.0) {
+                return best;
+            }
+            let seen = score(unlikeness * self.surviving(feature, thing, eye));
+            let rare = 1.0 - score(self.company.look_alikes(feature, thing) / MOST_ALIKE);
+            if seen.min(rare) > best.0 { (seen.min(rare), feature) } else { best }
+        })
+    }
+
+    /// The share of a difference that the thresholds leave, by the gain of [`askance_model::thresholds`].
+    fn surviving(&self, feature: Feature, thing: &Thing, eye: &Eye) -> f64 {
+        let (ground, own) = (self.ground(), self.thing.unwrap_or(*thing));
+        let step = |from: Lab, to: Lab| {
+            let [from, to] = [from, to].map(|lab| to_opponent(from_oklab(lab)));
+            [0, 1, 2].map(|channel| (to[channel] - from[channel]).abs())
+        };
+        let (difference, coarsest) = match feature {
+            Feature::Colour | Feature::Lightness => {
+                (step(self.company.usual_colour(feature, thing.colour, ground), thing.colour), 0.0)
+            }
+            _ => (
+                step(ground, thing.colour),
+                SHAPE_CYCLES * eye.ppd.0 / f64::from(thing.size.exp2()),
+            ),
+        };
+        // A difference has the target's shape, so its contrast in each layer is in proportion to the target's own.
+        let drawn = step(ground, own.colour);
+        let main = (0..3)
+            .fold(0, |main, channel| if drawn[channel] > drawn[main] { channel } else { main });
+        let first_too_coarse =
+            (0..bands::BAND_COUNT).take_while(|&band| bands::centre(band).0 >= coarsest).count();
+        let ratio = self.contrast.ratio_as(&self.plan, eye, |band, contrast| {
+            let per_step =
+                if band < first_too_coarse { contrast[main] / drawn[main].max(1e-4) } else { 0.0 };
+            difference.map(|step| step * per_step)
+        });
+        (1.0 - 1.0 / (ratio * ratio)).max(0.0).sqrt()
+    }
+}

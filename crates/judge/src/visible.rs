@@ -1,0 +1,112 @@
+//! Whether a target can be told from its ground.
+
+use askance_cpu::{Cpu, Spectrum};
+use askance_model::frame::Frame;
+use askance_model::geometry::Eye;
+use askance_model::plan::FieldsPlan;
+use askance_model::thresholds::FULL_CONTRAST;
+use askance_model::units::{Degrees, PixelsPerDegree, Rect};
+use askance_model::verdicts::{MOST_PARTS, PART};
+
+use crate::figure::Figure;
+use crate::reach::farthest;
+
+/// A target's contrast, part by part.
+#[derive(Clone)]
+pub struct Contrast {
+    parts: Vec<Part>,
+}
+
+#[derive(Clone)]
+struct Part {
+    centre: [f64; 2],
+    /// In each opponent channel, for each layer from the finest.
+    layers: Vec<[f32; 3]>,
+}
+
+impl Part {
+    /// Contrast over threshold, in the best layer and channel. `view` may change a layer's contrast,
+    /// given its band.
+    fn ratio(
+        &self,
+        plan: &FieldsPlan,
+        r: Degrees,
+        view: impl Fn(usize, [f32; 3]) -> [f32; 3],
+    ) -> f64 {
+        let mut most = 0.0_f32;
+        for (layer, &contrast) in
+            plan.layers().zip(&self.layers).filter(|(layer, _)| r < layer.reach)
+        {
+            let (row, contrast) = (layer.table.at(r), view(layer.band, contrast));
+            for channel in 0..3 {
+                most = most.max(contrast[channel].min(FULL_CONTRAST) * row[1 + channel]);
+            }
+        }
+        most.into()
+    }
+}
+
+impl Contrast {
+    /// Coarse bands carry a strong neighbour's contrast degrees beyond it. So each layer counts no more
+    /// than it would with the target alone on its ground.
+    pub fn new(
+        (cpu, plan, ppd): (Cpu, &FieldsPlan, PixelsPerDegree),
+        (picture, spectrum): (Frame, &Spectrum),
+        rect: Rect,
+        figure: &Figure,
+    ) -> Self {
+        let alone = figure
+            .is_plain
+            .then(|| Spectrum::alone(cpu, &plan.levels, picture, rect, figure.ground));
+        let cuts = |from: usize, to: usize| {
+            let count = ((to - from) as f64 / PART.at(ppd).0).round() as usize;
+            let count = count.clamp(1, MOST_PARTS.min(to - from));
+            (0..count)
+                .map(move |index| [index, index + 1].map(|cut| from + (to - from) * cut / count))
+        };
+        let Rect { left, top, right, bottom } = figure.extent;
+        let part = |part: Rect| {
+            let mut layers: Vec<_> = spectrum.within(part).collect();
+            for (layer, own) in layers.iter_mut().zip(alone.iter().flat_map(|it| it.within(part))) {
+                *layer = [0, 1, 2].map(|channel| layer[channel].min(own[channel]));
+            }
+            Part { centre: part.centre(), layers }
+        };
+        let rects = cuts(top, bottom).flat_map(|[top, bottom]| {
+            cuts(left, right).map(move |[left, right]| Rect { left, top, right, bottom })
+        });
+        Self { parts: rects.map(part).collect() }
+    }
+
+    /// Contrast over threshold in its best part, layer and channel, with each layer's contrast as `view` makes it.
+    pub fn ratio_as(
+        &self,
+        plan: &FieldsPlan,
+        eye: &Eye,
+        view: impl Fn(usize, [f32; 3]) -> [f32; 3],
+    ) -> f64 {
+        let ratio = |part: &Part| part.ratio(plan, eye.eccentricity(part.centre), &view);
+        self.parts.iter().map(ratio).fold(0.0, f64::max)
+    }
+
+    pub fn ratio(&self, plan: &FieldsPlan, eye: &Eye) -> f64 {
+        self.ratio_as(plan, eye, |_, contrast| contrast)
+    }
+
+    /// A quick test, for many gazes, of whether [`ratio`](Self::ratio) is at least 1.
+    pub fn test(&self, plan: &FieldsPlan) -> impl Fn(&Eye) -> bool {
+        let limit = |part: &Part| farthest(|r| part.ratio(plan, r, |_, contrast| contrast) >= 1.0);
+        let limits: Vec<_> = self.parts.iter().map(|part| (part.centre, limit(part))).collect();
+        move |eye| limits.iter().any(|&(centre, limit)| eye.eccentricity(centre) < limit)
+    }
+
+    /// As it would be if it were so many half octaves larger, each of which moves its contrast one band down.
+    pub fn enlarged(&self, half_octaves: usize) -> Self {
+        let enlarged = |part: &Part| {
+            let layers =
+                std::iter::repeat_n([0.0; 3], half_octaves).chain(part.layers.iter().copied());
+            Part { layers: layers.collect(), ..*part }
+        };
+        Self { parts: self.parts.iter().map(enlarged).collect() }
+    }
+}

@@ -1,0 +1,121 @@
+//! Verdicts, attention and clutter.
+
+use std::path::PathBuf;
+
+use askance::jobs::{Check, Place};
+use askance::{Error, Judge, Sample};
+use numpy::{Element, PyReadonlyArray3};
+use pyo3::prelude::*;
+
+use crate::files::to_image;
+use crate::jobs::{Outcome, PageKeywords};
+use crate::options::Options;
+use crate::render::{Array, picture, shape, to_array};
+use crate::{bad_value, failed, process, raised};
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct CheckKeywords<'py> {
+    inputs: Vec<PathBuf>,
+    /// In place of inputs.
+    image: Option<Array<'py>>,
+    output: Option<PathBuf>,
+    gazes: Vec<[f64; 2]>,
+    targets: Vec<String>,
+    rules: Vec<String>,
+    page: PageKeywords,
+}
+
+/// With the findings as JSON. The failure of any input is raised, since a gate must not pass without it.
+#[pyfunction]
+pub fn check(
+    py: Python,
+    options: &Options,
+    given: CheckKeywords,
+    progress: Option<Py<PyAny>>,
+) -> PyResult<(String, Outcome)> {
+    let mut job = Check::new(given.inputs);
+    job.gazes = given.gazes.into_iter().map(|gaze| gaze.map(Place::Pixels)).collect();
+    (job.output, job.targets, job.rules, job.page) =
+        (given.output, given.targets, given.rules, given.page.page()?);
+    (job.settings, job.geometry) = options.for_files();
+    let (image, renderer) =
+        (given.image.map(to_image).transpose()?, process::renderer(py, options, 0)?);
+    let checked = process::watch(py, options.threads, progress.as_ref(), |control| {
+        let control = &control.clone().with_renderer(renderer);
+        image.map_or_else(|| job.run(control), |image| job.run_on("image", image, control))
+    });
+    let checked = checked?.map_err(failed)?;
+    if let Some(failure) = checked.report.failures.first() {
+        return Err(failed(failure.clone()));
+    }
+    Ok((serde_json::to_string(&checked.findings).map_err(bad_value)?, checked.report.into()))
+}
+
+/// Also gives the picture's height and width.
+fn judged<T: Send>(
+    py: Python,
+    options: &Options,
+    array: Array,
+    work: impl FnOnce(Judge) -> Result<T, Error> + Send,
+) -> PyResult<(T, [usize; 3])> {
+    fn survey<S: Sample + Element>(
+        py: Python,
+        options: &Options,
+        array: &PyReadonlyArray3<S>,
+    ) -> PyResult<(Judge, [usize; 3])> {
+        let (samples, shape @ [height, width, _]) = (array.as_slice()?, shape(array));
+        let judge = process::run(py, options.threads, || {
+            Judge::new(&picture(samples, shape)?, &options.settings)
+        });
+        Ok((judge?.map_err(raised)?, [height, width, 1]))
+    }
+    let (judge, shape) = match &array {
+        Array::U8(array) => survey(py, options, array),
+        Array::U16(array) => survey(py, options, array),
+        Array::F32(array) => survey(py, options, array),
+    }?;
+    Ok((process::run(py, options.threads, || work(judge))?.map_err(raised)?, shape))
+}
+
+#[pyfunction]
+pub fn attention<'py>(
+    py: Python<'py>,
+    options: &Options,
+    array: Array,
+    gaze: Option<[f64; 2]>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (map, shape) = judged(py, options, array, |judge| judge.attention(gaze))?;
+    to_array(py, map, shape)
+}
+
+#[pyfunction]
+pub fn clutter(py: Python, options: &Options, array: Array) -> PyResult<f64> {
+    Ok(judged(py, options, array, |judge| Ok(judge.clutter()))?.0)
+}
+
+#[pyfunction]
+pub fn clutter_map<'py>(
+    py: Python<'py>,
+    options: &Options,
+    array: Array,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (map, shape) = judged(py, options, array, |judge| judge.clutter_map())?;
+    to_array(py, map, shape)
+}
+
+/// Planes by rows by columns, for the script that fits attention and clutter.
+#[pyfunction]
+pub fn features<'py>(
+    py: Python<'py>,
+    options: &Options,
+    array: Array,
+) -> PyResult<Bound<'py, PyAny>> {
+    let stacked = |judge: Judge| {
+        let planes = judge.features();
+        let values: Vec<f32> = planes.iter().flat_map(|plane| &plane.values).copied().collect();
+        Ok((values, [planes.len(), planes[0].size.height, planes[0].size.width]))
+    };
+    let ((values, shape), _) = judged(py, options, array, stacked)?;
+    to_array(py, values, shape)
+}

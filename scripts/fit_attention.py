@@ -1,0 +1,468 @@
+"""Fits the attention and clutter models to people, and rewrites their fitted.rs.
+
+    python scripts/fit_attention.py HUMAN_DATA
+
+HUMAN_DATA holds attention/ (pages and fixations.csv, from FiWI) and clutter/ (pictures and
+ratings.csv, from SAVOIAS). Scores are cross-validated over pictures unless they say otherwise.
+"""
+
+import argparse
+import csv
+import io
+import os
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Floats = NDArray[np.floating]
+Objective = Callable[[Floats], tuple[float, Floats]]
+
+FITTED = Path(__file__).parents[1] / "crates/model/src/attention/fitted.rs"
+PAGE_PPD = 50.0
+CLUTTER_PPD = 45.0
+OTHER_CLUTTER_PPDS = (25.0, 35.0, 60.0)
+FOLDS = 10
+SEED = 0
+
+# The planes of `Features`, in order.
+CONTENT = [
+    *("detail", "fine corners", "coarse corners", "fine uprights", "coarse uprights"),
+    *("colour edges", "colour edges about", "busy about", "shading about"),
+    *("colour contrast", "luma contrast", "faces", "marks", "headings"),
+    *("things just above", "things just left", "things above", "things below"),
+    *("text just left", "text just right", "text just above", "text above"),
+]
+PLACES = ["x", "y", "x squared", "y squared", "x times y", "middle", "border"]
+# Web pages seldom hold one odd item among equals, or a few items on a bare ground, so they say
+# little about these cues. Their weights are set, not fitted: a wholly odd item gains e^2.5 times.
+SET_WEIGHTS = {"odd": 2.5, "empty": -1.5}
+# Added for the next fixation, so that an odd item outweighs people's liking for level saccades.
+NEXT_SET_WEIGHTS = np.array([0.8, 0.0], np.float32)
+CUES = [*CONTENT, *PLACES, *SET_WEIGHTS]
+FREE = len(CONTENT) + len(PLACES)
+SOURCES = ["busy area", "corners", "colour edges", "marks"]
+
+HIDDEN_UNITS = 6
+BLUR = 1.0  # In cells.
+NSS_SHARE = 0.6  # Of the objective. The rest is likelihood, which keeps the map a fair density.
+DIRECT_PENALTY = 0.3  # On squared weights of standardised cues.
+HIDDEN_PENALTY = 0.025
+LIGHT_PENALTY = 1e-3  # For fits with few weights.
+OTHERS_BLUR = 1.5  # In cells, for the map of other people's fixations.
+SHORT_SACCADE = 1.0  # In degrees, as in the model's attention.rs.
+KNEE, MOST = 70.0, 100.0  # As in the model's clutter.rs.
+
+
+def features(image: NDArray[np.uint8], ppd: float) -> NDArray[np.float32]:
+    """The planes of `Features` for an RGB picture, as (planes, rows, columns)."""
+    height, width = image.shape[:2]
+    command = [os.environ["ASKANCE_FEATURES"], "features", str(width), str(height), str(ppd)]
+    pixels = Image.fromarray(image).convert("RGBA").tobytes()
+    output = subprocess.run(command, input=pixels, capture_output=True, check=True).stdout
+    values = np.frombuffer(output, np.float32)
+    return values[2:].reshape(-1, int(values[0]), int(values[1]))
+
+
+def read_picture(path: Path) -> NDArray[np.uint8]:
+    return np.asarray(Image.open(path).convert("RGB"))
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def folds(count: int) -> Iterator[tuple[list[int], list[int]]]:
+    """Indices to fit on, and to test on."""
+    order = np.random.default_rng(SEED).permutation(count).tolist()
+    for fold in range(FOLDS):
+        tested = order[fold::FOLDS]
+        yield [index for index in range(count) if index not in tested], tested
+
+
+def minimise(objective: Objective, start: Floats, steps: int) -> Floats:
+    """L-BFGS with backtracking. The objective gives its value and gradient."""
+    point = start.astype(np.float32)
+    value, gradient = objective(point)
+    history: list[tuple[Floats, Floats]] = []
+    for _ in range(steps):
+        direction, shares = -gradient, []
+        for move, change in reversed(history):
+            shares.append(move @ direction / (move @ change))
+            direction = direction - shares[-1] * change
+        if history:
+            move, change = history[-1]
+            direction = direction * (move @ change / (change @ change))
+        for (move, change), share in zip(history, reversed(shares), strict=True):
+            direction = direction + (share - change @ direction / (move @ change)) * move
+        for halvings in range(12):
+            move = (direction / 2**halvings).astype(np.float32)
+            new_value, new_gradient = objective(point + move)
+            if new_value < value + 1e-4 * float(gradient @ move):
+                break
+        else:
+            break
+        if move @ (new_gradient - gradient) > 0:
+            history = [*history[-19:], (move, new_gradient - gradient)]
+        point, value, gradient = point + move, new_value, new_gradient
+    return point
+
+
+def shares_of(logarithm: Floats) -> Floats:
+    """Rows that sum to one."""
+    weights = np.exp(np.maximum(logarithm - logarithm.max(-1, keepdims=True), -60))
+    return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+
+def blurred(maps: Floats, sigma: float) -> Floats:
+    """As `Plane::blurred`, over the last two axes. It is its own transpose."""
+
+    def matrix(length: int) -> Floats:
+        radius = int(np.ceil(3 * sigma))
+        taps = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
+        padded = np.pad(np.eye(length), ((radius, radius), (0, 0)), "symmetric")
+        rows = [weight * padded[tap : tap + length] for tap, weight in enumerate(taps)]
+        return np.asarray(np.sum(rows, 0) / taps.sum(), np.float32)
+
+    return matrix(maps.shape[-2]) @ maps @ matrix(maps.shape[-1])
+
+
+@dataclass
+class Page:
+    size: tuple[int, int]  # Width and height, in pixels.
+    cues: Floats  # Rows, columns, cues.
+    points: NDArray[np.int_]  # Each fixation's x and y, by observer and then in order.
+    observers: NDArray[np.int_]
+
+    def landed(self, chosen: NDArray[np.bool_] | slice = slice(None)) -> Floats:
+        """The share of fixations in each cell, split bilinearly."""
+
+        def weights(pixels: NDArray[np.int_], side: int, cells: int) -> Floats:
+            place = np.clip((pixels + 0.5) * cells / side - 0.5, 0, cells - 1)
+            return np.asarray(np.maximum(1 - abs(place[:, None] - np.arange(cells)), 0), np.float32)
+
+        x, y = self.points[chosen].T
+        rows, columns = self.cues.shape[:2]
+        return weights(y, self.size[1], rows).T @ weights(x, self.size[0], columns) / len(x)
+
+    def standard_scores(self, density: Floats) -> Floats:
+        """At each fixation, of the map stretched to the page's size. NSS is their mean."""
+        cells = Image.fromarray(density.astype(np.float32))
+        full = np.asarray(cells.resize(self.size, Image.Resampling.BILINEAR))
+        return np.asarray((full[self.points[:, 1], self.points[:, 0]] - full.mean()) / full.std())
+
+    def nss(self, density: Floats) -> float:
+        return float(self.standard_scores(density).mean())
+
+    def others_nss(self) -> float:
+        """Of each observer's fixations, on a map of everyone else's."""
+        scores = []
+        for observer in np.unique(self.observers):
+            own = self.observers == observer
+            scores.append(self.standard_scores(blurred(self.landed(~own), OTHERS_BLUR))[own])
+        return float(np.concatenate(scores).mean())
+
+
+def read_pages(folder: Path) -> list[Page]:
+    table = read_table(folder / "fixations.csv")
+    table.sort(key=lambda row: (int(row["observer"]), int(row["order"])))
+    pages = []
+    for name in sorted({row["page"] for row in table}):
+        image = read_picture(folder / name)
+        size = (image.shape[1], image.shape[0])
+        planes = features(image, PAGE_PPD)
+        assert len(planes) == len(CUES) + len(SOURCES)
+        rows = [row for row in table if row["page"] == name]
+        points = np.array([[int(row["x"]), int(row["y"])] for row in rows])
+        points = np.clip(points, 0, np.array(size) - 1)
+        observers = np.array([int(row["observer"]) for row in rows])
+        pages.append(Page(size, planes[: len(CUES)].transpose(1, 2, 0).copy(), points, observers))
+    return pages
+
+
+@dataclass
+class Network:
+    """The model of `Attention::first`."""
+
+    direct: Floats  # One for each cue.
+    hidden: Floats  # Cues by units.
+    bias: Floats
+    gain: Floats
+
+    def density(self, page: Page) -> Floats:
+        units = np.tanh(page.cues @ self.hidden + self.bias)
+        logarithm = page.cues @ self.direct + units @ self.gain
+        return blurred(shares_of(logarithm.ravel()).reshape(logarithm.shape), BLUR)
+
+
+def fit_first(pages: Sequence[Page], place_only: bool = False) -> Network:
+    cues = np.stack([page.cues for page in pages])
+    shape, cues = cues.shape[:3], cues.reshape(-1, len(CUES))
+    landed = np.stack([page.landed().ravel() for page in pages])
+    used = [CUES.index(name) for name in (PLACES if place_only else CONTENT + PLACES)]
+    units = 0 if place_only else HIDDEN_UNITS
+    set_weights = np.array([*SET_WEIGHTS.values()], np.float32) * (not place_only)
+    given = cues[:, FREE:] @ set_weights
+    mean, spread = cues[:, used].mean(0), cues[:, used].std(0)
+    inputs = np.vstack([((cues[:, used] - mean) / spread).T, np.ones(len(cues), np.float32)])
+
+    # Row 0 of the layer is the direct weights, and the others are units. Its last column is biases.
+    def unpacked(weights: Floats) -> tuple[Floats, Floats]:
+        return weights[units:].reshape(1 + units, -1), weights[:units]
+
+    start = np.random.default_rng(SEED).normal(0, 0.15, units + (1 + units) * len(inputs))
+    unpacked(start)[0][0] = -0.1 * (np.array([*used, -1]) == CUES.index("y squared"))
+    penalty = np.full(len(start), HIDDEN_PENALTY, np.float32)
+    unpacked(penalty)[0][0] = LIGHT_PENALTY if place_only else DIRECT_PENALTY
+
+    def objective(weights: Floats) -> tuple[float, Floats]:
+        layer, gain = unpacked(weights)
+        sums = layer @ inputs
+        hidden = np.tanh(sums[1:])
+        sharp = shares_of((given + sums[0] + gain @ hidden).reshape(landed.shape))
+        density = blurred(sharp.reshape(shape), BLUR).reshape(landed.shape) + 1e-12
+        deviation = density.std(1, keepdims=True)
+        scores = (density - density.mean(1, keepdims=True)) / deviation
+        nss = (scores * landed).sum(1, keepdims=True)
+        merit = NSS_SHARE * nss.sum() + (1 - NSS_SHARE) * (landed * np.log(density)).sum()
+        slope = NSS_SHARE * (landed - nss * scores / landed.shape[1]) / deviation
+        slope += (1 - NSS_SHARE) * landed / density
+        slope = blurred(slope.reshape(shape), BLUR).reshape(landed.shape)
+        slope = (sharp * (slope - (slope * sharp).sum(1, keepdims=True))).ravel()
+        by_sum = np.vstack([slope, (1 - hidden * hidden) * gain[:, None] * slope])
+        gradient = np.concatenate([hidden @ slope, (by_sum @ inputs.T).ravel()])
+        cost = float(penalty @ weights**2) - float(merit) / len(pages)
+        return cost, 2 * penalty * weights - gradient / len(pages)
+
+    layer, gain = unpacked(minimise(objective, start, 120))
+    raw = np.zeros((1 + units, len(CUES)), np.float32)
+    raw[:, used] = layer[:, :-1] / spread
+    raw[0, FREE:] = set_weights
+    return Network(raw[0], raw[1:].T, layer[1:, -1] - raw[1:, used] @ mean, gain)
+
+
+def saccade_terms(right: Floats, down: Floats) -> Floats:
+    """As in attention.rs, along a new first axis."""
+    softened = np.sqrt(right**2 + down**2 + SHORT_SACCADE**2)
+    length, nearness = np.log(softened / SHORT_SACCADE), SHORT_SACCADE / softened
+    cosine, sine = right / softened, down / softened
+    directions = [cosine, sine, cosine**2, cosine * nearness, sine**2 * nearness]
+    return np.stack([length, length**2, nearness, *directions]).astype(np.float32)
+
+
+class Saccades:
+    """A page's pairs of successive fixations."""
+
+    TERMS = 8
+    # For fitting, each saccade is compared with this many cells, drawn by their likely share.
+    RIVALS = 150
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        rows, columns = page.cues.shape[:2]
+        cell = np.array(page.size) / (columns, rows)
+        paired = page.observers[1:] == page.observers[:-1]
+        self.starts = (page.points[:-1][paired] + 0.5) / PAGE_PPD
+        column, row = ((page.points[1:][paired] + 0.5) // cell).astype(int).T
+        self.ends = row * columns + column
+        y, x = np.divmod(np.arange(rows * columns), columns)
+        self.centres = (np.stack([x, y], 1) + 0.5) * cell / PAGE_PPD
+
+        chance = shares_of(-2 * self.terms(np.arange(rows * columns)[None])[0])
+        random = np.random.default_rng(SEED)
+        rivals = [random.choice(len(row), self.RIVALS, p=row) for row in chance]
+        self.drawn = np.column_stack([self.ends, rivals])
+        self.drawn_chance = np.take_along_axis(chance, self.drawn, 1)
+
+    def terms(self, cells: NDArray[np.int_]) -> Floats:
+        """Terms, saccades, cells."""
+        offsets = (self.centres[cells] - self.starts[:, None]).astype(np.float32)
+        return saccade_terms(offsets[..., 0], offsets[..., 1])
+
+    def pulls(self, first: Network | None) -> Floats:
+        """By cell: the logarithm of the first map, and the place cues."""
+        places = self.page.cues[..., len(CONTENT) : FREE].reshape(-1, len(PLACES)).T
+        density = np.ones(len(self.centres)) if first is None else first.density(self.page)
+        return np.vstack([np.log(density.ravel()), places]).astype(np.float32)
+
+    def given(self, first: Network | None) -> Floats:
+        """By cell, the part of the logarithm that is not fitted."""
+        return (self.page.cues[..., FREE:] @ NEXT_SET_WEIGHTS).ravel() * (first is not None)
+
+    def bits(self, first: Network | None, weights: Floats) -> Floats:
+        """Each saccade's gain over a uniform guess, among all cells."""
+        ease = np.tensordot(
+            weights[: self.TERMS], self.terms(np.arange(len(self.centres))[None]), 1
+        )
+        chance = shares_of(ease + self.given(first) + weights[self.TERMS :] @ self.pulls(first))
+        return np.asarray(np.log2(chance[np.arange(len(chance)), self.ends] * len(self.centres)))
+
+
+def fit_next(pages: Sequence[Saccades], first: Network | None) -> Floats:
+    """Weights of the saccade terms and then the pulls, by conditional logistic regression."""
+    parts = [
+        np.vstack([page.terms(page.drawn), page.pulls(first)[:, page.drawn]]) for page in pages
+    ]
+    inputs = np.concatenate(parts, 1)
+    offset = np.concatenate([page.given(first)[page.drawn] for page in pages])
+    offset = offset - np.log(np.concatenate([page.drawn_chance for page in pages]))
+    flat = inputs.reshape(len(inputs), -1)
+
+    def objective(weights: Floats) -> tuple[float, Floats]:
+        chance = shares_of(offset + (weights @ flat).reshape(offset.shape))
+        cost = LIGHT_PENALTY * float(weights @ weights) - float(np.log(chance[:, 0]).mean())
+        gradient = flat @ chance.ravel() / len(chance) - inputs[:, :, 0].mean(1)
+        return cost, gradient + 2 * LIGHT_PENALTY * weights
+
+    return minimise(objective, np.zeros(len(inputs)), 60)
+
+
+def fit_attention(folder: Path) -> tuple[Network, Floats]:
+    pages = read_pages(folder)
+    saccades = [Saccades(page) for page in pages]
+    place_nss, nss, place_bits, bits = [], [], [], []
+    for fitted, tested in folds(len(pages)):
+        known, known_saccades = [pages[i] for i in fitted], [saccades[i] for i in fitted]
+        place, first = fit_first(known, place_only=True), fit_first(known)
+        place_next, model_next = fit_next(known_saccades, None), fit_next(known_saccades, first)
+        for i in tested:
+            place_nss.append(pages[i].nss(place.density(pages[i])))
+            nss.append(pages[i].nss(first.density(pages[i])))
+            place_bits.append(saccades[i].bits(None, place_next))
+            bits.append(saccades[i].bits(first, model_next))
+    first = fit_first(pages)
+    weights = fit_next(saccades, first)
+
+    error = np.std(nss, ddof=1) / np.sqrt(len(nss))
+    print(f"First look: NSS, mean over {len(pages)} pages")
+    print(f"  position alone         {np.mean(place_nss):.3f}")
+    print(f"  model                  {np.mean(nss):.3f} (standard error {error:.3f})")
+    print(f"  model, in sample       {np.mean([p.nss(first.density(p)) for p in pages]):.3f}")
+    print(f"  other people           {np.mean([page.others_nss() for page in pages]):.3f}")
+    in_sample = np.concatenate([page.bits(first, weights) for page in saccades])
+    print(f"Next fixation: bits over uniform, mean over {len(in_sample)} saccades")
+    print(f"  position and distance  {np.concatenate(place_bits).mean():.3f}")
+    print(f"  model                  {np.concatenate(bits).mean():.3f}")
+    print(f"  model, in sample       {in_sample.mean():.3f}")
+    return first, weights
+
+
+def clutter_weights(sources: Floats, ratings: Floats, categories: NDArray[np.str_]) -> Floats:
+    """Ridge regression within categories, since ratings compare only there, scaled so that the
+    mean sum is the mean rating."""
+    x, y = sources / sources.std(0), ratings.copy()
+    for category in np.unique(categories):
+        x[categories == category] -= x[categories == category].mean(0)
+        y[categories == category] -= y[categories == category].mean()
+    weights = np.linalg.solve(x.T @ x + 0.1 * len(x) * np.eye(x.shape[1]), x.T @ y) / sources.std(0)
+    assert (weights > 0).all(), "more of any source must be more clutter"
+    return np.asarray(weights * ratings.mean() / (sources @ weights).mean())
+
+
+def clutter_score(total: Floats) -> Floats:
+    return np.where(
+        total > KNEE, KNEE + (MOST - KNEE) * np.tanh((total - KNEE) / (MOST - KNEE)), total
+    )
+
+
+def jpeg_size(image: NDArray[np.uint8]) -> int:
+    file = io.BytesIO()
+    Image.fromarray(image).save(file, "JPEG", quality=75)
+    return file.tell()
+
+
+def fit_clutter(folder: Path) -> Floats:
+    table = read_table(folder / "ratings.csv")
+    images = [read_picture(folder / row["picture"]) for row in table]
+    ratings = np.array([float(row["complexity"]) for row in table])
+    categories = np.array([row["category"] for row in table])
+    sources = {
+        ppd: np.array([features(image, ppd)[len(CUES) :].mean((1, 2)) for image in images])
+        for ppd in (CLUTTER_PPD, *OTHER_CLUTTER_PPDS)
+    }
+    scores = {ppd: np.zeros(len(table)) for ppd in sources}
+    for fitted, tested in folds(len(table)):
+        weights = clutter_weights(sources[CLUTTER_PPD][fitted], ratings[fitted], categories[fitted])
+        for ppd in sources:
+            scores[ppd][tested] = clutter_score(sources[ppd][tested] @ weights)
+    weights = clutter_weights(sources[CLUTTER_PPD], ratings, categories)
+
+    def report(name: str, values: Floats) -> None:
+        groups = [categories == category for category in np.unique(categories)]
+        correlations = [np.corrcoef(values[group], ratings[group])[0, 1] for group in groups]
+        print(f"  {name:23}" + "  ".join(f"{r:.3f}" for r in correlations))
+
+    print(f"Clutter: r with ratings, for {' and '.join(np.unique(categories))}")
+    report("size of a JPEG", np.array([float(jpeg_size(image)) for image in images]))
+    for ppd in sources:
+        report(f"model at {ppd:.0f} ppd", scores[ppd])
+    report("model, in sample", clutter_score(sources[CLUTTER_PPD] @ weights))
+    return weights
+
+
+def rust(values: Floats) -> str:
+    """Nested arrays, to five figures."""
+    if values.ndim == 0:
+        return repr(float(f"{float(values):.5g}") + 0.0)
+    return "[" + ", ".join(rust(np.asarray(value)) for value in values) + "]"
+
+
+def write_fitted(first: Network, after: Floats, clutter: Floats) -> None:
+    saccade, (power, *places) = after[: Saccades.TERMS], after[Saccades.TERMS :]
+    next_direct = np.concatenate([np.zeros(len(CONTENT)), places, NEXT_SET_WEIGHTS])
+    bias_and_gain = np.stack([first.bias, first.gain], 1)
+
+    def named(values: Floats, names: Sequence[str]) -> str:
+        lines = zip(values, names, strict=True)
+        return "[\n" + "".join(f"{rust(np.asarray(v))}, // {name}\n" for v, name in lines) + "]"
+
+    FITTED.write_text(
+        f"""\
+//! Written by `scripts/fit_attention.py`: do not edit. Fitted to fixations from FiWI (Shen & Zhao
+//! 2014) and ratings from SAVOIAS (Saraee, Jalal & Betke).
+
+// A fitted number may happen to be near a famous one.
+#![allow(clippy::approx_constant)]
+
+use super::{{CUES, SACCADE_TERMS}};
+use crate::clutter::SOURCES;
+
+/// What one unit of each cue adds to the logarithm of a cell's pull. The last two are not fitted.
+pub const DIRECT: [f32; CUES] = {named(first.direct, CUES)};
+
+/// Each hidden unit adds `gain * tanh(weights · cues + bias)` to that.
+pub const HIDDEN: [[f32; CUES]; {HIDDEN_UNITS}] = {rust(first.hidden.T)};
+pub const HIDDEN_BIAS_AND_GAIN: [[f32; 2]; {HIDDEN_UNITS}] = {rust(bias_and_gain)};
+
+/// σ in cells of the last blur, for the scatter of fixations about their target.
+pub const BLUR: f32 = {BLUR};
+
+/// The next fixation follows the first map to this power. To its logarithm are added the cues times
+/// [`NEXT_DIRECT`], and the saccade's terms times [`SACCADE`].
+pub const NEXT_POWER: f32 = {rust(np.asarray(power))};
+pub const NEXT_DIRECT: [f32; CUES] = {rust(next_direct)};
+pub const SACCADE: [f32; SACCADE_TERMS] = {rust(saccade)};
+
+/// Points of clutter for one unit of each source.
+pub const CLUTTER_WEIGHTS: [f32; SOURCES] = {named(clutter, SOURCES)};
+""",
+        encoding="utf-8",
+    )
+    subprocess.run(["rustfmt", "--edition", "2024", FITTED], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fits the attention and clutter models to people.")
+    parser.add_argument("human_data", type=Path, help="the folder with attention/ and clutter/")
+    folder = parser.parse_args().human_data
+    first, after = fit_attention(folder / "attention")
+    write_fitted(first, after, fit_clutter(folder / "clutter"))
+
+
+if __name__ == "__main__":
+    main()
