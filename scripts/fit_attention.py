@@ -3,13 +3,13 @@
     python scripts/fit_attention.py HUMAN_DATA
 
 HUMAN_DATA holds attention/ (pages and fixations.csv, from FiWI) and clutter/ (pictures and
-ratings.csv, from SAVOIAS). Scores are cross-validated over pictures unless they say otherwise.
+ratings.csv, from SAVOIAS). It needs the package,
+built from this checkout. Scores are cross-validated over pictures unless they say otherwise.
 """
 
 import argparse
 import csv
 import io
-import os
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+
+from askance import _native
 
 Floats = NDArray[np.floating]
 Objective = Callable[[Floats], tuple[float, Floats]]
@@ -60,12 +62,7 @@ KNEE, MOST = 70.0, 100.0  # As in the model's clutter.rs.
 
 def features(image: NDArray[np.uint8], ppd: float) -> NDArray[np.float32]:
     """The planes of `Features` for an RGB picture, as (planes, rows, columns)."""
-    height, width = image.shape[:2]
-    command = [os.environ["ASKANCE_FEATURES"], "features", str(width), str(height), str(ppd)]
-    pixels = Image.fromarray(image).convert("RGBA").tobytes()
-    output = subprocess.run(command, input=pixels, capture_output=True, check=True).stdout
-    values = np.frombuffer(output, np.float32)
-    return values[2:].reshape(-1, int(values[0]), int(values[1]))
+    return _native.features(_native.Options(ppd=ppd), np.ascontiguousarray(image))
 
 
 def read_picture(path: Path) -> NDArray[np.uint8]:

@@ -234,7 +234,8 @@ impl Target {
             });
         let advice = Advice { larger, stronger, clear_deg, ..Advice::new(Score::Readable, why) };
         let passes = |eye: &Eye| passes(text, eye, 1.0, 1.0);
-        let start = if passes(&self.on_it) { self.middle() } else { middle(nearest) };
+        let mut starts = [self.middle(), middle(nearest)].into_iter().chain(text.places());
+        let start = starts.find(|&gaze| passes(&Eye { gaze, ..*eye })).unwrap_or(self.middle());
         self.nearer(advice, start, eye, passes)
     }
 

@@ -16,12 +16,16 @@ pub fn of_marks(
     lines: &[Line],
     things: &[Thing],
 ) -> Vec<Rect> {
-    // A photograph has chance marks, but few in a row, and none on a plain ground.
     let is_meant = |line: &&Line| {
-        let is_plain = || Figure::of(picture, line.rect).is_some_and(|it| it.is_plain);
-        line.letters.len() > WORD
-            || (line.letters.len() > 1 || line.letter_height >= LEAST_SYMBOL.at(ppd).0)
-                && is_plain()
+        let ground = || Figure::of(picture, line.rect);
+        match line.letters.len() {
+            _ if line.is_all_stems() => false,
+            ..=2 => {
+                line.letter_height >= LEAST_SYMBOL.at(ppd).0
+                    && ground().is_some_and(|it| it.unevenness <= FLAT_GROUND)
+            }
+            count => count > WORD || ground().is_some_and(|it| it.is_plain),
+        }
     };
     let lines: Vec<_> = lines.iter().filter(is_meant).collect();
     let rects: Vec<_> = lines.iter().map(|line| line.rect).collect();
@@ -33,15 +37,20 @@ pub fn of_marks(
             rects[first].gaps(rects[second]),
             lines[first].letter_height / lines[second].letter_height,
         );
+        let most = if down < 0.0 { LINE_HEIGHTS } else { BLOCK_HEIGHTS };
         across < 0.0
-            && (down < 0.0
-                || down <= BLOCK_GAP * height(first).max(height(second))
-                    && ratio.max(1.0 / ratio) <= BLOCK_HEIGHTS)
+            && down <= BLOCK_GAP * height(first).max(height(second))
+            && ratio.max(1.0 / ratio) <= most
     };
     let whole =
         |group: Vec<usize>| group.into_iter().map(|index| rects[index]).reduce(Rect::joined);
     let mut blocks: Vec<_> =
         groups(&rects, reach, in_block).into_iter().filter_map(whole).collect();
+
+    let (atlas, all) = (Atlas::new(&blocks), blocks.clone());
+    blocks.retain(|&block| {
+        !atlas.near(block).any(|other| all[other] != block && all[other].cut_to(block) == block)
+    });
 
     let (atlas, labels) = (Atlas::new(&blocks), blocks.clone());
     for &Thing { rect, .. } in things {

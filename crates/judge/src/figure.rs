@@ -8,6 +8,8 @@ use askance_model::verdicts::{EXTENT_STEP, GROUND_MARGIN, PLAIN_GROUND};
 #[derive(Clone, Copy)]
 pub struct Figure {
     pub ground: [f32; 3],
+    /// The median step from it, along the line round the box.
+    pub unevenness: f32,
     /// If not, as on a photograph, the target cannot be lifted off it.
     pub is_plain: bool,
     /// The colour in the box that is farthest from the ground.
@@ -56,6 +58,6 @@ impl Figure {
         let ((left, right), (top, bottom)) = (span(&columns, rect.left)?, span(&rows, rect.top)?);
         let unevenness = median(ring.iter().map(|&pixel| step(pixel, ground)).collect());
         let is_plain = unevenness <= PLAIN_GROUND * greatest;
-        Some(Self { ground, is_plain, ink, extent: Rect { left, top, right, bottom } })
+        Some(Self { ground, unevenness, is_plain, ink, extent: Rect { left, top, right, bottom } })
     }
 }

@@ -9,6 +9,7 @@ use askance_model::frame::{Depth, Frame};
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::{Rect, Size};
+use askance_model::verdicts::FIXATED_CELLS;
 
 use crate::attention::{Attention, Features};
 use crate::clutter::clutter;
@@ -77,7 +78,7 @@ impl Judge {
             let marks = Letter::all(cpu, plan.marks, frame);
             let rects: Vec<_> = marks.iter().map(|it| it.rect().cut_to(Rect::of(size))).collect();
             rayon::join(
-                || lines::find(cpu, plan.marks, frame, marks),
+                || lines::find(cpu, plan.marks, eye.ppd, frame, marks),
                 || Features::new(frame, eye.ppd.0, &rects),
             )
         };
@@ -130,8 +131,10 @@ impl Judge {
             let letters = self.lines[line].letters.iter();
             letters.filter(|letter| rect.contains(letter.rect().centre())).copied().collect()
         };
-        let middle =
-            if figure.extent.contains(rect.centre()) { rect } else { figure.extent }.centre();
+        let text = Text::new(lines.into_iter().map(inside).collect());
+        let content = text.as_ref().map_or(figure.extent, Text::extent);
+        let middle = if content.contains(rect.centre()) { rect } else { content }.centre();
+        let thing = self.sketch.target(rect, to_oklab(figure.ground.map(decode_srgb)));
         Ok(Target {
             plan: self.plan.clone(),
             rect,
@@ -142,9 +145,14 @@ impl Judge {
                 rect,
                 &figure,
             ),
-            text: Text::new(lines.into_iter().map(inside).collect()),
-            thing: self.sketch.target(rect, to_oklab(figure.ground.map(decode_srgb))),
-            company: Company::new(self.sketch.things_for(figure.extent), rect, ppd),
+            text,
+            thing,
+            company: Company::new(
+                self.sketch.things_for(figure.extent),
+                rect,
+                thing.map_or(0.0, |it| it.piece_area()),
+                ppd,
+            ),
             figure,
         })
     }
@@ -157,7 +165,9 @@ impl Judge {
 
     /// The likeliest place of a first look.
     pub fn first_fixation(&self) -> [f64; 2] {
-        let Plane { size, values } = self.attention.first();
+        let first = self.attention.first();
+        let held = first.blurred(FIXATED_CELLS);
+        let Plane { size, values } = first.zip(&held, |own, held| own * held.powi(3));
         let best = (0..values.len())
             .fold(0, |best, cell| if values[cell] > values[best] { cell } else { best });
         [

@@ -3,7 +3,7 @@
 use askance_cpu::{Cpu, Letter};
 use askance_model::frame::Frame;
 use askance_model::plan::MarksPlan;
-use askance_model::units::Rect;
+use askance_model::units::{PixelsPerDegree, Rect};
 use askance_model::verdicts::*;
 
 use crate::figure::median;
@@ -21,11 +21,38 @@ fn height(rect: Rect) -> f64 {
     rect.size().height as f64
 }
 
+fn aspect(rect: Rect) -> f64 {
+    rect.size().width as f64 / height(rect)
+}
+
+impl Line {
+    pub fn is_all_stems(&self) -> bool {
+        self.letters.iter().all(|letter| aspect(letter.rect()) < STEM)
+    }
+}
+
+/// Whether enough of these stand as the letters of a word do.
+fn share_a_baseline(rects: impl Iterator<Item = Rect>) -> bool {
+    let mut wide: Vec<_> = rects.filter(|&rect| aspect(rect) >= STEM).collect();
+    wide.sort_by_key(|rect| rect.bottom);
+    wide.windows(GIANT_LINE)
+        .any(|run| (run[GIANT_LINE - 1].bottom - run[0].bottom) as f64 <= BASELINE * height(run[0]))
+}
+
 /// `marks` are those that `plan` finds.
-pub fn find(cpu: Cpu, plan: MarksPlan, picture: Frame, mut marks: Vec<Letter>) -> Vec<Line> {
+pub fn find(
+    cpu: Cpu,
+    plan: MarksPlan,
+    ppd: PixelsPerDegree,
+    picture: Frame,
+    mut marks: Vec<Letter>,
+) -> Vec<Line> {
     let is_giant = |letter: &Letter| height(letter.rect()) > f64::from(plan.tallest << plan.level);
     let coarse = MarksPlan { level: plan.level + GIANT_LEVELS, ..plan };
     marks.extend(Letter::all(cpu, coarse, picture).into_iter().filter(is_giant));
+    marks.retain(|mark| {
+        height(mark.rect()) < RULE_HEIGHT.at(ppd).0 || aspect(mark.rect()) >= RULE_ASPECT
+    });
 
     let rects: Vec<_> = marks.iter().map(Letter::rect).collect();
     let reach = |rect: Rect| {
@@ -43,10 +70,10 @@ pub fn find(cpu: Cpu, plan: MarksPlan, picture: Frame, mut marks: Vec<Letter>) -
     let line = |mut members: Vec<usize>| {
         let letter_height: f64 =
             median(members.iter().map(|&index| height(rects[index]) as f32).collect()).into();
-        let is_short = members.len() < GIANT_LINE;
+        let is_word = share_a_baseline(members.iter().map(|&index| rects[index]));
         members.retain(|&index| {
             height(rects[index]) >= LEAST_LETTER * letter_height
-                && !(is_short && is_giant(&marks[index]))
+                && (is_word || !is_giant(&marks[index]))
         });
         members.sort_by_key(|&index| rects[index].left);
         let rect = members.iter().map(|&index| rects[index]).reduce(Rect::joined)?;

@@ -4,7 +4,7 @@ use askance_cpu::Letter;
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::Rect;
-use askance_model::verdicts::{LIMIT, WORD};
+use askance_model::verdicts::{LIMIT, RUN, run_of};
 
 /// The letters in a target, line by line. There is at least one.
 #[derive(Clone)]
@@ -33,34 +33,52 @@ impl Text {
         self.lines.iter().flatten()
     }
 
-    /// Every word-sized run of letters.
-    pub fn runs(&self) -> impl Iterator<Item = &[Letter]> {
-        self.lines.iter().flat_map(|line| line.windows(WORD.min(line.len())))
+    pub fn extent(&self) -> Rect {
+        self.letters().map(Letter::rect).reduce(Rect::joined).unwrap_or_default()
     }
 
-    /// The legibility of the worst letter in the best run, and the share of all letters that are legible.
+    /// Some places at which it may be looked at, from the longest line's middle on.
+    pub fn places(&self) -> impl Iterator<Item = [f64; 2]> {
+        let longest =
+            self.lines.iter().max_by_key(|line| line.len()).map_or(&[][..], Vec::as_slice);
+        [4, 3, 5, 2, 6, 1, 7]
+            .into_iter()
+            .filter_map(|eighths| Some(longest.get(longest.len() * eighths / 8)?.rect().centre()))
+    }
+
+    /// Every word-sized run of letters.
+    pub fn runs(&self) -> impl Iterator<Item = &[Letter]> {
+        self.lines.iter().flat_map(|line| line.windows(RUN.min(line.len())))
+    }
+
+    /// The legibility of the worst letter that the best run needs, and the share of all letters that are legible.
     pub fn read(&self, plan: &FieldsPlan, eye: &Eye) -> [f64; 2] {
         let (mut best, mut legible) = (0.0, 0);
         for line in &self.lines {
             let each: Vec<_> = line.iter().map(|letter| legibility(letter, plan, eye)).collect();
-            let worst = |run: &[f64]| run.iter().copied().fold(1.0, f64::min);
-            best = each.windows(WORD.min(line.len())).map(worst).fold(best, f64::max);
+            let [needed, among] = run_of(line.len());
+            let worst_needed = |run: &[f64]| {
+                let mut sorted = [0.0; RUN];
+                sorted[..among].copy_from_slice(run);
+                sorted.sort_unstable_by(f64::total_cmp);
+                sorted[RUN - needed]
+            };
+            best = each.windows(among).map(worst_needed).fold(best, f64::max);
             legible += each.iter().filter(|&&value| value >= LIMIT).count();
         }
         [best, legible as f64 / self.letters().count() as f64]
     }
 
-    /// Whether [`read`](Self::read) would give at least `least`. Most letters need no look.
+    /// Whether [`read`](Self::read) would give at least `least`. It stops at the first run that does.
     pub fn reaches(&self, plan: &FieldsPlan, eye: &Eye, least: f64) -> bool {
         self.lines.iter().any(|line| {
-            let (length, mut start) = (WORD.min(line.len()), 0);
-            while let Some(run) = line.get(start..start + length) {
-                match run.iter().rposition(|letter| legibility(letter, plan, eye) < least) {
-                    Some(failed) => start += failed + 1,
-                    None => return true,
-                }
-            }
-            false
+            // One bit for each of the last letters.
+            let ([needed, among], mut legible) = (run_of(line.len()), 0_u32);
+            line.iter().any(|letter| {
+                legible = (legible << 1 | u32::from(legibility(letter, plan, eye) >= least))
+                    % (1 << among);
+                legible.count_ones() as usize >= needed
+            })
         })
     }
 

@@ -62,6 +62,7 @@ pub struct Company {
     things: Arc<[Thing]>,
     in_view: Range<usize>,
     target: Rect,
+    ppd: PixelsPerDegree,
     /// Their mean. Zero if there are none.
     strength: f32,
     /// For each feature, the means of x, y, xx, yy and xy.
@@ -69,28 +70,43 @@ pub struct Company {
 }
 
 impl Company {
-    /// `things` are in the order of their tops.
-    pub fn new(things: &Arc<[Thing]>, target: Rect, ppd: PixelsPerDegree) -> Self {
+    /// `things` are in the order of their tops. In shape, those count most that are about as large as one of
+    /// the target's pieces: a headline is large among letters, whatever pictures are beside it.
+    pub fn new(things: &Arc<[Thing]>, target: Rect, piece_area: f32, ppd: PixelsPerDegree) -> Self {
         let (view, near) = (IN_VIEW.at(ppd).0 as usize, NEAR.at(ppd).0);
         let from = |top: usize| things.partition_point(|thing| thing.rect.top < top);
         let in_view = from(target.top.saturating_sub(view))..from(target.bottom + view);
-        let mut company =
-            Self { things: things.clone(), in_view, target, strength: 0.0, moments: [[0.0; 5]; 4] };
-        let (mut total, mut strength, mut sums) = (f64::MIN_POSITIVE, 0.0, company.moments);
+        let mut company = Self {
+            things: things.clone(),
+            in_view,
+            target,
+            ppd,
+            strength: 0.0,
+            moments: [[0.0; 5]; 4],
+        };
+        let (mut totals, mut strength, mut sums) = ([f64::MIN_POSITIVE; 4], 0.0, company.moments);
         for thing in company.others() {
             let [across, down] = thing.rect.gaps(target).map(|gap| gap.max(0.0) / near);
-            let weight =
-                f64::from(thing.area * thing.strength) / (1.0 + across * across + down * down);
-            (total, strength) = (total + weight, strength + weight * f64::from(thing.strength));
-            for (feature, sums) in Feature::ALL.into_iter().zip(&mut sums) {
-                let ([x, y], [xx, yy]) = (feature.of(thing), feature.variance_in(thing));
-                for (sum, value) in sums.iter_mut().zip([x, y, x * x + xx, y * y + yy, x * y]) {
+            let share = f64::from(thing.strength) / (1.0 + across * across + down * down).powi(2);
+            strength += share * f64::from(thing.area * thing.strength);
+            for feature in Feature::ALL {
+                let area = match feature {
+                    Feature::Colour | Feature::Lightness => thing.area,
+                    _ => thing.area.min(piece_area.powi(2) / thing.piece_area()),
+                };
+                let (weight, [x, y], [xx, yy]) =
+                    (share * f64::from(area), feature.of(thing), feature.variance_in(thing));
+                totals[feature as usize] += weight;
+                for (sum, value) in
+                    sums[feature as usize].iter_mut().zip([x, y, x * x + xx, y * y + yy, x * y])
+                {
                     *sum += weight * f64::from(value);
                 }
             }
         }
-        company.strength = (strength / total) as f32;
-        company.moments = sums.map(|sums| sums.map(|sum| sum / total));
+        company.strength = (strength / totals[0]) as f32;
+        company.moments =
+            std::array::from_fn(|feature| sums[feature].map(|sum| sum / totals[feature]));
         company
     }
 
@@ -145,6 +161,7 @@ impl Company {
                 from_ground(feature, value) < from_ground(feature, [mean_x as f32, mean_y as f32]),
             ),
             Feature::Orientation => prominence,
+            Feature::Size if x < 0.0 && own.area > MANY_PIECES * own.piece_area() => 0.0,
             Feature::Size => prominence * lesser(x < 0.0),
         };
         (share * distance).min(in_colour.max(in_lightness)).into()
@@ -159,8 +176,13 @@ impl Company {
             if squared >= ALIKE[1].powi(2) {
                 return 0.0;
             }
-            let share = (thing.area / own.area).min(1.0) * (thing.strength / own.strength).min(1.0);
-            f64::from(share) * (1.0 - smoothstep(ALIKE[0], ALIKE[1], squared.sqrt()))
+            let [across, down] = thing.rect.gaps(self.target).map(|gap| gap.max(0.0) / self.ppd.0);
+            let nearness =
+                1.0 - smoothstep(PEER_DISTANCE[0].0, PEER_DISTANCE[1].0, across.hypot(down));
+            let area = f64::from(thing.area / own.area).min(1.0);
+            area.max(nearness * smoothstep(PEER_AREA[0], PEER_AREA[1], area))
+                * f64::from(thing.strength / own.strength / FAINTER).min(1.0)
+                * (1.0 - smoothstep(ALIKE[0], ALIKE[1], squared.sqrt()))
         };
         self.others().map(worth).sum()
     }

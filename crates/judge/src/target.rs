@@ -53,7 +53,7 @@ pub struct Verdict {
 }
 
 impl Target {
-    /// The middle of its box, or of what is in it if that lies all to one side.
+    /// The middle of its box, or of its letters or other content if they lie all to one side.
     pub fn middle(&self) -> [f64; 2] {
         self.on_it.gaze
     }
@@ -84,9 +84,11 @@ impl Target {
     /// From where it is readable. None if it has no marks.
     pub fn readable_reach(&self) -> Option<Reach> {
         let (text, is_visible) = (self.text.as_ref()?, self.contrast.test(&self.plan));
-        Some(Reach::measure(&self.on_it, |eye| {
-            is_visible(eye) && text.reaches(&self.plan, eye, LIMIT)
-        }))
+        let passes = |eye: &Eye| is_visible(eye) && text.reaches(&self.plan, eye, LIMIT);
+        // Its middle may lie between two columns.
+        let mut eyes =
+            [self.middle()].into_iter().chain(text.places()).map(|gaze| Eye { gaze, ..self.on_it });
+        Some(Reach::measure(&eyes.find(passes).unwrap_or(self.on_it), passes))
     }
 
     pub(crate) fn ground(&self) -> Lab {

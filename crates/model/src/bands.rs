@@ -7,7 +7,7 @@ use crate::{REFERENCE_PPD, smoothstep};
 pub const BAND_COUNT: usize = 12;
 
 /// The cutoff at the fovea: the highest frequency that the reference density can show.
-const FOVEAL_CUTOFF: CyclesPerDegree = CyclesPerDegree(REFERENCE_PPD / 2.0);
+pub const FOVEAL_CUTOFF: CyclesPerDegree = CyclesPerDegree(REFERENCE_PPD / 2.0);
 
 /// A half-octave band's gain at its own centre.
 pub const PEAK_GAIN: f32 = 0.25;

@@ -27,6 +27,7 @@ pub mod table;
 pub mod thresholds;
 pub mod units;
 pub mod verdicts;
+pub mod visibility;
 
 pub use plan::Plan;
 pub use settings::Settings;

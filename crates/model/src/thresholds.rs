@@ -27,7 +27,8 @@ const RISE_POWER: f64 = -0.66;
 /// [`FULL_CONTRAST`]. Fitted with the constants above.
 const FADE: [f64; 2] = [0.0, 0.8];
 
-fn foveal(csf: &Csf, f: CyclesPerDegree) -> f64 {
+/// The threshold contrast of a grating that is looked at.
+pub fn foveal(csf: &Csf, f: CyclesPerDegree) -> f64 {
     1.0 / csf.sensitivity(f, Degrees(0.0), PI * (CYCLES / f.0).powi(2))
 }
 

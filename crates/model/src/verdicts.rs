@@ -33,8 +33,15 @@ pub const MOST_PARTS: usize = 12;
 /// Reach is measured in this many directions.
 pub const DIRECTIONS: usize = 24;
 
-/// A target is readable if so many neighbouring letters are, or all of a shorter line.
+/// A line is readable if so many letters are, among so many that stand together. Narrow letters side by side
+/// crowd each other even at the gaze, and a word is read without them.
 pub const WORD: usize = 4;
+pub const RUN: usize = 6;
+
+/// For a line of this many letters, `[legible, among]`. A short one is a word or a number by itself.
+pub fn run_of(letters: usize) -> [usize; 2] {
+    [if letters < WORD { letters } else { WORD.min(letters - 1) }, RUN.min(letters)]
+}
 
 /// Two marks are in one line if they share this much of the shorter's rows, the gap between them is
 /// within this share of the taller's height, and that is at most so many times the other's.
@@ -45,12 +52,25 @@ pub const LINE_HEIGHTS: f64 = 2.3;
 /// A mark under this share of its line's median height is a dot or an accent.
 pub const LEAST_LETTER: f64 = 0.6;
 
-/// Letters too tall to be marks are sought this many levels up, and count in a line of at least so many.
+/// A mark that is this tall, and narrower than this share of that, is a rule or a border.
+pub const RULE_HEIGHT: Degrees = Degrees(0.4);
+pub const RULE_ASPECT: f64 = 0.14;
+
+/// A mark narrower than this share of its height is a *stem*. Stems alone are dividers, or a chart's bars.
+pub const STEM: f64 = 0.4;
+
+/// Letters too tall to be marks are sought this many levels up. They count if at least so many that are
+/// no stems stand on one baseline, within this share of their height.
 pub const GIANT_LEVELS: usize = 2;
 pub const GIANT_LINE: usize = 3;
+pub const BASELINE: f64 = 0.04;
 
-/// A lone mark that is shorter than this is a speck, and no element.
-pub const LEAST_SYMBOL: Degrees = Degrees(0.2);
+/// One or two marks that are shorter than this are specks or quotes, and no element.
+pub const LEAST_SYMBOL: Degrees = Degrees(0.17);
+
+/// One or two marks are an element only if half of the line round them is within this of their ground, in sRGB
+/// from 0 to 1. A photograph has chance marks, but few in a row, and none on so flat a ground.
+pub const FLAT_GROUND: f32 = 1.5 / 255.0;
 
 /// Two lines are in one block if the gap between them is within this share of the taller's height, and
 /// the one's letters are at most so many times as tall as the other's.
@@ -76,7 +96,7 @@ pub const GROUND_OVER_TARGET: f64 = 3.0;
 /// A pixel is part of a thing if it is this far from its ground, in Oklab. JPEG's ripples are less.
 pub const INK: f32 = 0.03;
 
-/// A thing counts by half at this distance from the target, and not at all so far above or below it.
+/// A thing counts by a quarter at this distance from the target, and not at all so far above or below it.
 pub const NEAR: Degrees = Degrees(6.0);
 pub const IN_VIEW: Degrees = Degrees(20.0);
 
@@ -98,8 +118,24 @@ pub const LESSER: f32 = 0.6;
 /// Another thing is a *look-alike* in a feature `[wholly within, not at all beyond]` these shares of its step.
 pub const ALIKE: [f64; 2] = [0.5, 1.0];
 
+/// A look-alike counts by its area over the target's, so that letters add up. One that is near and not much
+/// smaller counts as a whole one: `[not, wholly]` from these shares of that area, `[wholly, not]` at these distances.
+pub const PEER_AREA: [f64; 2] = [0.1, 0.25];
+pub const PEER_DISTANCE: [Degrees; 2] = [Degrees(8.0), Degrees(14.0)];
+
+/// A look-alike with less than this share of the target's strength counts in proportion.
+pub const FAINTER: f32 = 0.5;
+
 /// With look-alikes of this many times its own area, a target is one of many.
 pub const MOST_ALIKE: f64 = 1.5;
 
 /// Orientation and size are told by detail of at least this many cycles over a thing's length.
 pub const SHAPE_CYCLES: f64 = 0.7;
+
+/// A target with this many times the ink of one of its pieces is text or a pattern. Its pieces keep each
+/// other company, so it does not stand out by being fine.
+pub const MANY_PIECES: f32 = 2.0;
+
+/// The likeliest first fixation is a peak in the part of the map that holds the most, where a part is
+/// a Gaussian of this σ in cells. A speck of colour may be higher, but holds little.
+pub const FIXATED_CELLS: f32 = 4.0;

@@ -21,6 +21,13 @@ pub struct Thing {
     pub size: f32,
 }
 
+impl Thing {
+    /// About the area of one of its pieces.
+    pub fn piece_area(&self) -> f32 {
+        (2.0 * self.size).exp2()
+    }
+}
+
 /// Over pixels of the sketch. Each counts by its squared distance from the ground, unless it says otherwise.
 #[derive(Clone, Copy, Default)]
 pub struct Sums {

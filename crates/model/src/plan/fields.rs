@@ -5,15 +5,14 @@ use super::crowding::MarksPlan;
 use crate::bands::BAND_COUNT;
 use crate::crowding::LETTER_CYCLES;
 use crate::csf::{Channel, Csf};
-use crate::pyramid::Layer;
 use crate::settings::Settings;
-use crate::table::Table;
 use crate::thresholds;
 use crate::units::{CyclesPerDegree, Degrees, PixelsPerDegree};
+use crate::visibility::GratingLimits;
 
 #[derive(Clone, Debug)]
 pub struct FieldsPlan {
-    /// A layer's table has columns `[1 if visible at all, achromatic, red-green, yellow-violet sensitivity]`.
+    /// A layer's table is that of [`GratingLimits::table`].
     pub levels: Vec<LevelPlan>,
     pub marks: MarksPlan,
     achromatic: Csf,
@@ -24,16 +23,9 @@ impl FieldsPlan {
     pub fn new(settings: &Settings) -> Self {
         let ppd = PixelsPerDegree(settings.viewing.ppd());
         let csfs = Channel::ALL.map(|channel| Csf::new(channel, settings.luminance_cd_m2));
-        let table = |layer: &Layer| {
-            Table::new(|r| {
-                let f = crate::bands::centre(layer.band);
-                let [achromatic, red_green, yellow_violet] =
-                    csfs.map(|csf| thresholds::sensitivity(&csf, &csfs[0], f, r));
-                [f64::from(achromatic > 0.0), achromatic, red_green, yellow_violet]
-            })
-        };
+        let limits = GratingLimits::new(&csfs, ppd);
         Self {
-            levels: plan_levels(ppd, table),
+            levels: plan_levels(ppd, |layer| limits.table(layer)),
             marks: MarksPlan::new(settings),
             achromatic: csfs[0],
         }

@@ -7,13 +7,13 @@ use super::{Effort, NO_LIMIT, each};
 use crate::display::{Item, Shape, stands_out};
 use crate::report::{Check, Report};
 
-const RED: [u8; 3] = [214, 40, 40];
-const GREEN: [u8; 3] = [30, 140, 60];
-const BLUE: [u8; 3] = [50, 100, 235];
-const GREY: [u8; 3] = [122; 3];
-const GROUNDS: [[u8; 3]; 3] = [[255; 3], [16; 3], [205; 3]];
+const RED: [u8; 3] = [200, 30, 50];
+const GREEN: [u8; 3] = [20, 150, 80];
+const BLUE: [u8; 3] = [40, 110, 220];
+const GREY: [u8; 3] = [110; 3];
+const GROUNDS: [[u8; 3]; 3] = [[248; 3], [24; 3], [190; 3]];
 
-const BAR: Item = Item { shape: Shape::Bar, colour: GREY, turn_deg: 0.0, size_deg: 0.9 };
+const BAR: Item = Item { shape: Shape::Bar, colour: GREY, turn_deg: 0.0, size_deg: 0.8 };
 const DISC: Item = Item { shape: Shape::Disc, size_deg: 0.5, ..BAR };
 
 /// A target, and the distractors that are taken in turn.
@@ -120,7 +120,7 @@ fn score(
 ) -> Result<f64, Error> {
     let items: Vec<_> =
         [target].into_iter().chain(distractors.iter().cycle()).take(count).copied().collect();
-    stands_out(&items, ground, &mut Rng::with_seed(seed as u64))
+    stands_out(&items, ground, &mut Rng::with_seed(2000 + seed as u64))
 }
 
 pub fn run(_: &Renderer, effort: Effort, report: &mut Report) -> Result<(), Error> {

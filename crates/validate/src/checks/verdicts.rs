@@ -117,10 +117,5 @@ pub fn run(renderer: &Renderer, effort: Effort, report: &mut Report) -> Result<(
         -3.0..=3.0,
     );
     report.checks.push(check.under(format!("{} human points", points.len())));
-    if std::env::var_os("DUMP").is_some() {
-        for (p, e) in points.iter().zip(&errors) {
-            eprintln!("{p:?} {:.1} {:.1}", e[0], e[1]);
-        }
-    }
     Ok(())
 }
