@@ -6,13 +6,13 @@ use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::marks::STEP_UNIT;
 use askance_model::plan::{FieldsPlan, MarksPlan};
-use askance_model::units::Rect;
+use askance_model::units::{Degrees, Rect};
 use rayon::prelude::*;
 
 use crate::Cpu;
 use crate::laps::Laps;
 use crate::marks::{Mark, Marks};
-use crate::zone::{Standing, rise, standing};
+use crate::zone::{Standing, farthest, rise, standing};
 
 #[derive(Clone, Copy)]
 pub struct Letter {
@@ -52,6 +52,11 @@ impl Letter {
 
     pub fn standing(&self, eye: &Eye) -> Standing {
         standing(&self.plan, eye, self.mark, self.neighbours.into_iter().flatten())
+    }
+
+    /// Beyond this its legibility is under a half. Of the eye, only the density matters.
+    pub fn farthest(&self, eye: &Eye) -> Degrees {
+        farthest(&self.plan, eye, self.mark, self.neighbours.into_iter().flatten())
     }
 
     /// From 0 to 1. Its legibility is this times [`Standing::clear`].

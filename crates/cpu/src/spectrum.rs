@@ -38,13 +38,14 @@ struct Cells {
 
 impl Spectrum {
     pub fn of(cpu: Cpu, levels: &[LevelPlan], picture: Frame) -> Self {
-        Self::measure(cpu, levels, picture, [0; 2], None)
+        Self::measure(cpu, levels, 0, picture, [0; 2], None)
     }
 
-    /// Of `part` alone, on an endless `ground` given in sRGB from 0 to 1.
+    /// Of `part` alone, on an endless `ground` given in sRGB from 0 to 1. Levels before `first` are left out.
     pub fn alone(
         cpu: Cpu,
         levels: &[LevelPlan],
+        first: usize,
         picture: Frame,
         part: Rect,
         ground: [f32; 3],
@@ -63,12 +64,13 @@ impl Spectrum {
         }
         let origin = [part.left, part.top].map(|edge| edge as isize - PADDING as isize);
         let padded = Frame { size, bytes, ..picture };
-        Self::measure(cpu, levels, padded, origin, Some(ground.map(decode_srgb)))
+        Self::measure(cpu, levels, first, padded, origin, Some(ground.map(decode_srgb)))
     }
 
     fn measure(
         cpu: Cpu,
         plans: &[LevelPlan],
+        first: usize,
         picture: Frame,
         mut origin: [isize; 2],
         ground: Option<[f32; 3]>,
@@ -81,16 +83,7 @@ impl Spectrum {
             reduce(cpu.level, &plan.reduce, base, Rect::of(half_size), &mut next_base);
 
             let layers = Layers { level, layers: &plan.layers, base, next_base: &next_base };
-            let pooling = CELL_LEVEL.saturating_sub(level + 1);
-            let mut planes = Planes::new(half_size.at_level(pooling), 3 * plan.layers.len());
-            planes.fill_tiles(HALF_TILE.at_level(pooling), |cells, output| {
-                let half = (0..pooling).fold(cells, |rect, _| rect.doubled());
-                let tile = HalfTile { level: level + 1, rect: half.cut_to(Rect::of(half_size)) };
-                Scratch::with(|scratch| {
-                    dispatch!(cpu.level, simd => measure_tile(simd, layers, tile, pooling, &output, scratch));
-                });
-            });
-            levels.push(Cells { planes, level: level + 1 + pooling, origin });
+            levels.extend((level >= first).then(|| Cells::measure(cpu, layers, origin)));
             if let Some(ground) = ground {
                 next_base = padded(&next_base, ground);
                 origin = origin.map(|edge| edge - (PADDING << (level + 1)) as isize);
@@ -118,6 +111,22 @@ impl Spectrum {
                 })
             })
         })
+    }
+}
+
+impl Cells {
+    fn measure(cpu: Cpu, layers: Layers, origin: [isize; 2]) -> Self {
+        let (half_level, half_size) = (layers.level + 1, layers.next_base.size);
+        let pooling = CELL_LEVEL.saturating_sub(half_level);
+        let mut planes = Planes::new(half_size.at_level(pooling), 3 * layers.layers.len());
+        planes.fill_tiles(HALF_TILE.at_level(pooling), |cells, output| {
+            let half = (0..pooling).fold(cells, |rect, _| rect.doubled());
+            let tile = HalfTile { level: half_level, rect: half.cut_to(Rect::of(half_size)) };
+            Scratch::with(|scratch| {
+                dispatch!(cpu.level, simd => measure_tile(simd, layers, tile, pooling, &output, scratch));
+            });
+        });
+        Self { planes, level: half_level + pooling, origin }
     }
 }
 

@@ -31,6 +31,42 @@ pub fn rise(ends: [f32; 2], value: f32) -> f32 {
     askance_model::smoothstep(ends[0].into(), ends[1].into(), value.into()) as f32
 }
 
+/// What a neighbour is worth at most, by its size and its strength.
+fn likeness(mark: Mark, other: Mark) -> f32 {
+    let larger = other.size() / mark.size();
+    rise(SMALLER_NEIGHBOUR, larger)
+        * (1.0 - rise(LARGER_NEIGHBOUR, larger))
+        * rise(FAINTER_NEIGHBOUR, other.step as f32 / mark.step as f32)
+}
+
+/// An eccentricity beyond which a mark is less than half clear, in whatever direction it lies.
+pub fn farthest(
+    plan: &MarksPlan,
+    eye: &Eye,
+    mark: Mark,
+    neighbours: impl Iterator<Item = Mark>,
+) -> Degrees {
+    let (degrees, middle) = ((f64::from(1 << plan.level) / eye.ppd.0) as f32, |ends: [f32; 2]| {
+        (ends[0] + ends[1]) / 2.0
+    });
+    let by_size =
+        (mark.size() * degrees / middle(ACUITY_EDGE) - ACUITY_AT_GAZE.0 as f32) / plan.acuity_slope;
+    // A like neighbour is worth the half that crowds, at the middle of the zone's edge. That is nearest at its side.
+    let by_spacing = |other: Mark| {
+        let [across, down] = [0, 1]
+            .map(|axis| (other.doubled_centre()[axis] - mark.doubled_centre()[axis]) as f32 / 2.0);
+        across.hypot(down) * degrees / (SIDE_REACH * BOUMA_RIGHT * middle(ZONE_EDGE))
+            - ZONE_OFFSET.0 as f32
+    };
+    Degrees(
+        neighbours
+            .filter(|&other| likeness(mark, other) == 1.0)
+            .map(by_spacing)
+            .fold(by_size, f32::min)
+            .into(),
+    )
+}
+
 pub fn standing(
     plan: &MarksPlan,
     eye: &Eye,
@@ -52,11 +88,8 @@ pub fn standing(
             [0, 1].map(|axis| (other.doubled_centre()[axis] - centre[axis]) as f32 * degrees / 2.0);
         let (outwards, aside) = (across * x + down * y, (down * x - across * y) / SIDE_REACH);
         let along = outwards / if outwards > 0.0 { OUTER_REACH } else { INNER_REACH };
-        let larger = other.size() / mark.size();
-        (1.0 - rise(ZONE_EDGE, (along * along + aside * aside).sqrt() / critical))
-            * rise(SMALLER_NEIGHBOUR, larger)
-            * (1.0 - rise(LARGER_NEIGHBOUR, larger))
-            * rise(FAINTER_NEIGHBOUR, other.step as f32 / mark.step as f32)
+        let nearness = 1.0 - rise(ZONE_EDGE, (along * along + aside * aside).sqrt() / critical);
+        if nearness > 0.0 { nearness * likeness(mark, other) } else { 0.0 }
     };
     let load = 1.0 + neighbours.map(worth).sum::<f32>();
     let size = mark.size() * degrees;

@@ -7,12 +7,13 @@ use askance_model::colour::{GLARE, decode_srgb, to_oklab, to_opponent};
 use askance_model::crowding::ZONE_EDGE;
 use askance_model::geometry::Eye;
 use askance_model::marks::TALLEST;
+use askance_model::units::Degrees;
 use askance_model::verdicts::{ADVISED, LIMIT, MOST_ALIKE, score};
 use serde::{Deserialize, Serialize};
 
 use crate::readable::{Text, middle};
 use crate::things::{Thing, distance};
-use crate::{Feature, Judge, Look, Target, Verdict, reach};
+use crate::{Judge, Look, Target, Verdict, reach};
 
 /// The changes that are tried, from the least.
 const FACTORS: [f64; 12] = [1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0];
@@ -141,8 +142,9 @@ impl Target {
         }
         let (direction, now) =
             ((eye.gaze[1] - start[1]).atan2(eye.gaze[0] - start[0]), eye.eccentricity(start));
-        let (_, gaze) =
-            reach::along(&from, direction, |eye| eye.eccentricity(start) < now && passes(eye));
+        let (_, gaze) = reach::along(&from, direction, Degrees(now.0 / 2.0), |eye| {
+            eye.eccentricity(start) < now && passes(eye)
+        });
         Advice { within_deg: Some(self.on_it.eccentricity(gaze).0), gaze: Some(gaze), ..advice }
     }
 
@@ -233,18 +235,19 @@ impl Target {
                 f64::from(ZONE_EDGE[1]) * widest
             });
         let advice = Advice { larger, stronger, clear_deg, ..Advice::new(Score::Readable, why) };
-        let passes = |eye: &Eye| passes(text, eye, 1.0, 1.0);
+        let is_read = text.test(&self.plan, eye, ADVISED);
+        let passes = |eye: &Eye| is_read(eye) && self.is_visible(eye, 1.0, 1.0);
         let mut starts = [self.middle(), middle(nearest)].into_iter().chain(text.places());
         let start = starts.find(|&gaze| passes(&Eye { gaze, ..*eye })).unwrap_or(self.middle());
         self.nearer(advice, start, eye, passes)
     }
 
     fn to_stand_out(&self, eye: &Eye) -> Advice {
-        let Some(own) = self.thing else {
+        let Some((own, (near, feature))) = self.thing.zip(self.own_salience(&self.on_it)) else {
             return Advice::new(Score::StandsOut, "hardly different from its background");
         };
         let ground = self.ground();
-        let passes = |thing: &Thing, eye: &Eye| self.salience(thing, eye, ADVISED).0 >= ADVISED;
+        let passes = |thing: &Thing, eye: &Eye| self.would_stand_out(thing, eye, ADVISED);
         // Thin strokes blend with the ground, in any colour.
         let purity =
             (own.strength / distance(to_oklab(self.figure.ink.map(decode_srgb)), ground)).min(1.0);
@@ -269,13 +272,11 @@ impl Target {
         let colour = COLOURS.into_iter().find(|&colour| passes(&painted(in_light(colour)), eye));
         let colour = colour.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
 
-        let (near, feature) = self.salience(&own, &self.on_it, 0.0);
-        let look_alikes = Feature::ALL.map(|feature| self.company.look_alikes(feature, &own));
         let why = match feature.name() {
             name if near >= LIMIT => format!(
                 "its {name} differs from the rest, but too little of that is left so far from the gaze"
             ),
-            _ if look_alikes.iter().all(|&count| count > MOST_ALIKE) => {
+            _ if self.look_alikes.iter().all(|&count| count > MOST_ALIKE) => {
                 "others in view share its colour, lightness, orientation and size".into()
             }
             _ => "the other things in view differ among themselves as much as it does from them"
@@ -283,7 +284,7 @@ impl Target {
         };
         let advice = Advice { larger, stronger, colour, ..Advice::new(Score::StandsOut, why) };
         self.nearer(advice, self.middle(), eye, |eye| {
-            passes(&own, eye) && self.is_visible(eye, 1.0, 1.0)
+            near >= ADVISED && passes(&own, eye) && self.is_visible(eye, 1.0, 1.0)
         })
     }
 }

@@ -28,6 +28,11 @@ pub fn median(mut values: Vec<f32>) -> f32 {
 }
 
 impl Figure {
+    /// From its ground to its ink, in the primary that differs most.
+    pub fn step(&self) -> f32 {
+        step(self.ground, self.ink)
+    }
+
     /// None if the box holds nothing but ground.
     pub fn of(picture: Frame, rect: Rect) -> Option<Self> {
         let Rect { left, top, right, bottom } = rect.grown(GROUND_MARGIN, picture.size);

@@ -9,7 +9,7 @@ use askance_model::frame::{Depth, Frame};
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::{Rect, Size};
-use askance_model::verdicts::FIXATED_CELLS;
+use askance_model::verdicts::{FIXATED_CELLS, MOST_COUNTED};
 
 use crate::attention::{Attention, Features};
 use crate::clutter::clutter;
@@ -21,7 +21,7 @@ use crate::readable::Text;
 use crate::salience::Company;
 use crate::things::Sketch;
 use crate::visible::Contrast;
-use crate::{Look, Target, blocks};
+use crate::{Feature, Look, Target, blocks};
 
 /// The most that a survey takes, beside the picture itself.
 const BYTES_PER_PIXEL: usize = 32;
@@ -135,6 +135,10 @@ impl Judge {
         let content = text.as_ref().map_or(figure.extent, Text::extent);
         let middle = if content.contains(rect.centre()) { rect } else { content }.centre();
         let thing = self.sketch.target(rect, to_oklab(figure.ground.map(decode_srgb)));
+        let piece_area = thing.map_or(0.0, |thing| thing.piece_area());
+        let company = Company::new(self.sketch.things_for(figure.extent), rect, piece_area, ppd);
+        let count =
+            |feature| thing.map_or(0.0, |thing| company.look_alikes(feature, &thing, MOST_COUNTED));
         Ok(Target {
             plan: self.plan.clone(),
             rect,
@@ -145,15 +149,11 @@ impl Judge {
                 rect,
                 &figure,
             ),
+            look_alikes: Feature::ALL.map(count),
+            figure,
             text,
             thing,
-            company: Company::new(
-                self.sketch.things_for(figure.extent),
-                rect,
-                thing.map_or(0.0, |it| it.piece_area()),
-                ppd,
-            ),
-            figure,
+            company,
         })
     }
 

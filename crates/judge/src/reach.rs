@@ -18,24 +18,36 @@ pub struct Reach {
     pub outline: Vec<[f64; 2]>,
 }
 
-/// The greatest angle at which something `holds` that holds at all smaller ones. Finest near zero.
-pub(crate) fn farthest(holds: impl Fn(Degrees) -> bool) -> Degrees {
-    let angle = |root: f64| Degrees(root * root * FIELD_EDGE.0);
-    let (mut near, mut far) = (0.0, 1.0);
-    for _ in 0..11 {
-        let middle = (near + far) / 2.0;
-        *(if holds(angle(middle)) { &mut near } else { &mut far }) = middle;
+/// Reach is found to within this share of itself, or to the least angle that is of any use.
+const PRECISION: f64 = 0.02;
+const LEAST: Degrees = Degrees(0.02);
+
+/// The greatest angle at which something `holds` that holds at all smaller ones. The search starts at `guess`.
+pub(crate) fn farthest(guess: Degrees, holds: impl Fn(Degrees) -> bool) -> Degrees {
+    let (mut near, mut far, mut next, mut stride) =
+        (0.0, f64::INFINITY, guess.0.clamp(LEAST.0, FIELD_EDGE.0), 1.15);
+    loop {
+        *(if holds(Degrees(next)) { &mut near } else { &mut far }) = next;
+        if far <= LEAST.0 || near >= FIELD_EDGE.0 || far <= near * (1.0 + PRECISION) {
+            return Degrees(near);
+        }
+        next = match (near > 0.0, far.is_finite()) {
+            (true, true) => (near * far).sqrt(),
+            (true, false) => (near * stride).min(FIELD_EDGE.0),
+            _ => (far / stride).max(LEAST.0),
+        };
+        stride *= stride;
     }
-    angle(near)
 }
 
 /// The farthest gaze that `passes`, in a direction from that of `from`, and how far that is.
 pub(crate) fn along(
     from: &Eye,
     direction: f64,
+    guess: Degrees,
     passes: impl Fn(&Eye) -> bool,
 ) -> (Degrees, [f64; 2]) {
-    let r = farthest(|r| {
+    let r = farthest(guess, |r| {
         from.point_at(r, direction).is_some_and(|gaze| passes(&Eye { gaze, ..*from }))
     });
     (r, from.point_at(r, direction).unwrap_or(from.gaze))
@@ -44,7 +56,12 @@ pub(crate) fn along(
 impl Reach {
     /// `from` looks at the target.
     pub(crate) fn measure(from: &Eye, passes: impl Fn(&Eye) -> bool) -> Self {
-        let edge = |index: usize| along(from, TAU * index as f64 / DIRECTIONS as f64, &passes);
+        let mut guess = Degrees(2.0);
+        let edge = |index: usize| {
+            let (r, corner) = along(from, TAU * index as f64 / DIRECTIONS as f64, guess, &passes);
+            guess = if r.0 > 0.0 { r } else { guess };
+            (r, corner)
+        };
         let (mut radii, outline): (Vec<_>, _) = (0..DIRECTIONS).map(edge).unzip();
         radii.sort_by(|first, second| first.0.total_cmp(&second.0));
         Self { radius_deg: (radii[DIRECTIONS / 2 - 1].0 + radii[DIRECTIONS / 2].0) / 2.0, outline }

@@ -1,9 +1,9 @@
 //! Whether a target's letters can be identified.
 
-use askance_cpu::Letter;
+use askance_cpu::{Letter, Standing};
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
-use askance_model::units::Rect;
+use askance_model::units::{Degrees, Rect};
 use askance_model::verdicts::{LIMIT, RUN, run_of};
 
 /// The letters in a target, line by line. There is at least one.
@@ -19,6 +19,20 @@ pub fn legibility(letter: &Letter, plan: &FieldsPlan, eye: &Eye) -> f64 {
     } else {
         (standing.clear() * letter.strong_enough(plan, &standing)).into()
     }
+}
+
+/// Stops at the first run that is read, or once too few letters are left for one.
+fn has_run<T>(line: &[T], is_legible: impl Fn(&T) -> bool) -> bool {
+    // One bit for each of the last letters.
+    let ([needed, among], mut legible) = (run_of(line.len()), 0_u32);
+    for (index, letter) in line.iter().enumerate() {
+        legible = (legible << 1 | u32::from(is_legible(letter))) % (1 << among);
+        let count = legible.count_ones() as usize;
+        if count >= needed || count + (line.len() - index - 1) < needed {
+            return count >= needed;
+        }
+    }
+    false
 }
 
 impl Text {
@@ -69,17 +83,32 @@ impl Text {
         [best, legible as f64 / self.letters().count() as f64]
     }
 
-    /// Whether [`read`](Self::read) would give at least `least`. It stops at the first run that does.
+    /// Whether [`read`](Self::read) would give at least `least`.
     pub fn reaches(&self, plan: &FieldsPlan, eye: &Eye, least: f64) -> bool {
-        self.lines.iter().any(|line| {
-            // One bit for each of the last letters.
-            let ([needed, among], mut legible) = (run_of(line.len()), 0_u32);
-            line.iter().any(|letter| {
-                legible = (legible << 1 | u32::from(legibility(letter, plan, eye) >= least))
-                    % (1 << among);
-                legible.count_ones() as usize >= needed
+        self.lines.iter().any(|line| has_run(line, |letter| legibility(letter, plan, eye) >= least))
+    }
+
+    /// The same, quicker for many gazes of one `eye`. `least` is at least a half.
+    pub fn test(&self, plan: &FieldsPlan, eye: &Eye, least: f64) -> impl Fn(&Eye) -> bool {
+        let bounded = |&letter: &Letter| {
+            let farthest = letter.farthest(eye);
+            let there =
+                Standing { eccentricity: Degrees(farthest.0.max(0.0)), ..letter.standing(eye) };
+            (letter.rect().centre(), farthest, letter.strong_enough(plan, &there) == 1.0, letter)
+        };
+        let lines: Vec<Vec<_>> =
+            self.lines.iter().map(|line| line.iter().map(bounded).collect()).collect();
+        move |eye| {
+            lines.iter().any(|line| {
+                has_run(line, |&(centre, farthest, is_always_strong, ref letter)| {
+                    match is_always_strong {
+                        _ if eye.eccentricity(centre) > farthest => false,
+                        true => f64::from(letter.standing(eye).clear()) >= least,
+                        false => legibility(letter, plan, eye) >= least,
+                    }
+                })
             })
-        })
+        }
     }
 
     pub fn changed(&self, change: impl Fn(&Letter) -> Letter) -> Self {

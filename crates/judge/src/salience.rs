@@ -85,14 +85,16 @@ impl Company {
             moments: [[0.0; 5]; 4],
         };
         let (mut totals, mut strength, mut sums) = ([f64::MIN_POSITIVE; 4], 0.0, company.moments);
-        for thing in company.others() {
+        for thing in things[company.in_view.clone()].iter().filter(|thing| company.is_other(thing))
+        {
             let [across, down] = thing.rect.gaps(target).map(|gap| gap.max(0.0) / near);
             let share = f64::from(thing.strength) / (1.0 + across * across + down * down).powi(2);
             strength += share * f64::from(thing.area * thing.strength);
+            let in_shape = thing.area.min(piece_area.powi(2) / thing.piece_area());
             for feature in Feature::ALL {
                 let area = match feature {
                     Feature::Colour | Feature::Lightness => thing.area,
-                    _ => thing.area.min(piece_area.powi(2) / thing.piece_area()),
+                    _ => in_shape,
                 };
                 let (weight, [x, y], [xx, yy]) =
                     (share * f64::from(area), feature.of(thing), feature.variance_in(thing));
@@ -110,11 +112,9 @@ impl Company {
         company
     }
 
-    fn others(&self) -> impl Iterator<Item = &Thing> {
-        let is_other = |thing: &&Thing| {
-            2 * thing.rect.cut_to(self.target).size().area() < thing.rect.size().area()
-        };
-        self.things[self.in_view.clone()].iter().filter(is_other)
+    /// Whether most of it lies outside the target.
+    fn is_other(&self, thing: &Thing) -> bool {
+        2 * thing.rect.cut_to(self.target).size().area() < thing.rect.size().area()
     }
 
     /// The colour that the target would have if it were like the rest in this feature.
@@ -167,23 +167,29 @@ impl Company {
         (share * distance).min(in_colour.max(in_lightness)).into()
     }
 
-    /// How many things of the target's area share this feature with it.
-    pub fn look_alikes(&self, feature: Feature, own: &Thing) -> f64 {
-        let value = feature.of(own);
-        let worth = |thing: &Thing| {
+    /// How many things of the target's area share this feature with it. Counting stops once past `enough`.
+    pub fn look_alikes(&self, feature: Feature, own: &Thing, enough: f64) -> f64 {
+        let (value, mut count) = (feature.of(own), 0.0);
+        for thing in &self.things[self.in_view.clone()] {
             let [x, y] = feature.of(thing);
             let squared = f64::from((x - value[0]).powi(2) + (y - value[1]).powi(2));
-            if squared >= ALIKE[1].powi(2) {
-                return 0.0;
+            if squared >= ALIKE[1].powi(2) || !self.is_other(thing) {
+                continue;
             }
-            let [across, down] = thing.rect.gaps(self.target).map(|gap| gap.max(0.0) / self.ppd.0);
-            let nearness =
-                1.0 - smoothstep(PEER_DISTANCE[0].0, PEER_DISTANCE[1].0, across.hypot(down));
-            let area = f64::from(thing.area / own.area).min(1.0);
-            area.max(nearness * smoothstep(PEER_AREA[0], PEER_AREA[1], area))
-                * f64::from(thing.strength / own.strength / FAINTER).min(1.0)
-                * (1.0 - smoothstep(ALIKE[0], ALIKE[1], squared.sqrt()))
-        };
-        self.others().map(worth).sum()
+            let mut share = f64::from(thing.area / own.area).min(1.0);
+            if share > PEER_AREA[0] {
+                let [across, down] =
+                    thing.rect.gaps(self.target).map(|gap| gap.max(0.0) / self.ppd.0);
+                let nearness =
+                    1.0 - smoothstep(PEER_DISTANCE[0].0, PEER_DISTANCE[1].0, across.hypot(down));
+                share = share.max(nearness * smoothstep(PEER_AREA[0], PEER_AREA[1], share));
+            }
+            let strength = f64::from(thing.strength / own.strength / FAINTER).min(1.0);
+            count += share * strength * (1.0 - smoothstep(ALIKE[0], ALIKE[1], squared.sqrt()));
+            if count > enough {
+                break;
+            }
+        }
+        count
     }
 }

@@ -7,7 +7,7 @@ use askance_model::colour::{decode_srgb, from_oklab, to_oklab, to_opponent};
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::Rect;
-use askance_model::verdicts::{LIMIT, MOST_ALIKE, SHAPE_CYCLES, score};
+use askance_model::verdicts::{LIMIT, MOST_ALIKE, SHAPE_CYCLES, score, times_limit};
 use serde::{Deserialize, Serialize};
 
 use crate::figure::Figure;
@@ -30,6 +30,8 @@ pub struct Target {
     /// None if it is too faint to be a thing.
     pub(crate) thing: Option<Thing>,
     pub(crate) company: Company,
+    /// Of `thing`, in each feature.
+    pub(crate) look_alikes: [f64; 4],
 }
 
 /// What is available of a target from one gaze. Scores run from 0 to 1, and people's limit is at 0.5.
@@ -63,7 +65,7 @@ impl Target {
         let eye = &look.eye;
         let visible = score(self.contrast.ratio(&self.plan, eye));
         let read = self.text.as_ref().map(|text| text.read(&self.plan, eye));
-        let best = self.thing.map(|thing| self.salience(&thing, eye, 0.0));
+        let best = self.own_salience(eye);
         Verdict {
             eccentricity_deg: eye.eccentricity(self.middle()).0,
             visible,
@@ -84,7 +86,8 @@ impl Target {
     /// From where it is readable. None if it has no marks.
     pub fn readable_reach(&self) -> Option<Reach> {
         let (text, is_visible) = (self.text.as_ref()?, self.contrast.test(&self.plan));
-        let passes = |eye: &Eye| is_visible(eye) && text.reaches(&self.plan, eye, LIMIT);
+        let is_read = text.test(&self.plan, &self.on_it, LIMIT);
+        let passes = |eye: &Eye| is_read(eye) && is_visible(eye);
         // Its middle may lie between two columns.
         let mut eyes =
             [self.middle()].into_iter().chain(text.places()).map(|gaze| Eye { gaze, ..self.on_it });
@@ -95,18 +98,31 @@ impl Target {
         to_oklab(self.figure.ground.map(decode_srgb))
     }
 
-    /// The best score of any feature, if the target were `thing`. One below `least` may be given too low.
-    pub(crate) fn salience(&self, thing: &Thing, eye: &Eye, least: f64) -> (f64, Feature) {
-        // On a photograph, a box has no shape of its own.
-        let features = &Feature::ALL[..if self.figure.is_plain { 4 } else { 2 }];
-        features.iter().fold((0.0, Feature::Colour), |best, &feature| {
-            let unlikeness = self.company.unlikeness(feature, thing, self.ground());
-            if score(unlikeness) <= least.max(best.0) {
-                return best;
-            }
-            let seen = score(unlikeness * self.surviving(feature, thing, eye));
-            let rare = 1.0 - score(self.company.look_alikes(feature, thing) / MOST_ALIKE);
-            if seen.min(rare) > best.0 { (seen.min(rare), feature) } else { best }
+    /// On a photograph, a box has no shape of its own.
+    fn features(&self) -> impl Iterator<Item = Feature> {
+        Feature::ALL.into_iter().take(if self.figure.is_plain { 4 } else { 2 })
+    }
+
+    /// The best score of any feature. None if it is too faint to have any.
+    pub(crate) fn own_salience(&self, eye: &Eye) -> Option<(f64, Feature)> {
+        let (thing, ground) = (self.thing?, self.ground());
+        let salience = |feature: Feature| {
+            let seen = self.company.unlikeness(feature, &thing, ground)
+                * self.surviving(feature, &thing, eye);
+            (score(seen).min(1.0 - score(self.look_alikes[feature as usize] / MOST_ALIKE)), feature)
+        };
+        self.features().map(salience).max_by(|first, second| first.0.total_cmp(&second.0))
+    }
+
+    /// Whether that score would be at least `least` if the target were `thing`.
+    pub(crate) fn would_stand_out(&self, thing: &Thing, eye: &Eye, least: f64) -> bool {
+        let (times, ground) = (times_limit(least), self.ground());
+        self.features().any(|feature| {
+            let unlikeness = self.company.unlikeness(feature, thing, ground);
+            unlikeness >= times
+                && unlikeness * self.surviving(feature, thing, eye) >= times
+                && self.company.look_alikes(feature, thing, MOST_ALIKE / times)
+                    <= MOST_ALIKE / times
         })
     }
 

@@ -6,7 +6,7 @@ use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
 use askance_model::thresholds::FULL_CONTRAST;
 use askance_model::units::{Degrees, PixelsPerDegree, Rect};
-use askance_model::verdicts::{MOST_PARTS, PART};
+use askance_model::verdicts::{MOST_PARTS, PART, STRONG_STEP};
 
 use crate::figure::Figure;
 use crate::reach::farthest;
@@ -55,9 +55,12 @@ impl Contrast {
         rect: Rect,
         figure: &Figure,
     ) -> Self {
+        let first_level = usize::from(figure.step() >= STRONG_STEP);
         let alone = figure
             .is_plain
-            .then(|| Spectrum::alone(cpu, &plan.levels, picture, rect, figure.ground));
+            .then(|| Spectrum::alone(cpu, &plan.levels, first_level, picture, rect, figure.ground));
+        let skipped: usize =
+            plan.levels[..first_level].iter().map(|level| level.layers.len()).sum();
         let cuts = |from: usize, to: usize| {
             let count = ((to - from) as f64 / PART.at(ppd).0).round() as usize;
             let count = count.clamp(1, MOST_PARTS.min(to - from));
@@ -67,7 +70,9 @@ impl Contrast {
         let Rect { left, top, right, bottom } = figure.extent;
         let part = |part: Rect| {
             let mut layers: Vec<_> = spectrum.within(part).collect();
-            for (layer, own) in layers.iter_mut().zip(alone.iter().flat_map(|it| it.within(part))) {
+            for (layer, own) in
+                layers[skipped..].iter_mut().zip(alone.iter().flat_map(|it| it.within(part)))
+            {
                 *layer = [0, 1, 2].map(|channel| layer[channel].min(own[channel]));
             }
             Part { centre: part.centre(), layers }
@@ -95,7 +100,9 @@ impl Contrast {
 
     /// A quick test, for many gazes, of whether [`ratio`](Self::ratio) is at least 1.
     pub fn test(&self, plan: &FieldsPlan) -> impl Fn(&Eye) -> bool {
-        let limit = |part: &Part| farthest(|r| part.ratio(plan, r, |_, contrast| contrast) >= 1.0);
+        let limit = |part: &Part| {
+            farthest(Degrees(20.0), |r| part.ratio(plan, r, |_, contrast| contrast) >= 1.0)
+        };
         let limits: Vec<_> = self.parts.iter().map(|part| (part.centre, limit(part))).collect();
         move |eye| limits.iter().any(|&(centre, limit)| eye.eccentricity(centre) < limit)
     }

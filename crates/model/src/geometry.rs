@@ -73,9 +73,11 @@ impl Eye {
         self.position.map(|position| Self::ray(position, self.gaze))
     }
 
+    #[inline]
     pub fn eccentricity(&self, point: [f64; 2]) -> Degrees {
         let Some(position) = self.position else {
-            return Degrees((point[0] - self.gaze[0]).hypot(point[1] - self.gaze[1]) / self.ppd.0);
+            let (across, down) = (point[0] - self.gaze[0], point[1] - self.gaze[1]);
+            return Degrees((across * across + down * down).sqrt() / self.ppd.0);
         };
         let cosine = dot(Self::ray(position, point), Self::ray(position, self.gaze));
         Degrees(cosine.clamp(-1.0, 1.0).acos().to_degrees())

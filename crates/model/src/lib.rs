@@ -40,6 +40,7 @@ pub const MODEL_VERSION: u32 = 2;
 pub const REFERENCE_PPD: f64 = 45.0;
 
 /// Hermite step from 0 at `from` to 1 at `to`.
+#[inline]
 pub fn smoothstep(from: f64, to: f64, x: f64) -> f64 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)

@@ -22,6 +22,7 @@ impl Table {
         Self { rows: (0..TABLE_ROWS).map(row).collect() }
     }
 
+    #[inline]
     pub fn at(&self, r: Degrees) -> [f32; 4] {
         let position = (r.0 as f32 * ROW_SCALE).sqrt().min((TABLE_ROWS - 1) as f32);
         let row = (position as usize).min(TABLE_ROWS - 2);

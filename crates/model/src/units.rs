@@ -78,6 +78,7 @@ impl Rect {
     }
 
     /// The columns and the rows that lie between the two; negative where they have some in common.
+    #[inline]
     pub fn gaps(self, other: Self) -> [f64; 2] {
         [
             self.left.max(other.left) as f64 - self.right.min(other.right) as f64,
@@ -86,6 +87,7 @@ impl Rect {
     }
 
     /// The smallest that holds both.
+    #[inline]
     pub fn joined(self, other: Self) -> Self {
         let (left, top) = (self.left.min(other.left), self.top.min(other.top));
         Self {
@@ -96,12 +98,14 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.left.max(other.left) < self.right.min(other.right)
             && self.top.max(other.top) < self.bottom.min(other.bottom)
     }
 
     /// Empty if they do not overlap.
+    #[inline]
     pub fn cut_to(self, other: Self) -> Self {
         if !self.overlaps(other) {
             return Self::default();

@@ -17,6 +17,11 @@ pub fn score(times_limit: f64) -> f64 {
     1.0 - 1.0 / (1.0 + times_limit * times_limit)
 }
 
+/// Undoes [`score`].
+pub fn times_limit(score: f64) -> f64 {
+    (score / (1.0 - score)).sqrt()
+}
+
 /// A target's *ground* is the median colour of the line this many pixels outside its box.
 pub const GROUND_MARGIN: usize = 2;
 
@@ -25,6 +30,10 @@ pub const PLAIN_GROUND: f32 = 0.15;
 
 /// A target's *extent* holds the pixels that have this share of its greatest step.
 pub const EXTENT_STEP: f32 = 0.1;
+
+/// A target with this step from its ground, in sRGB from 0 to 1, is not measured alone in the finest layers,
+/// which take half the time. They reach only a few pixels, and it has as much in them as any neighbour.
+pub const STRONG_STEP: f32 = 0.4;
 
 /// A target's contrast is judged in parts of this side, and in no more than so many each way.
 pub const PART: Degrees = Degrees(1.0);
@@ -128,6 +137,9 @@ pub const FAINTER: f32 = 0.5;
 
 /// With look-alikes of this many times its own area, a target is one of many.
 pub const MOST_ALIKE: f64 = 1.5;
+
+/// They are counted up to this, which leaves a score of 0.01.
+pub const MOST_COUNTED: f64 = 10.0 * MOST_ALIKE;
 
 /// Orientation and size are told by detail of at least this many cycles over a thing's length.
 pub const SHAPE_CYCLES: f64 = 0.7;

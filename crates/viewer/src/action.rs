@@ -41,7 +41,8 @@ pub enum Action {
     /// On, or off if it is on.
     Map(Map),
     NextMap,
-    SaveReport,
+    /// With a dialog, or at once.
+    SaveReport(bool),
     Play,
     /// Forwards, or back.
     Step(bool),
@@ -121,7 +122,7 @@ fn looking(key: Key) -> Option<Action> {
         Key::E => Action::TargetAtGaze,
         Key::X => Action::ClearTarget,
         Key::A => Action::NextMap,
-        Key::M => Action::SaveReport,
+        Key::M => Action::SaveReport(false),
         Key::C => Action::Calibrate,
         Key::H => Action::Panel,
         Key::D => Action::Dark,

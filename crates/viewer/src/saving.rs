@@ -21,7 +21,6 @@ pub struct Request {
     /// Lacks only its output.
     pub job: Save,
     pub to: Destination,
-    pub with_dialog: bool,
 }
 
 /// Where a file goes if no dialog says.
@@ -30,6 +29,7 @@ pub struct Destination {
     pub stem: String,
     /// What must not be replaced.
     pub input: Option<PathBuf>,
+    pub with_dialog: bool,
 }
 
 pub struct Saved {
@@ -50,7 +50,7 @@ impl Saved {
 
 /// Takes the frame that is being drawn, and says where it went.
 pub fn start(ctx: &egui::Context, request: Request) -> Pending<Saved> {
-    let Request { rect, mut job, to: Destination { folder, stem, input }, with_dialog } = request;
+    let Request { rect, mut job, to: Destination { folder, stem, input, with_dialog } } = request;
     let (sender, screenshot) = mpsc::channel();
     ctx.request_screenshot(move |window| drop(sender.send(window)));
     let dialog = with_dialog.then(|| {
@@ -82,7 +82,7 @@ pub fn start(ctx: &egui::Context, request: Request) -> Pending<Saved> {
 
 /// The file is for its owner's eyes alone, since it lets anyone in as them.
 pub fn login(ctx: &egui::Context, state: StorageState, to: Destination) -> Pending<Saved> {
-    by_dialog(ctx, to, ["Storage state", "login", "json"], move |path| {
+    save_file(ctx, to, ["Storage state", "login", "json"], move |path| {
         Ok(askance_media::write_privately(path, state.to_json().as_bytes())?)
     })
 }
@@ -94,7 +94,7 @@ pub fn report(
     pixels: Arc<RgbaImage>,
     to: Destination,
 ) -> Pending<Saved> {
-    by_dialog(ctx, to, ["Web page", "report", "html"], move |path| {
+    save_file(ctx, to, ["Web page", "report", "html"], move |path| {
         let [width, height] = [pixels.width(), pixels.height()].map(|side| side as usize);
         let image = Image::new(Samples::U8(pixels.to_vec()), width, height, Layout::Rgba);
         job.output = Some(path.into());
@@ -103,19 +103,20 @@ pub fn report(
 }
 
 /// The dialog lists files of a `kind`, and offers the name `STEM.word.ending`.
-fn by_dialog(
+fn save_file(
     ctx: &egui::Context,
-    Destination { folder, stem, input }: Destination,
+    Destination { folder, stem, input, with_dialog }: Destination,
     [kind, word, ending]: [&'static str; 3],
     write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
 ) -> Pending<Saved> {
     let dialog = rfd::AsyncFileDialog::new().add_filter(kind, &[ending]);
-    let chosen = choice(dialog.set_file_name(format!("{stem}.{word}.{ending}")).save_file());
+    let chosen = with_dialog
+        .then(|| choice(dialog.set_file_name(format!("{stem}.{word}.{ending}")).save_file()));
     in_background(ctx, move || {
-        let (path, lacks_dialog) = match chosen() {
-            Choice::File(path) => (path, false),
-            Choice::Cancelled => return None,
-            Choice::NoDialog => (unused_name(&folder, &stem, &format!("{word}.{ending}")), true),
+        let (path, lacks_dialog) = match chosen.map(|chosen| chosen()) {
+            Some(Choice::File(path)) => (path, false),
+            Some(Choice::Cancelled) => return None,
+            other => (unused_name(&folder, &stem, &format!("{word}.{ending}")), other.is_some()),
         };
         let written = Protected::new(input.as_deref()).check(&path).and_then(|()| write(&path));
         Some(written.map(|()| Saved { path, lacks_dialog }))

@@ -50,7 +50,8 @@ pub struct Viewer {
     saving: Option<Pending<saving::Saved>>,
     /// Whether this frame is to be saved, and if so whether with a dialog.
     save_wanted: Option<bool>,
-    report_wanted: bool,
+    /// The same for a report.
+    report_wanted: Option<bool>,
     title: String,
     /// What the next live page starts with.
     login: Option<StorageState>,
@@ -84,7 +85,7 @@ impl Viewer {
             opening: None,
             saving: None,
             save_wanted: None,
-            report_wanted: false,
+            report_wanted: None,
             title: String::new(),
             login: None,
             is_first_run: options.settings_file.as_ref().is_some_and(|file| !file.exists()),
@@ -202,8 +203,8 @@ impl Viewer {
             };
             self.judging.show(ui, &scene, &self.look.settings, placement)?;
         }
-        if std::mem::take(&mut self.report_wanted) {
-            self.save_report(ui.ctx(), &scene);
+        if let Some(with_dialog) = self.report_wanted.take() {
+            self.save_report(ui.ctx(), &scene, with_dialog);
         }
         let Some(with_dialog) = save_wanted else {
             self.stage.handles(ui, &scene, &mut self.source, &mut self.look, true_size);
@@ -225,8 +226,7 @@ impl Viewer {
         let request = saving::Request {
             rect: scene.rect.intersect(self.stage.rect),
             job,
-            to: self.destination(),
-            with_dialog,
+            to: self.destination(with_dialog),
         };
         self.saving = Some(saving::start(ui.ctx(), request));
         Ok(Some(scene))
@@ -234,7 +234,7 @@ impl Viewer {
 
     /// On the target, or with none on all the blocks of marks. Unless the gaze is held, from the likeliest
     /// first fixation: a pointer that has gone to the button says nothing.
-    fn save_report(&mut self, ctx: &egui::Context, scene: &Scene) {
+    fn save_report(&mut self, ctx: &egui::Context, scene: &Scene, with_dialog: bool) {
         let mut job = Check::default();
         (job.settings, job.backend) = (self.look.settings.clone(), Backend::Cpu);
         job.geometry.viewing = Some(job.settings.viewing);
@@ -250,15 +250,16 @@ impl Viewer {
             job,
             self.source.title().into(),
             scene.pixels.clone(),
-            self.destination(),
+            self.destination(with_dialog),
         ));
     }
 
-    fn destination(&self) -> saving::Destination {
+    fn destination(&self, with_dialog: bool) -> saving::Destination {
         saving::Destination {
             folder: self.options.folder.clone(),
             stem: self.source.stem(),
             input: self.source.file(),
+            with_dialog,
         }
     }
 
@@ -312,7 +313,7 @@ impl Viewer {
         if let Source::Page(page) = &mut self.source {
             page.catch_up(ctx, &mut self.notices);
             if let Some(state) = page.state.take() {
-                self.saving = Some(saving::login(ctx, state, self.destination()));
+                self.saving = Some(saving::login(ctx, state, self.destination(true)));
             }
         }
         if self.title != self.source.title() {

@@ -15,3 +15,4 @@ mod regions;
 mod settings;
 mod stages;
 mod support;
+mod verdicts;

@@ -1,5 +1,6 @@
 //! The `askance` command, run as users run it.
 
+mod check;
 mod files;
 mod inspect;
 mod options;
@@ -18,6 +19,7 @@ struct Folder(tempfile::TempDir);
 
 struct Ran {
     succeeded: bool,
+    code: Option<i32>,
     out: String,
     err: String,
 }
@@ -71,7 +73,7 @@ impl Folder {
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!err.contains("panicked"), "{err}");
-        Ran { succeeded: output.status.success(), out, err }
+        Ran { succeeded: output.status.success(), code: output.status.code(), out, err }
     }
 
     fn command(arguments: &str) -> std::process::Command {

@@ -31,8 +31,11 @@ fn sized(item: Item, size_deg: f32) -> Item {
     Item { size_deg, ..item }
 }
 
+/// How look-alikes count was corrected on these, so they are marked as tuned.
+const CONJUNCTIONS: &str = "A conjunction with colour does not";
+
 /// Each with whether people find its target at once.
-fn kinds() -> [(&'static str, bool, Vec<Display>); 6] {
+fn kinds() -> [(&'static str, bool, Vec<Display>); 7] {
     let among = |target, distractor| (target, vec![distractor]);
     let (red, green) = (coloured(BAR, RED), coloured(BAR, GREEN));
     let [t, l] = [Shape::T, Shape::L].map(|shape| Item { shape, size_deg: 0.8, ..BAR });
@@ -65,7 +68,7 @@ fn kinds() -> [(&'static str, bool, Vec<Display>); 6] {
             ],
         ),
         (
-            "A conjunction does not",
+            CONJUNCTIONS,
             false,
             vec![
                 (red, vec![turned(red, 90.0), green]),
@@ -74,6 +77,21 @@ fn kinds() -> [(&'static str, bool, Vec<Display>); 6] {
                     sized(coloured(DISC, RED), 1.0),
                     vec![coloured(DISC, RED), sized(coloured(DISC, GREEN), 1.0)],
                 ),
+            ],
+        ),
+        (
+            "Other conjunctions do not",
+            false,
+            vec![
+                (
+                    turned(sized(BAR, 1.0), 45.0),
+                    vec![sized(BAR, 1.0), turned(sized(BAR, 0.6), 45.0)],
+                ),
+                (
+                    coloured(BAR, [60; 3]),
+                    vec![coloured(turned(BAR, 90.0), [60; 3]), coloured(BAR, [150; 3])],
+                ),
+                (coloured(DISC, BLUE), vec![sized(coloured(DISC, BLUE), 0.9), DISC]),
             ],
         ),
         (
@@ -143,7 +161,7 @@ pub fn run(_: &Renderer, effort: Effort, report: &mut Report) -> Result<(), Erro
         report.checks.push(
             check
                 .under(format!("`stands_out` in {} displays of 5 to 48 items", cases.len()))
-                .tuned(false),
+                .tuned(name == CONJUNCTIONS),
         );
     }
     let cases: Vec<_> =

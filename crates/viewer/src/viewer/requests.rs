@@ -191,7 +191,7 @@ impl Viewer {
                 self.judging.map = Some(map).filter(|&map| self.judging.map != Some(map))
             }
             (Action::NextMap, _) => self.judging.next_map(),
-            (Action::SaveReport, _) => self.report_wanted = true,
+            (Action::SaveReport(with_dialog), _) => self.report_wanted = Some(with_dialog),
             (Action::Panel, _) => self.panel_shown ^= true,
             (Action::Help, _) => self.dialog = Some(Dialog::Help),
             (Action::Calibrate, _) => {

@@ -4,6 +4,7 @@ mod calibration;
 mod files;
 mod first_run;
 mod geometry;
+mod judging;
 mod looking;
 mod pages;
 mod rig;
