@@ -49,7 +49,9 @@ def _targets(targets: Targets | None) -> list[str]:
         # These would be read as part of a selector.
         escaped = {name: re.sub(r"""[\\=\[\]()'"]""", r"\\\g<0>", str(name)) for name in targets}
         return [f"{escaped[name]}={_typed(target)}" for name, target in targets.items()]
-    is_one = isinstance(targets, str) or (len(targets) > 0 and isinstance(targets[0], int | float | np.number))
+    is_one = isinstance(targets, str) or (
+        len(targets) > 0 and isinstance(targets[0], int | float | np.number)
+    )
     return [_typed(targets)] if is_one else [_typed(target) for target in targets]
 
 

@@ -26,7 +26,7 @@ def basket(tmp_path, monkeypatch):
 
 def test_arrays_files_and_the_command_agree(basket, command):
     flags = "check basket.png --gaze 400,10 --target total=40,92,50x24 --require readable --json"
-    ran = subprocess.run([command, *flags.split()], capture_output=True)
+    ran = subprocess.run([command, *flags.split()], capture_output=True, check=False)
     asked = {"gaze": (400, 10), "targets": {"total": TOTAL}, "require": "readable"}
     found = askance.check("basket.png", output="report.html", **asked)
     assert (ran.returncode, found["passed"]) == (3, False) and found == json.loads(ran.stdout)
@@ -93,7 +93,9 @@ def test_an_assistant_renders_checks_and_compares_and_overwrites_nothing(basket,
 
             view = {"input": "basket.png", "gazes": ["400,10"]}
             seen = await client.call_tool("render", view)
-            assert np.array_equal(pictures(seen)[0], askance.render(basket, (400, 10), backend="cpu"))
+            assert np.array_equal(
+                pictures(seen)[0], askance.render(basket, (400, 10), backend="cpu")
+            )
             asked = {"gazes": ["400,10"], "targets": ["total=40,92,50x24"], "require": ["visible"]}
             checked = await client.call_tool("check", view | asked)
             assert checked.structured_content["passed"] and len(pictures(checked)) == 2
@@ -116,7 +118,9 @@ def test_an_assistant_renders_checks_and_compares_and_overwrites_nothing(basket,
             ]:
                 refused = await client.call_tool(tool, view | more)
                 assert refused.is_error and saying in refused.content[0].text
-            assert before == {path: path.read_bytes() for path in tmp_path.iterdir() if path.exists()}
+            assert before == {
+                path: path.read_bytes() for path in tmp_path.iterdir() if path.exists()
+            }
             assert len(before) == 4
 
     asyncio.run(session())

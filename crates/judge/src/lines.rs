@@ -2,6 +2,7 @@
 
 use askance_cpu::{Cpu, Letter};
 use askance_model::frame::Frame;
+use askance_model::marks::COARSEST_LEVEL;
 use askance_model::plan::MarksPlan;
 use askance_model::units::{PixelsPerDegree, Rect};
 use askance_model::verdicts::*;
@@ -48,7 +49,7 @@ pub fn find(
     mut marks: Vec<Letter>,
 ) -> Vec<Line> {
     let is_giant = |letter: &Letter| height(letter.rect()) > f64::from(plan.tallest << plan.level);
-    let coarse = MarksPlan { level: plan.level + GIANT_LEVELS, ..plan };
+    let coarse = MarksPlan { level: (plan.level + GIANT_LEVELS).min(COARSEST_LEVEL), ..plan };
     marks.extend(Letter::all(cpu, coarse, picture).into_iter().filter(is_giant));
     marks.retain(|mark| {
         height(mark.rect()) < RULE_HEIGHT.at(ppd).0 || aspect(mark.rect()) >= RULE_ASPECT

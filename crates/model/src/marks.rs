@@ -15,6 +15,9 @@ use crate::units::Degrees;
 /// A denser picture is halved until it has at most this many pixels per degree.
 pub const FINEST_PPD: f64 = 100.0;
 
+/// Marks cannot be sought at a coarser level than this, which the greatest density needs.
+pub const COARSEST_LEVEL: usize = 4;
+
 /// The shares of red, green and blue in a tone, in 256ths (the luma of ITU-R BT.601).
 pub const TONE_WEIGHTS: [u32; 3] = [77, 150, 29];
 

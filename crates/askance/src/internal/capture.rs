@@ -64,8 +64,14 @@ fn for_browser(step: &Step) -> Result<browser::Step> {
 }
 
 fn element(found: browser::Element) -> Element {
-    let browser::Element { kind, name, rect: [x, y, width, height], has_text, is_scrolled_away } =
-        found;
+    let browser::Element {
+        kind,
+        name,
+        rect: [x, y, width, height],
+        has_text,
+        is_scrolled_away,
+        ..
+    } = found;
     let [left, top, right, bottom] = [x, y, x + width, y + height].map(|edge| edge.round() as i64);
     Element {
         kind: Some(kind),
@@ -108,6 +114,15 @@ pub fn capture(
     }
     if captured.listing.covered > 0 {
         run.note(format!("{address}: {} of its elements lie under a banner or a dialog, and are left out; to reach them, give --click or --hide", captured.listing.covered));
+    }
+    for (selector, first) in wanted
+        .list
+        .iter()
+        .flatten()
+        .zip(&captured.listing.elements)
+        .filter(|(_, it)| it.matches > 1)
+    {
+        run.warn(format!("{address}: `{selector}` matches {} elements, and only \"{}\" is judged; for another, narrow the selector", first.matches, first.name));
     }
     let listing = Listing {
         elements: captured.listing.elements.into_iter().map(element).collect(),

@@ -24,6 +24,8 @@ pub struct Input {
     kind: Kind,
     /// For messages. An address has no password in it.
     pub name: String,
+    /// The same, but a file keeps the path that was given.
+    pub as_given: String,
     /// For naming outputs.
     pub stem: OsString,
     pub file: Option<PathBuf>,
@@ -69,11 +71,13 @@ impl Input {
         #[cfg(feature = "pages")]
         if let Some(address) = askance_browser::Address::of_input(given).transpose()? {
             let (name, stem, file) = (address.to_string(), address.stem().into(), address.file());
-            return Ok(Self { kind: Kind::Page(address), name, stem, file });
+            let as_given = if given.is_file() { given.display().to_string() } else { name.clone() };
+            return Ok(Self { kind: Kind::Page(address), name, as_given, stem, file });
         }
         Ok(Self {
             kind: if video::is_video(given) { Kind::Video } else { Kind::Picture },
             name: given.display().to_string(),
+            as_given: given.display().to_string(),
             stem: given.file_stem().unwrap_or_default().to_owned(),
             file: Some(given.to_owned()),
         })

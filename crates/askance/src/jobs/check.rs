@@ -124,7 +124,12 @@ impl Check {
     ) -> Result<(Checked, Vec<Vec<Exhibit>>, String), JobError> {
         let ((examined, text), report) = Run::of(control, |run| {
             let (examined, failures) = self.examine_inputs(true, run)?;
-            html::report(&examined, &failures).map(|text| (examined, text))
+            let text = if examined.is_empty() {
+                String::new()
+            } else {
+                html::report(&examined, &failures)?
+            };
+            Ok((examined, text))
         })?;
         let (findings, exhibits) = examined.into_iter().unzip();
         Ok((Checked { findings, report }, exhibits, text))
@@ -194,8 +199,9 @@ impl Check {
 
         run.expect(inputs.len() + bad_inputs.len());
         let (mut examined, mut failures) = (Vec::new(), Vec::new());
-        let outcomes =
-            inputs.iter().map(|input| examination.of(&input.name, self.open(input, &examination)?));
+        let outcomes = inputs
+            .iter()
+            .map(|input| examination.of(&input.as_given, self.open(input, &examination)?));
         for outcome in bad_inputs.into_iter().map(Err).chain(outcomes) {
             let outcome = outcome.inspect_err(|error| failures.push(format!("{error:#}")));
             run.end_part(outcome.map(|one| examined.push(one)))?;

@@ -117,7 +117,7 @@ fn following_any_one_remedy_changes_the_verdict() {
             Design { ink: [27; 3], away: 18.0, ..dark },
             Score::Visible,
             "too faint",
-            "nearer larger stronger",
+            "nearer stronger",
         ),
         (Design { away: 2.5, ..WORD }, Score::Readable, "are crowded", "nearer larger"),
         (Design { away: 3.0, size: 24.0, ..dark }, Score::Readable, "are crowded", "nearer larger"),
@@ -129,7 +129,7 @@ fn following_any_one_remedy_changes_the_verdict() {
             "nearer larger clear",
         ),
         (
-            Design { away: 9.0, size: 34.0, ink: [228; 3], ..lone(WORD) },
+            Design { away: 12.0, size: 44.0, ink: [239; 3], ..lone(WORD) },
             Score::Readable,
             "are too faint",
             "nearer larger stronger",

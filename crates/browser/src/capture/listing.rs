@@ -20,6 +20,9 @@ pub struct Element {
     pub has_text: bool,
     /// Whether a pane that holds it has it out of view.
     pub is_scrolled_away: bool,
+    /// How many elements that are shown match its selector, if it has one.
+    #[serde(default)]
+    pub matches: usize,
 }
 
 #[derive(Default, Deserialize)]
@@ -43,13 +46,18 @@ impl Element {
 pub fn list(page: &mut Page, selectors: &[String], scale: f64) -> Result<Listing, BrowserError> {
     let mut listing = if selectors.is_empty() { everything(page)? } else { Listing::default() };
     for selector in selectors {
-        let found = match page.locate(selector, Aim { purpose: Purpose::Look, scroll: None })? {
-            Err(Cause::NotTogether(_)) => page.locate(selector, ANYWHERE)??,
-            on_screen => on_screen?,
+        let (found, cover) = match page
+            .locate(selector, Aim { purpose: Purpose::Look, scroll: None })?
+        {
+            Err(Cause::NotTogether(_)) => (page.locate(selector, ANYWHERE)??, None),
+            // What lies at its place may only be what follows a closed menu.
+            Err(cover @ Cause::Covered { .. }) => (page.locate(selector, ANYWHERE)??, Some(cover)),
+            on_screen => (on_screen?, None),
         };
-        let element: Option<Element> = page.run_in(&found.frame, "describeFound", json!([]))?;
+        let element: Option<Element> =
+            page.run_in(&found.frame, "describeFound", json!([selector]))?;
         let element = element.ok_or_else(|| Cause::NoVisibleMatch(selector.clone()))?;
-        listing.elements.push(element.moved(found.at));
+        listing.elements.push(cover.map_or(Ok(element.moved(found.at)), Err)?);
     }
     for element in &mut listing.elements {
         element.rect = element.rect.map(|css| css * scale);

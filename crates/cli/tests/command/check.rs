@@ -215,7 +215,7 @@ fn a_pages_elements_are_found_and_named_and_its_report_stands_alone() {
 fn each_gaze_is_judged_on_its_own_screen_and_what_is_hidden_never_passes() {
     let (folder, site) = (Folder::new(), serve(&[("/", SHOP)]));
     let page = format!("{site} --viewport 640x400 --scale 2");
-    let ran = folder.check(&format!("{page} --look-at h1 --look-at #low --target #buy --target low=[id=low] --require low:readable --json"));
+    let ran = folder.check(&format!("{page} --look-at h1 --look-at #low --target #buy,#low --target low=[id=low] --require low:readable --json"));
     let found = &lines(&ran)[0];
     let seen = |target: usize| {
         [0, 1].map(|gaze| {
@@ -228,6 +228,7 @@ fn each_gaze_is_judged_on_its_own_screen_and_what_is_hidden_never_passes() {
         (&json!([800, 200, 240, 80]), &json!(800))
     );
     assert!(found["rules"][0]["failures"][0].as_str().unwrap().contains("off screen"));
+    assert!(ran.err.contains("matches 2 elements, and only \"Buy\" is judged"), "{}", ran.err);
     for (selector, saying) in [
         ("#gone", "nothing visible"),
         ("#folded", "nothing visible"),

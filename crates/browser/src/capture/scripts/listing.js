@@ -137,13 +137,18 @@ function listed(element, whole, uncut) {
   return { ...described(element), rect, isScrolledAway: isCut };
 }
 
-/** The element last located, with its box from the point that `locate` gave. */
-async function describeFound() {
+/**
+ * The element last located, with its box from the point that `locate` gave.
+ * @param {string} selector What it was located by.
+ */
+async function describeFound(selector) {
   const element = found;
   if (!element.checkVisibility({ checkOpacity: true }) && within(heart(element), sight())) return null;
   const it = listed(element, boxOf(element), (await unclipped([element])).get(element));
   const [x, y] = heart(element);
-  return it && { ...it, rect: [it.rect[0] + sight().left - x, it.rect[1] + sight().top - y, ...it.rect.slice(2)] };
+  if (!it) return null;
+  const rect = [it.rect[0] + sight().left - x, it.rect[1] + sight().top - y, ...it.rect.slice(2)];
+  return { ...it, rect, matches: matches(selector).filter((match) => match.checkVisibility()).length };
 }
 
 /** The headings, links, buttons, fields and alerts that are shown, and how many more are covered. */
