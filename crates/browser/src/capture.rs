@@ -131,8 +131,8 @@ fn photograph(
 ) -> Result<Captured, BrowserError> {
     let cut_at = if wanted.full_page { whole::tour(page, wanted, options)? } else { None };
     let points = match look(page, wanted, options) {
-        Err(BrowserError { cause: Cause::NotTogether(_), .. })
-            if wanted.list.is_some() && !wanted.full_page =>
+        Err(BrowserError { cause: Cause::NotTogether(_) | Cause::Covered { .. }, .. })
+            if wanted.list.is_some() && wanted.look_at.len() > 1 && !wanted.full_page =>
         {
             return photograph(
                 page,

@@ -1,5 +1,7 @@
 //! The fields behind `glance`, for a region of the picture.
 
+use std::sync::Arc;
+
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
@@ -26,7 +28,7 @@ pub struct Fields {
 /// What the fields need of a picture, for any gaze.
 pub struct Survey {
     simd: Level,
-    plan: FieldsPlan,
+    plan: Arc<FieldsPlan>,
     /// From level 1 to the top.
     bases: Vec<Planes>,
     visibility: Visibility,
@@ -36,7 +38,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn new(cpu: Cpu, plan: FieldsPlan, picture: Frame) -> Self {
+    pub fn new(cpu: Cpu, plan: Arc<FieldsPlan>, picture: Frame) -> Self {
         let (size, top) = (picture.size, plan.levels.len());
         let mut bases: Vec<_> =
             (1..=top).map(|level| Planes::new(size.at_level(level), 3)).collect();

@@ -24,6 +24,7 @@ pub use error::Error;
 pub use fields::Fields;
 pub use memory::check_room;
 pub use picture::{Layout, MAX_PIXELS, MAX_SIDE, Picture, Sample};
+pub use plans::fields_plan;
 pub use prepared::Prepared;
 pub use region::Region;
 pub use renderer::Renderer;

@@ -1,9 +1,10 @@
 //! Keeping the last plan, which takes longer to make than a small picture takes to render.
 
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use askance_model::Plan;
-use askance_model::plan::Method;
+use askance_model::plan::{FieldsPlan, Method};
 use askance_model::units::Size;
 
 use crate::{SettingError, Settings};
@@ -28,6 +29,18 @@ impl LastPlan {
         *last() = Some((unseeded, size, plan.clone()));
         Ok(plan)
     }
+}
+
+/// The plan of the fields, which each thread keeps for as long as the settings stay. They must be valid.
+#[doc(hidden)]
+pub fn fields_plan(settings: &Settings) -> Arc<FieldsPlan> {
+    type Key = [f64; 3];
+    thread_local!(static LAST: RefCell<Option<(Key, Arc<FieldsPlan>)>> = const { RefCell::new(None) });
+    let key = [settings.viewing.ppd(), settings.cmf_a_deg, settings.luminance_cd_m2];
+    LAST.with_borrow_mut(|last| {
+        let kept = last.take().filter(|last| last.0 == key);
+        last.insert(kept.unwrap_or_else(|| (key, FieldsPlan::new(settings).into()))).1.clone()
+    })
 }
 
 #[cfg(test)]

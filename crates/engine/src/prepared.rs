@@ -10,13 +10,12 @@ use askance_gpu::{GpuError, wait_for};
 use askance_model::Plan;
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
-use askance_model::plan::FieldsPlan;
 use askance_model::units::{Rect, Size};
 
 use crate::cutting::{Cutting, working_bytes};
 use crate::pieces::Pieces;
 use crate::renderer::Device;
-use crate::{Error, Fields, Picture, Region, Sample, Settings, check_room};
+use crate::{Error, Fields, Picture, Region, Sample, Settings, check_room, fields_plan};
 
 /// What [`Prepared::fields`] keeps of a picture, and gives for each pixel of a region, in bytes.
 const SURVEY_BYTES_PER_PIXEL: usize = 32;
@@ -173,9 +172,8 @@ impl<S: Sample> Prepared<S> {
                 .saturating_add(rect.size().area() * FIELDS_BYTES_PER_PIXEL),
         )?;
         let frame = frame(self.size, &self.opaque);
-        let survey = (self.survey).get_or_insert_with(|| {
-            Survey::new(Cpu::detect(), FieldsPlan::new(&self.settings), frame)
-        });
+        let survey = (self.survey)
+            .get_or_insert_with(|| Survey::new(Cpu::detect(), fields_plan(&self.settings), frame));
         let askance_cpu::Fields { contrast, features, load, legibility } =
             survey.fields(frame, eye, rect);
         Ok(Fields { region, contrast, features, load, legibility })

@@ -2,6 +2,8 @@
 
 mod words;
 
+use std::sync::OnceLock;
+
 use askance_cpu::{Letter, Standing};
 use askance_model::colour::{GLARE, decode_srgb, to_oklab, to_opponent};
 use askance_model::crowding::ZONE_EDGE;
@@ -12,25 +14,34 @@ use askance_model::verdicts::{ADVISED, LIMIT, MOST_ALIKE, score};
 use serde::{Deserialize, Serialize};
 
 use crate::readable::{Text, middle};
+use crate::salience::Company;
 use crate::things::{Thing, distance};
 use crate::{Judge, Look, Target, Verdict, reach};
 
 /// The changes that are tried, from the least.
 const FACTORS: [f64; 12] = [1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0];
-const MOST_LARGER: f64 = 6.0;
-/// Red, blue, green, violet, orange, pink and yellow.
-const COLOURS: [[u8; 3]; 7] = [
-    [0xd9, 0x1e, 0x18],
+const MOST_LARGER: f64 = 4.0;
+pub const LARGER_TO_STAND_OUT: [f64; 4] = [1.5, 2.0, 3.0, 4.0];
+
+/// Blue, violet, green and pink for light grounds; the same and yellow for dark ones. Not red, which means an error.
+const COLOURS: [[u8; 3]; 9] = [
     [0x1d, 0x4e, 0xd8],
-    [0x0a, 0x8f, 0x2f],
     [0x8b, 0x2b, 0xe2],
-    [0xf9, 0x73, 0x16],
-    [0xe0, 0x1e, 0x9b],
+    [0x08, 0x7f, 0x23],
+    [0xc9, 0x0f, 0x86],
+    [0x38, 0xa8, 0xff],
+    [0xc0, 0x7c, 0xff],
+    [0x2e, 0xe0, 0x66],
+    [0xff, 0x6a, 0xc1],
     [0xfa, 0xcc, 0x15],
 ];
 
+/// A colour is advised only if it has this ratio of contrast with the ground, which WCAG 2 asks of text.
+const LEAST_RATIO: f32 = 4.5;
+const WCAG_FLARE: f32 = 0.05;
+
 /// Type is not drawn to scale: its marks come out a pixel more or less.
-const TYPE_ALLOWANCE: f64 = 1.1;
+const TYPE_ALLOWANCE: f64 = 1.15;
 
 /// One of a [`Verdict`]'s scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -247,7 +258,8 @@ impl Target {
             return Advice::new(Score::StandsOut, "hardly different from its background");
         };
         let ground = self.ground();
-        let passes = |thing: &Thing, eye: &Eye| self.would_stand_out(thing, eye, ADVISED);
+        let passes =
+            |thing: &Thing, eye: &Eye| self.would_stand_out(thing, &self.company, eye, ADVISED);
         // Thin strokes blend with the ground, in any colour.
         let purity =
             (own.strength / distance(to_oklab(self.figure.ink.map(decode_srgb)), ground)).min(1.0);
@@ -257,10 +269,25 @@ impl Target {
                 .map(|channel| ground[channel] + purity * (ink[channel] - ground[channel]));
             Thing { colour, strength: distance(colour, ground), ..own }
         };
-        let larger = least(MOST_LARGER, |factor| {
+        // A larger thing is compared with other things. Its present company is tried first, which costs less.
+        let passes_enlarged = |&(factor, company): &(f64, &OnceLock<Company>)| {
             let (size, area) = (own.size + factor.log2() as f32, own.area * factor.powi(2) as f32);
-            passes(&Thing { size, area, ..own }, eye) && self.is_visible(eye, factor, 1.0)
-        });
+            let (thing, extent) = (
+                Thing { size, area, ..own },
+                self.figure.extent.size().area() as f64 * factor.powi(2),
+            );
+            let anew = || {
+                Company::new(self.sketch.things_for(extent), self.rect, thing.piece_area(), eye.ppd)
+            };
+            passes(&thing, eye)
+                && self.is_visible(eye, factor, 1.0)
+                && self.would_stand_out(&thing, company.get_or_init(anew), eye, ADVISED)
+        };
+        let larger = LARGER_TO_STAND_OUT
+            .into_iter()
+            .zip(&self.enlarged)
+            .find(passes_enlarged)
+            .map(|it| it.0);
         let stronger = least(self.headroom(), |factor| {
             let [ground, ink] =
                 [self.figure.ground, self.figure.ink].map(|colour| colour.map(decode_srgb));
@@ -269,7 +296,15 @@ impl Target {
             passes(&painted(light), eye) && self.is_visible(eye, 1.0, factor)
         });
         let in_light = |colour: [u8; 3]| colour.map(|value| decode_srgb(f32::from(value) / 255.0));
-        let colour = COLOURS.into_iter().find(|&colour| passes(&painted(in_light(colour)), eye));
+        let is_legible = |&colour: &[u8; 3]| {
+            let [ink, ground] = [in_light(colour), self.figure.ground.map(decode_srgb)]
+                .map(|light| to_opponent(light)[0] + WCAG_FLARE);
+            ink.max(ground) / ink.min(ground) >= LEAST_RATIO
+        };
+        let colour = COLOURS
+            .into_iter()
+            .filter(is_legible)
+            .find(|&colour| passes(&painted(in_light(colour)), eye));
         let colour = colour.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
 
         let why = match feature.name() {
@@ -279,8 +314,7 @@ impl Target {
             _ if self.look_alikes.iter().all(|&count| count > MOST_ALIKE) => {
                 "others in view share its colour, lightness, orientation and size".into()
             }
-            _ => "the other things in view differ among themselves as much as it does from them"
-                .into(),
+            _ => "what is round it is too varied for it to look different".into(),
         };
         let advice = Advice { larger, stronger, colour, ..Advice::new(Score::StandsOut, why) };
         self.nearer(advice, self.middle(), eye, |eye| {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use askance_cpu::{Cpu, Letter, Spectrum};
-use askance_engine::{Error, Picture, Region, Sample, Settings, check_room};
+use askance_engine::{Error, Picture, Region, Sample, Settings, check_room, fields_plan};
 use askance_model::colour::{decode_srgb, to_oklab};
 use askance_model::frame::{Depth, Frame};
 use askance_model::geometry::Eye;
@@ -58,7 +58,7 @@ pub struct Judge {
     lines: Vec<Line>,
     lines_by_place: Atlas,
     spectrum: Spectrum,
-    sketch: Sketch,
+    sketch: Arc<Sketch>,
     features: Features,
     attention: Attention,
     /// The blocks of marks, and those with all other elements.
@@ -71,7 +71,7 @@ impl Judge {
         settings.validate()?;
         let (size, depth, opaque) = picture.opaque(settings.background)?;
         check_room(size.area().saturating_mul(BYTES_PER_PIXEL))?;
-        let (cpu, plan) = (Cpu::detect(), FieldsPlan::new(settings));
+        let (cpu, plan) = (Cpu::detect(), fields_plan(settings));
         let eye = Eye::new(settings.viewing, size, [0.0; 2])?;
         let frame = Frame { size, depth, bytes: bytemuck::cast_slice(&opaque) };
         let of_marks = || {
@@ -88,14 +88,14 @@ impl Judge {
             lines_by_place: Atlas::new(&lines.iter().map(|line| line.rect).collect::<Vec<_>>()),
             attention: Attention::new(&features),
             elements: OnceLock::new(),
-            plan: plan.into(),
+            plan,
             eye,
             size,
             depth,
             opaque,
             lines,
             spectrum,
-            sketch,
+            sketch: sketch.into(),
             features,
         })
     }
@@ -122,7 +122,7 @@ impl Judge {
     pub fn target(&self, region: Region) -> Result<Target, Error> {
         let (rect, frame, ppd) = (region.within(self.size)?, self.frame(), self.eye.ppd);
         let figure = Figure::of(frame, rect).ok_or_else(|| {
-            Error::Picture("it is empty: all of it has the colour of the background round it; check its place and the picture's scale".into())
+            Error::Picture("it is empty: all of it has the colour of the background round it; check its colours, its place and the picture's scale".into())
         })?;
         let mut lines: Vec<_> = self.lines_by_place.near(rect).collect();
         lines.sort_unstable();
@@ -136,7 +136,12 @@ impl Judge {
         let middle = if content.contains(rect.centre()) { rect } else { content }.centre();
         let thing = self.sketch.target(rect, to_oklab(figure.ground.map(decode_srgb)));
         let piece_area = thing.map_or(0.0, |thing| thing.piece_area());
-        let company = Company::new(self.sketch.things_for(figure.extent), rect, piece_area, ppd);
+        let company = Company::new(
+            self.sketch.things_for(figure.extent.size().area() as f64),
+            rect,
+            piece_area,
+            ppd,
+        );
         let count =
             |feature| thing.map_or(0.0, |thing| company.look_alikes(feature, &thing, MOST_COUNTED));
         Ok(Target {
@@ -154,6 +159,8 @@ impl Judge {
             text,
             thing,
             company,
+            sketch: self.sketch.clone(),
+            enlarged: Default::default(),
         })
     }
 

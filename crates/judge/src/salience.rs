@@ -127,7 +127,7 @@ impl Company {
         }
     }
 
-    /// How many times the least that pops out the target differs from the rest, and from its ground.
+    /// How many times the least that pops out the target differs from the rest or, if alone, from its ground.
     pub fn unlikeness(&self, feature: Feature, own: &Thing, ground: Lab) -> f64 {
         let ground = Thing { colour: ground, ..*own };
         let from_ground = |feature: Feature, [x, y]: [f32; 2]| {
@@ -164,7 +164,8 @@ impl Company {
             Feature::Size if x < 0.0 && own.area > MANY_PIECES * own.piece_area() => 0.0,
             Feature::Size => prominence * lesser(x < 0.0),
         };
-        (share * distance).min(in_colour.max(in_lightness)).into()
+        f64::from(share * distance)
+            * smoothstep(FROM_GROUND[0], FROM_GROUND[1], in_colour.max(in_lightness).into())
     }
 
     /// How many things of the target's area share this feature with it. Counting stops once past `enough`.

@@ -1,6 +1,6 @@
 //! One element of a picture, ready to be judged from any gaze.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use askance_model::bands;
 use askance_model::colour::{decode_srgb, from_oklab, to_oklab, to_opponent};
@@ -10,10 +10,11 @@ use askance_model::units::Rect;
 use askance_model::verdicts::{LIMIT, MOST_ALIKE, SHAPE_CYCLES, score, times_limit};
 use serde::{Deserialize, Serialize};
 
+use crate::advice::LARGER_TO_STAND_OUT;
 use crate::figure::Figure;
 use crate::readable::Text;
 use crate::salience::Company;
-use crate::things::{Lab, Thing};
+use crate::things::{Lab, Sketch, Thing};
 use crate::visible::Contrast;
 use crate::{Feature, Look, Reach};
 
@@ -32,6 +33,9 @@ pub struct Target {
     pub(crate) company: Company,
     /// Of `thing`, in each feature.
     pub(crate) look_alikes: [f64; 4],
+    pub(crate) sketch: Arc<Sketch>,
+    /// Its company at each of the sizes that advice tries, once tried.
+    pub(crate) enlarged: [OnceLock<Company>; LARGER_TO_STAND_OUT.len()],
 }
 
 /// What is available of a target from one gaze. Scores run from 0 to 1, and people's limit is at 0.5.
@@ -114,15 +118,20 @@ impl Target {
         self.features().map(salience).max_by(|first, second| first.0.total_cmp(&second.0))
     }
 
-    /// Whether that score would be at least `least` if the target were `thing`.
-    pub(crate) fn would_stand_out(&self, thing: &Thing, eye: &Eye, least: f64) -> bool {
+    /// Whether that score would be at least `least` if the target were `thing`, in `company`.
+    pub(crate) fn would_stand_out(
+        &self,
+        thing: &Thing,
+        company: &Company,
+        eye: &Eye,
+        least: f64,
+    ) -> bool {
         let (times, ground) = (times_limit(least), self.ground());
         self.features().any(|feature| {
-            let unlikeness = self.company.unlikeness(feature, thing, ground);
+            let unlikeness = company.unlikeness(feature, thing, ground);
             unlikeness >= times
                 && unlikeness * self.surviving(feature, thing, eye) >= times
-                && self.company.look_alikes(feature, thing, MOST_ALIKE / times)
-                    <= MOST_ALIKE / times
+                && company.look_alikes(feature, thing, MOST_ALIKE / times) <= MOST_ALIKE / times
         })
     }
 

@@ -56,9 +56,9 @@ impl Sketch {
         Self { picture: picture.size, step, size, ppd, pixels, flats, things: Default::default() }
     }
 
-    /// What a target is compared with, from the top.
-    pub fn things_for(&self, target: Rect) -> &Arc<[Thing]> {
-        let area = GROUND_OVER_TARGET * (target.size().area() / self.step.pow(2)) as f64;
+    /// What a target is compared with, from the top, by the `area` of its extent in the picture.
+    pub fn things_for(&self, area: f64) -> &Arc<[Thing]> {
+        let area = GROUND_OVER_TARGET * area / self.step.pow(2) as f64;
         let too_small = GROUND_SIDES.iter().filter(|side| side.at(self.ppd).0.powi(2) < area);
         self.things(too_small.count().min(GROUND_SIDES.len() - 1))
     }

@@ -4,6 +4,7 @@ use askance_cpu::{Cpu, Spectrum};
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
+use askance_model::table::FIELD_EDGE;
 use askance_model::thresholds::FULL_CONTRAST;
 use askance_model::units::{Degrees, PixelsPerDegree, Rect};
 use askance_model::verdicts::{MOST_PARTS, PART, STRONG_STEP};
@@ -35,7 +36,7 @@ impl Part {
     ) -> f64 {
         let mut most = 0.0_f32;
         for (layer, &contrast) in
-            plan.layers().zip(&self.layers).filter(|(layer, _)| r < layer.reach)
+            plan.layers().zip(&self.layers).filter(|(layer, _)| r < layer.reach && r <= FIELD_EDGE)
         {
             let (row, contrast) = (layer.table.at(r), view(layer.band, contrast));
             for channel in 0..3 {

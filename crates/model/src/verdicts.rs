@@ -117,12 +117,20 @@ pub const LIGHTNESS_STEP: f32 = 0.12;
 pub const ORIENTATION_STEP: f32 = 0.35;
 pub const SIZE_STEP: f32 = 0.4;
 
+/// A thing's size is the mean of its area and of the area that it is spread over, up to so many times its own.
+/// More would make a hairline as large as what it encloses.
+pub const MOST_SPREAD: f64 = 8.0;
+
 /// Among varied others, it must lie this many standard deviations from their mean.
 pub const DEVIATIONS: f32 = 2.0;
 
 /// A difference counts by this share if the target has less of the feature than the rest: it is paler,
 /// greyer or smaller. Search is slower that way round (Treisman & Gormican 1988).
 pub const LESSER: f32 = 0.6;
+
+/// A target that is like its ground does not stand out, whatever the rest are like. Its difference from them
+/// counts `[not at all, wholly]` at so many steps of colour or lightness from its ground.
+pub const FROM_GROUND: [f64; 2] = [0.7, 1.6];
 
 /// Another thing is a *look-alike* in a feature `[wholly within, not at all beyond]` these shares of its step.
 pub const ALIKE: [f64; 2] = [0.5, 1.0];

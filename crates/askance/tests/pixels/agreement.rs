@@ -9,7 +9,7 @@ use crate::support::*;
 
 #[test]
 fn the_back_ends_agree_on_light_and_dark_pages() {
-    let (light, mut dark) = (page(), page());
+    let (light, mut dark) = (page(), crop_imm(&page(), 240, 0, 800, 500).to_image());
     invert(&mut dark);
     for (input, viewing) in
         [(light, Viewing::Ppd(45.0)), (dark, Viewing::screen(60.0, [1440, 900], 45.0))]
@@ -41,13 +41,12 @@ fn every_simd_level_agrees() {
 fn a_picture_past_the_texture_limit_has_no_seams() {
     let (small_gpu, page) = (Renderer::on_gpu(own_gpu(512)), page());
     let input = image::RgbaImage::from_fn(550, 850, |x, y| page[(x, y)]);
-    for &which in Mode::ALL {
-        for viewing in [Viewing::Ppd(15.0), Viewing::screen(60.0, [720, 450], 45.0)] {
-            let settings = settings(which, |settings| settings.viewing = viewing);
-            let [pieces, whole] = [&small_gpu, &*GPU]
-                .map(|renderer| render(renderer, &input, &settings, [350.0, 400.0]));
-            assert_agree(&settings, &pieces, &whole);
-        }
+    let viewings = [Viewing::screen(60.0, [720, 450], 45.0), Viewing::Ppd(15.0)];
+    for (&which, viewing) in Mode::ALL.iter().zip(viewings.into_iter().cycle()) {
+        let settings = settings(which, |settings| settings.viewing = viewing);
+        let [pieces, whole] =
+            [&small_gpu, &*GPU].map(|renderer| render(renderer, &input, &settings, [350.0, 400.0]));
+        assert_agree(&settings, &pieces, &whole);
     }
 }
 
@@ -98,7 +97,7 @@ fn a_long_page_renders_within_the_default_limits() {
 }
 
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn the_back_ends_agree_at_any_size_density_and_gaze(

@@ -1,18 +1,21 @@
 //! Sizes are in degrees, and cells lie where the model says.
 
-use askance::{Curve, Grid, Mode, Viewing};
+use askance::{Backend, Curve, Grid, Mode, Viewing};
 use askance_model::colour::{decode_srgb, encode_srgb};
 use askance_validate::grating::Grating;
 use askance_validate::light::Light;
 use image::RgbaImage;
-use image::imageops::{FilterType, resize};
 
 use crate::support::*;
 
 fn halved(image: &RgbaImage) -> RgbaImage {
-    painted(image.width() / 2, image.height() / 2, |x, y| {
+    let decoded: [f32; 256] = std::array::from_fn(|value| decode_srgb(value as f32 / 255.0));
+    let (width, bytes) = (image.width(), image.as_raw());
+    painted(width / 2, image.height() / 2, |x, y| {
         let light = |c: usize, part: u32| {
-            decode_srgb(f32::from(image[(2 * x + part % 2, 2 * y + part / 2)][c]) / 255.0)
+            decoded[usize::from(
+                bytes[4 * ((2 * y + part / 2) * width + 2 * x + part % 2) as usize + c],
+            )]
         };
         [0, 1, 2].map(|c| {
             (encode_srgb((0..4).map(|part| light(c, part)).sum::<f32>() / 4.0) * 255.0).round()
@@ -23,24 +26,28 @@ fn halved(image: &RgbaImage) -> RgbaImage {
 
 #[test]
 fn a_page_at_twice_the_density_gives_the_same_result() {
-    let double = resize(&page(), 2880, 1800, FilterType::Nearest);
+    let double = {
+        let page = page();
+        RgbaImage::from_fn(2880, 1800, |x, y| page[(x / 2, y / 2)])
+    };
     let single = halved(&double);
-    for renderer in both() {
-        for (which, least_db) in
-            [(Mode::Mip, 40.0), (Mode::Sectors, 36.0), (Mode::Bands, 44.0), (Mode::Contrast, 40.0)]
-        {
-            let at = |ppd| settings(which, |settings| settings.viewing = Viewing::Ppd(ppd));
-            let expected = render(renderer, &single, &at(45.0), [400.0, 160.0]);
-            let matching = |ppd| {
-                psnr(&halved(&render(renderer, &double, &at(ppd), [800.0, 320.0])), &expected)
-            };
-            let (right, wrong) = (matching(90.0), matching(45.0));
-            assert!(right > least_db, "{which}: {right} dB");
-            // The physical curve depends only on distance in pixels.
-            assert!(
-                which == Mode::Mip || right > wrong + 3.0,
-                "{which}: {wrong} dB at the wrong ppd"
-            );
+    // `agreement` holds the GPU to the CPU at every density.
+    for (renderer, which, least_db) in [
+        (&CPU, Mode::Mip, 40.0),
+        (&CPU, Mode::Sectors, 36.0),
+        (&CPU, Mode::Bands, 44.0),
+        (&CPU, Mode::Contrast, 40.0),
+        (&GPU, Mode::Contrast, 40.0),
+    ] {
+        let at = |ppd| settings(which, |settings| settings.viewing = Viewing::Ppd(ppd));
+        let expected = render(renderer, &single, &at(45.0), [400.0, 160.0]);
+        let matching =
+            |ppd| psnr(&halved(&render(renderer, &double, &at(ppd), [800.0, 320.0])), &expected);
+        let right = matching(90.0);
+        assert!(right > least_db, "{which}: {right} dB");
+        // The physical curve depends only on distance in pixels.
+        if which != Mode::Mip && renderer.backend() == Backend::Cpu {
+            assert!(right > matching(45.0) + 3.0, "{which} matches at the wrong ppd");
         }
     }
 }

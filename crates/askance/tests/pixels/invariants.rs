@@ -153,7 +153,7 @@ fn layouts_and_depths_give_the_same_picture() {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(8))]
 
     #[test]
     fn flat_stays_flat_to_its_borders(

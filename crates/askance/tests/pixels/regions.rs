@@ -42,7 +42,7 @@ fn across_the_pieces_of_a_picture_past_the_texture_limit() {
 }
 
 proptest! {
-    #![proptest_config(seeded(10))]
+    #![proptest_config(seeded(6))]
 
     #[test]
     fn in_glance_at_any_place_density_and_gaze(

@@ -59,19 +59,21 @@ fn every_setting_changes_the_output() {
         (Mode::Sectors, "polar grid", |s| s.grid = Grid::Polar),
         (Mode::Sectors, "step", |s| s.sector_step = 0.1),
     ];
-    let mut input = crop_imm(&page(), 0, 100, 700, 500).to_image();
+    let mut input = crop_imm(&page(), 0, 100, 700, 320).to_image();
     input.enumerate_pixels_mut().filter(|(x, ..)| *x < 30).for_each(|(.., pixel)| pixel[3] = 0);
     for renderer in both() {
-        for &(which, name, change) in changes {
-            let before = settings(which, |settings| settings.viewing = Viewing::Ppd(60.0));
-            let mut after = before.clone();
-            change(&mut after);
-            let [before, after] =
-                [before, after].map(|settings| render(renderer, &input, &settings, [600.0, 100.0]));
-            assert!(
-                share_differing(&before, &after, BACK_ENDS_DIFFER) > 0.005,
-                "{name} in {which}"
-            );
+        for changes in changes.chunk_by(|one, next| one.0 == next.0) {
+            let usual = settings(changes[0].0, |settings| settings.viewing = Viewing::Ppd(60.0));
+            let before = render(renderer, &input, &usual, [600.0, 100.0]);
+            for &(which, name, change) in changes {
+                let mut changed = usual.clone();
+                change(&mut changed);
+                let after = render(renderer, &input, &changed, [600.0, 100.0]);
+                assert!(
+                    share_differing(&before, &after, BACK_ENDS_DIFFER) > 0.005,
+                    "{name} in {which}"
+                );
+            }
         }
     }
 }

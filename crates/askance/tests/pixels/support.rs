@@ -80,7 +80,10 @@ pub fn noise(width: u32, height: u32) -> RgbaImage {
 }
 
 pub fn page() -> RgbaImage {
-    image::load_from_memory(include_bytes!("../../../../examples/page.png")).unwrap().into_rgba8()
+    const FILE: &[u8] = include_bytes!("../../../../examples/page.png");
+    static PAGE: LazyLock<RgbaImage> =
+        LazyLock::new(|| image::load_from_memory(FILE).unwrap().into_rgba8());
+    PAGE.clone()
 }
 
 /// Each pixel's largest difference in any channel.
@@ -89,8 +92,13 @@ pub fn differences<'a>(
     second: &'a RgbaImage,
 ) -> impl Iterator<Item = u8> + 'a {
     assert_eq!(first.dimensions(), second.dimensions());
-    let apart = |(a, b): (&Rgba<u8>, &Rgba<u8>)| (0..4).map(|c| a[c].abs_diff(b[c])).max().unwrap();
-    first.pixels().zip(second.pixels()).map(apart)
+    let apart = |(a, b): (&[u8; 4], &[u8; 4])| {
+        a[0].abs_diff(b[0])
+            .max(a[1].abs_diff(b[1]))
+            .max(a[2].abs_diff(b[2]))
+            .max(a[3].abs_diff(b[3]))
+    };
+    first.as_chunks().0.iter().zip(second.as_chunks().0).map(apart)
 }
 
 pub fn largest_difference(first: &RgbaImage, second: &RgbaImage) -> u8 {

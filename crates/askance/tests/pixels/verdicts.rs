@@ -108,7 +108,7 @@ fn following_any_one_remedy_changes_the_verdict() {
     let lone = |design| Design { word: "R", ..design };
     for (design, score, why, expected) in [
         (
-            Design { ink: [232; 3], away: 16.0, ..WORD },
+            Design { ink: [232; 3], away: 13.0, ..WORD },
             Score::Visible,
             "too faint",
             "nearer larger stronger",
@@ -129,7 +129,7 @@ fn following_any_one_remedy_changes_the_verdict() {
             "nearer larger clear",
         ),
         (
-            Design { away: 12.0, size: 44.0, ink: [239; 3], ..lone(WORD) },
+            Design { away: 14.0, size: 38.0, ink: [239; 3], ..lone(WORD) },
             Score::Readable,
             "are too faint",
             "nearer larger stronger",

@@ -68,6 +68,7 @@ pub struct View {
     /// On a page, CSS selectors whose words the eye rests on.
     look_at: Vec<String>,
     /// phone, tablet, laptop or desktop: its size at the eye, and for a page its viewport and touch.
+    #[serde(alias = "device")]
     display: Option<String>,
     /// The picture's pixels per degree of visual angle. Default: 45 times the scale.
     ppd: Option<f64>,

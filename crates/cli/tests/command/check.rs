@@ -150,6 +150,7 @@ const SHOP: &str = "<!doctype html><meta charset=utf-8><body style='margin: 0; f
     <button id=buy style='position: absolute; left: 400px; top: 100px; width: 120px; height: 40px'>Buy</button>
     <p role=alert>&lt;img src=x onerror=alert(1)&gt;\u{1b}[31m</p><a href=# hidden id=gone>Gone</a>
     <div style='height: 0; overflow: hidden'><a href=# id=folded>Folded</a></div><a href=# id=under>Under</a>
+    <input id=mail value=ada@example.org style='position: absolute; left: 10px; top: 330px; width: 600px; font: inherit'>
     <div style='position: relative; top: -20px; width: 90px; height: 24px; background: grey'></div>
     <iframe srcdoc='<button>Pay</button>' style='position: absolute; left: 300px; top: 200px; height: 60px; border: 0'></iframe>
     <h2 id=echo>Hello</h2><h2 id=low style='position: absolute; top: 1200px'>Reviews</h2>
@@ -173,7 +174,7 @@ const INSPECTOR: &str = "<iframe src=/report width=360 height=600></iframe><scri
 #[test]
 fn a_pages_elements_are_found_and_named_and_its_report_stands_alone() {
     let (folder, site) = (Folder::new(), serve(&[("/", SHOP)]));
-    let ran = folder.check(&format!("{site} --viewport 640x400 --fill #word=hunter2 --look-at h1 --require visible --json -o report.html"));
+    let ran = folder.check(&format!("{site} --viewport 640x400 --fill #word=hunter2 --look-at h1 --look-at #mail --require visible --json -o report.html"));
     assert!(ran.code == Some(0) && ran.err.contains("1 of its elements lie under"), "{}", ran.err);
     let found = &lines(&ran)[0];
     let told = |it: &Value| {
@@ -189,6 +190,7 @@ fn a_pages_elements_are_found_and_named_and_its_report_stands_alone() {
         "field Password false",
         "button Buy false",
         "alert <img src=x onerror=alert(1)>\u{1b}[31m false",
+        "field mail false",
         "heading … false",
         "heading Reviews true",
         "button Pay false",
@@ -196,13 +198,15 @@ fn a_pages_elements_are_found_and_named_and_its_report_stands_alone() {
     assert_eq!(found["targets"].as_array().unwrap().iter().map(told).collect::<Vec<_>>(), expected);
     let targets = &found["targets"];
     assert_eq!(
-        (&targets[2]["box"], &targets[6]["box"][0]),
+        (&targets[2]["box"], &targets[7]["box"][0]),
         (&json!([400, 100, 120, 40]), &json!(308))
     );
     assert_eq!(
-        (&targets[0]["from"][0]["readable"], &targets[5]["from"][0]["visible"]),
+        (&targets[0]["from"][0]["readable"], &targets[6]["from"][0]["visible"]),
         (&json!(1.0), &Value::Null)
     );
+
+    assert_eq!(targets[4]["from"][1]["readable"], 1.0, "the eye is on a wide field's words");
 
     let report = fs::read_to_string(folder.path("report.html")).unwrap();
     assert!(!(report.clone() + &ran.out + &ran.err).contains("hunter2"));

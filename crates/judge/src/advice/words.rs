@@ -27,7 +27,7 @@ pub fn of(advice: &Advice) -> String {
     let remedies = [
         advice.within_deg.map(|degrees| match (degrees * 10.0).floor() / 10.0 {
             0.0 => "with the gaze on it".into(),
-            degrees => format!("with the gaze within {degrees}°"),
+            degrees => format!("with the gaze within {degrees}° on this side"),
         }),
         advice.larger.map(|factor| format!("at {factor} times the size")),
         advice.stronger.map(|factor| format!("with {factor} times the contrast")),

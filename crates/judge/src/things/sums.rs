@@ -1,6 +1,7 @@
 //! From a thing's pixels to its features.
 
 use askance_model::units::{Rect, Size};
+use askance_model::verdicts::MOST_SPREAD;
 
 use super::{Lab, distance};
 
@@ -109,7 +110,7 @@ impl Sums {
             colour: [0, 1, 2].map(|channel| mean(channel) as f32),
             variance: [0, 1, 2].map(|channel| variance(channel) as f32),
             orientation: [xx - yy, 2.0 * xy].map(|part| (part / (xx + yy).max(1e-9)) as f32),
-            size: ((area * spread).log2() / 4.0) as f32,
+            size: ((area * spread.min(MOST_SPREAD * area)).log2() / 4.0) as f32,
         }
     }
 }

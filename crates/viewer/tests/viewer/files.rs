@@ -5,7 +5,7 @@ use askance::Backend;
 use askance_viewer::egui::{Color32, ColorImage, DroppedFile, Event, Key, Modifiers, RawInput};
 use image::{Rgba, RgbaImage};
 
-use crate::rig::{BACKENDS, Rig, differing, noise};
+use crate::rig::{BACKENDS, Rig, differing, noise, stage_size};
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -89,7 +89,7 @@ fn a_bad_file_is_named_and_the_picture_stays() {
 #[test]
 fn a_saved_view_is_the_stage_and_replaces_nothing() {
     for backend in BACKENDS {
-        let (width, height) = Rig::new(2.0, |_| ()).stage().dimensions();
+        let (width, height) = stage_size(2.0);
         let mut rig = Rig::showing(&noise(width, height), backend, 2.0);
         rig.point(300.0, 200.0);
         let plain = rig.stage();

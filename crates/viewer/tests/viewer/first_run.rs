@@ -7,7 +7,8 @@ use crate::rig::{Rig, differing};
 #[test]
 fn it_says_what_to_do_once_and_keeps_the_jargon_folded_away() {
     let mut rig = Rig::new(1.0, |options| {
-        std::fs::remove_file(options.settings_file.as_ref().unwrap()).unwrap()
+        std::fs::remove_file(options.settings_file.as_ref().unwrap()).unwrap();
+        options.input = None;
     });
     let has_jargon = |rig: &Rig| {
         ["mip", "MIP", "constant a", "eccentricity", "Fovea"]

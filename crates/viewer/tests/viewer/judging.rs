@@ -4,14 +4,11 @@ use askance::Backend;
 use askance_viewer::egui::{Key, Modifiers};
 use image::RgbaImage;
 
-use crate::rig::{Rig, crop, differing};
+use crate::rig::{Rig, crop, differing, page};
 
 /// The example's right-hand side, in which "Total" is at 365,304 and the green button at 505,356.
 fn basket() -> Rig {
-    let page = image::load_from_memory(include_bytes!("../../../../examples/page.png"))
-        .unwrap()
-        .into_rgba8();
-    Rig::showing(&crop(&page, [700, 0], [740, 900]), Backend::Cpu, 1.0)
+    Rig::showing(&page([700, 0], [740, 900]), Backend::Cpu, 1.0)
 }
 
 fn outline_pixels(stage: &RgbaImage) -> usize {

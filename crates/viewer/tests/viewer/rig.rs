@@ -1,12 +1,13 @@
 //! An off-screen viewer, with a folder of its own.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use askance::{Backend, Layout, Picture, Renderer, Settings, Viewing};
 use askance_viewer::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, accesskit, vec2};
 use askance_viewer::{Offscreen, Options};
-use image::{Rgba, RgbaImage, imageops};
+use image::{Rgba, RgbaImage};
 
 pub const BACKENDS: [Backend; 2] = [Backend::Cpu, Backend::Gpu];
 
@@ -49,15 +50,52 @@ pub fn rendered(backend: Backend, image: &RgbaImage, settings: &Settings, gaze: 
 }
 
 pub fn crop(image: &RgbaImage, corner: [u32; 2], size: [u32; 2]) -> RgbaImage {
-    imageops::crop_imm(image, corner[0], corner[1], size[0], size[1]).to_image()
+    // By rows, since unoptimised code takes a tenth of a second to copy a stage by pixels.
+    let ([left, top], [width, height]) = (corner.map(|it| it as usize), size.map(|it| it as usize));
+    let rows = image.chunks(4 * image.width() as usize).skip(top).take(height);
+    let rows: Vec<_> = rows.map(|row| &row[4 * left..4 * (left + width)]).collect();
+    RgbaImage::from_raw(size[0], size[1], rows.concat()).unwrap()
 }
 
 /// The share of pixels that differ by more than one step.
 pub fn differing(one: &RgbaImage, other: &RgbaImage) -> f64 {
     assert_eq!(one.dimensions(), other.dimensions());
-    let differ =
-        |(one, other): &(&Rgba<u8>, &Rgba<u8>)| (0..3).any(|c| one[c].abs_diff(other[c]) > 1);
-    one.pixels().zip(other.pixels()).filter(differ).count() as f64 / one.pixels().len() as f64
+    let differ = |(a, b): &(&[u8; 4], &[u8; 4])| {
+        a[0].abs_diff(b[0]) > 1 || a[1].abs_diff(b[1]) > 1 || a[2].abs_diff(b[2]) > 1
+    };
+    let pairs = one.as_chunks().0.iter().zip(other.as_chunks().0);
+    if one.as_raw() == other.as_raw() {
+        0.0
+    } else {
+        pairs.filter(differ).count() as f64 / one.pixels().len() as f64
+    }
+}
+
+/// A part of the example page.
+pub fn page(corner: [u32; 2], size: [u32; 2]) -> RgbaImage {
+    const FILE: &[u8] = include_bytes!("../../../../examples/page.png");
+    static PAGE: LazyLock<RgbaImage> =
+        LazyLock::new(|| image::load_from_memory(FILE).unwrap().into_rgba8());
+    crop(&PAGE, corner, size)
+}
+
+/// In pixels, with the controls shown.
+pub fn stage_size(density: f32) -> (u32, u32) {
+    Rig::new(density, |options| {
+        RgbaImage::new(1, 1).save(options.input.insert(options.folder.join("dot.png"))).unwrap()
+    })
+    .stage()
+    .dimensions()
+}
+
+/// A file that needs no resizing, which for the built-in example takes most of a short test's time.
+fn usual_input() -> PathBuf {
+    static PATH: LazyLock<PathBuf> = LazyLock::new(|| {
+        let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("example.png");
+        askance_media::save(&path, &page([0, 0], [744, 560]).into(), Default::default()).unwrap();
+        path
+    });
+    PATH.clone()
 }
 
 impl Rig {
@@ -65,6 +103,7 @@ impl Rig {
     pub fn new(density: f32, set_up: impl FnOnce(&mut Options)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut options = Options {
+            input: Some(usual_input()),
             backend: Backend::Cpu,
             folder: folder.path().into(),
             settings_file: Some(folder.path().join("settings.json")),

@@ -13,7 +13,7 @@ const WIDTH: u32 = 744;
 /// Whether the stage's lower left is as the library renders it. Notices lie elsewhere.
 fn shows_gaze(rig: &mut Rig, backend: Backend, x: f32, y: f32) -> bool {
     let (stage, part) = (rig.stage(), |image| crop(image, [20, 200], [250, 200]));
-    let picture = crop(&noise(WIDTH, 1400), [0, 0], stage.dimensions().into());
+    let picture = noise(WIDTH, stage.height());
     let expected = rendered(backend, &picture, &at_ppd(45.0), vec2(x, y));
     differing(&part(&stage), &part(&expected)) < 0.03
 }

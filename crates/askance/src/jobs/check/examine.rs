@@ -101,6 +101,14 @@ impl Examination<'_> {
                 if given.is_none() {
                     self.run.note(format!("{name}: no gaze was given, so it is judged from the likeliest first fixation, {}", words::point(gaze)));
                 }
+                if (0..2).any(|axis| !(0.0..=f64::from(size[axis])).contains(&gaze[axis])) {
+                    self.run.warn(format!(
+                        "{name}: the gaze {} lies outside the picture, which is {}x{}",
+                        words::point(gaze),
+                        size[0],
+                        size[1]
+                    ));
+                }
                 looks.push((number, gaze, judge.look([gaze[0], gaze[1] - top as f64])?));
                 places.insert(
                     number,

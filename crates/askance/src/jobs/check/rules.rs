@@ -106,6 +106,12 @@ impl Rule {
         for (target, &has_text) in
             findings.targets.iter().zip(has_text).filter(|(it, _)| self.is_for(&it.name))
         {
+            let kind = target
+                .kind
+                .as_ref()
+                .filter(|_| findings.targets_found)
+                .map(|kind| format!(" ({kind})"))
+                .unwrap_or_default();
             let has_nothing_to_read = |from: &Sighting| {
                 matches!(self.demand, Demand::Score(Score::Readable))
                     && from.readable.is_none()
@@ -118,8 +124,9 @@ impl Rule {
             {
                 asked += 1;
                 failures.extend(
-                    self.failure(from)
-                        .map(|why| format!("{}, from {}. {why}", target.name, point(from.gaze))),
+                    self.failure(from).map(|why| {
+                        format!("{}{kind}, from {}. {why}", target.name, point(from.gaze))
+                    }),
                 );
             }
         }
@@ -138,7 +145,7 @@ impl Rule {
                 .map(|advice| advice.text.clone())
         };
         match self.demand {
-            _ if from.off_screen => Some("It is off screen. Move it nearer, or judge it from a gaze on its own screen.".into()),
+            _ if from.off_screen => Some("It is off screen. Move it nearer, or check it in a run of its own, with only the gazes on its screen.".into()),
             Demand::Score(Score::Readable) if from.readable.is_none() => {
                 Some("No letters can be made out in it: it has none, or they are too small or faint. Enlarge or strengthen any that it has.".into())
             }

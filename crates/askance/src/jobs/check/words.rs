@@ -42,7 +42,7 @@ pub fn verdict(from: &Sighting) -> [String; 5] {
     let readable = match (from.readable, from.readable_share) {
         (None, _) => "no letters".into(),
         (Some(score), Some(share)) if score >= LIMIT && share < 0.9 => {
-            format!("yes, {:.0}% of it", (100.0 * share).max(1.0))
+            format!("yes, {:.0}% at once", (100.0 * share).max(1.0))
         }
         (score, _) => yes(score).into(),
     };
@@ -109,7 +109,7 @@ pub fn comparison<'a>(all: &[&'a Findings]) -> Vec<(&'a str, usize, Vec<String>)
             "no" => "not visible".into(),
             _ => format!(
                 "visible{readable}{}, rank {rank}",
-                if stands_out == "no" { "" } else { ", stands out" }
+                if stands_out == "no" { ", does not stand out" } else { ", stands out" }
             ),
         }
     };

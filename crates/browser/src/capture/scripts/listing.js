@@ -89,7 +89,7 @@ function drawnBoxOf(element) {
   const isBare = backgroundColor === "rgba(0, 0, 0, 0)" && [backgroundImage, boxShadow].every((it) => it === "none");
   const whole = boxOf(element);
   const parts = contents(element).filter((part) => part.width > 0 && within(centre(part), whole));
-  if (!isBare || borderWidth !== "0px" || parts.length === 0) return whole;
+  if (!isBare || element.matches("input, textarea") || borderWidth !== "0px" || parts.length === 0) return whole;
   return parts.reduce((sum, part) => {
     const [left, top] = [Math.min(sum.left, part.left), Math.min(sum.top, part.top)];
     return new DOMRect(left, top, Math.max(sum.right, part.right) - left, Math.max(sum.bottom, part.bottom) - top);

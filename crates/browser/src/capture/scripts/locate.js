@@ -19,6 +19,24 @@ const within = ([x, y], box) => x >= box.left && x < box.right && y >= box.top &
 const centre = (box) => [box.left + box.width / 2, box.top + box.height / 2];
 
 /**
+ * Where the first line of a field's text or placeholder lies, if it has one that starts at its side.
+ * @param {Element} field
+ * @param {DOMRect} box
+ */
+function typedIn(field, box) {
+  if (!field.matches("textarea, input:not([type]), input:is([type=text], [type=email], [type=search], [type=tel], [type=url], [type=number], [type=password])")) return null;
+  const { value, placeholder } = /** @type {HTMLInputElement} */ (field);
+  const [style, pen] = [getComputedStyle(field), new OffscreenCanvas(1, 1).getContext("2d")];
+  if (!pen || !(value || placeholder) || style.textAlign !== "start") return null;
+  pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+  const [left, right] = [parseFloat(style.paddingLeft), parseFloat(style.paddingRight)];
+  const width = Math.min(pen.measureText((value || placeholder).split("\n")[0]).width, box.width - left - right);
+  const x = style.direction === "rtl" ? box.right - right - width : box.left + left;
+  if (field.matches("input")) return new DOMRect(x, box.top, width, box.height);
+  return new DOMRect(x, box.top + parseFloat(style.paddingTop), width, 1.3 * parseFloat(style.fontSize));
+}
+
+/**
  * The lines of text and the pictures in a node.
  * @param {Node} node
  * @returns {DOMRect[]}
@@ -33,7 +51,7 @@ function contents(node) {
   const box = node.getBoundingClientRect();
   // Text for screen readers alone is in a box of one pixel.
   if (box.width === 1 || getComputedStyle(node).visibility !== "visible") return [];
-  if (node.matches(PICTURES)) return [box];
+  if (node.matches(PICTURES)) return [typedIn(node, box) ?? box];
   const slotted = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [];
   return [...(slotted.length > 0 ? slotted : (node.shadowRoot ?? node).childNodes)].flatMap(contents);
 }
