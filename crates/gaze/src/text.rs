@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -17,7 +17,10 @@ const UNPACKS_TOO_LARGE: &str =
     "unpacks to more than the limit of 16 GiB; export fewer recordings or columns";
 /// Deflate packs no tighter than this.
 const BEST_RATIO: u64 = 1032;
-/// Recordings pack by 3 to 30 times. Past this, the start of a file is taken to speak for all of it.
+/// Recordings pack by 3 to 30 times. One that does not is measured before more than a little of it is kept.
+const USUAL_RATIO: u64 = 32;
+const A_LITTLE: u64 = 4 << 20;
+/// Past this, the start of a file is taken to speak for all of it.
 const UNLIKELY_RATIO: u64 = 100;
 
 /// Fails once cancelled, or past the limit, which a pipe does not declare.
@@ -45,14 +48,19 @@ pub fn open<'a>(path: &Path, cancelled: &'a AtomicBool) -> Result<impl Read + us
         return Err(TOO_LARGE.into());
     }
     let mut file = BufReader::with_capacity(1 << 16, file);
-    let bytes: Box<dyn Read> = if file.fill_buf().map_err(unreadable)?.starts_with(&[0x1f, 0x8b]) {
-        if size * BEST_RATIO > MAX_BYTES {
-            check_unpacked_size(&mut file, size, cancelled)?;
-        }
-        Box::new(MultiGzDecoder::new(file))
-    } else {
-        Box::new(file)
-    };
+    let bytes: Box<dyn Read + 'a> =
+        if file.fill_buf().map_err(unreadable)?.starts_with(&[0x1f, 0x8b]) {
+            let unmeasured = (size * BEST_RATIO > MAX_BYTES).then(|| path.to_owned());
+            Box::new(Unpacking {
+                bytes: MultiGzDecoder::new(file),
+                count: 0,
+                size,
+                unmeasured,
+                cancelled,
+            })
+        } else {
+            Box::new(file)
+        };
     Ok(DecodeReaderBytesBuilder::new().strip_bom(true).build(Guarded {
         bytes,
         count: 0,
@@ -60,27 +68,43 @@ pub fn open<'a>(path: &Path, cancelled: &'a AtomicBool) -> Result<impl Read + us
     }))
 }
 
-/// Unpacks the file to nowhere, before any row is kept. Gzip's own note of the size wraps at 4 GiB.
-fn check_unpacked_size(
-    file: &mut BufReader<File>,
+/// A gzipped file of `size` bytes, which is measured as soon as it may unpack past the limit.
+struct Unpacking<'a> {
+    bytes: MultiGzDecoder<BufReader<File>>,
+    count: u64,
     size: u64,
-    cancelled: &AtomicBool,
-) -> Result<()> {
+    unmeasured: Option<PathBuf>,
+    cancelled: &'a AtomicBool,
+}
+
+impl Read for Unpacking<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if let Some(path) = &self.unmeasured
+            && (self.size * USUAL_RATIO > MAX_BYTES
+                || self.count > A_LITTLE + USUAL_RATIO * self.bytes.get_mut().stream_position()?)
+        {
+            check_unpacked_size(File::open(path)?, self.size, self.cancelled)?;
+            self.unmeasured = None;
+        }
+        self.bytes.read(bytes).inspect(|&count| self.count += count as u64)
+    }
+}
+
+/// Unpacks the file to nowhere. Gzip's own note of the size wraps at 4 GiB.
+fn check_unpacked_size(file: File, size: u64, cancelled: &AtomicBool) -> io::Result<()> {
     const STRETCH: u64 = 256 << 20;
-    let mut unpacked = Guarded { bytes: MultiGzDecoder::new(&mut *file), count: 0, cancelled };
+    let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, UNPACKS_TOO_LARGE);
+    let mut unpacked =
+        Guarded { bytes: MultiGzDecoder::new(BufReader::new(file)), count: 0, cancelled };
     loop {
         match io::copy(&mut unpacked.by_ref().take(STRETCH), &mut io::sink()) {
-            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                return Err(UNPACKS_TOO_LARGE.into());
-            }
-            Err(error) => return Err(unreadable(error)),
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => return Err(too_large()),
             Ok(STRETCH) => {}
-            Ok(_) => return file.rewind().map_err(unreadable),
+            ended => return ended.map(drop),
         }
-        let ratio =
-            unpacked.count / unpacked.bytes.get_mut().stream_position().map_err(unreadable)?;
+        let ratio = unpacked.count / unpacked.bytes.get_mut().stream_position()?;
         if ratio > UNLIKELY_RATIO && ratio * size > MAX_BYTES {
-            return Err(UNPACKS_TOO_LARGE.into());
+            return Err(too_large());
         }
     }
 }
@@ -88,7 +112,7 @@ fn check_unpacked_size(
 pub fn unreadable(error: io::Error) -> String {
     use io::ErrorKind::{FileTooLarge, InvalidData, InvalidInput, UnexpectedEof};
     match error.kind() {
-        FileTooLarge => TOO_LARGE.into(),
+        FileTooLarge => error.get_ref().map_or(TOO_LARGE.into(), ToString::to_string),
         InvalidData | InvalidInput | UnexpectedEof => {
             format!("is cut short or damaged ({error}); copy or pack it again")
         }

@@ -18,7 +18,7 @@ use crate::salience::Company;
 use crate::things::{Thing, distance};
 use crate::{Judge, Look, Target, Verdict, reach};
 
-/// The changes that are tried, from the least.
+/// The changes that are tried, from the least, and then the most that is possible.
 const FACTORS: [f64; 12] = [1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0];
 const MOST_LARGER: f64 = 4.0;
 pub const LARGER_TO_STAND_OUT: [f64; 4] = [1.5, 2.0, 3.0, 4.0];
@@ -83,7 +83,12 @@ pub struct Advice {
 }
 
 fn least(most: f64, passes: impl Fn(f64) -> bool) -> Option<f64> {
-    FACTORS.into_iter().take_while(|&factor| factor <= most).find(|&factor| passes(factor))
+    let most = (10.0 * most.min(FACTORS[FACTORS.len() - 1])).floor() / 10.0;
+    FACTORS
+        .into_iter()
+        .take_while(|&factor| factor < most)
+        .chain((most > 1.0).then_some(most))
+        .find(|&factor| passes(factor))
 }
 
 impl Advice {

@@ -38,10 +38,12 @@ impl Feature {
     #[inline]
     fn of(self, thing: &Thing) -> [f32; 2] {
         match self {
-            Self::Colour => [thing.colour[1] / COLOUR_STEP, thing.colour[2] / COLOUR_STEP],
-            Self::Lightness => [thing.colour[0] / LIGHTNESS_STEP, 0.0],
-            Self::Orientation => thing.orientation.map(|part| part / ORIENTATION_STEP),
-            Self::Size => [thing.size / SIZE_STEP, 0.0],
+            Self::Colour => {
+                [thing.colour[1], thing.colour[2]].map(|part| part * COLOUR_STEP.recip())
+            }
+            Self::Lightness => [thing.colour[0] * LIGHTNESS_STEP.recip(), 0.0],
+            Self::Orientation => thing.orientation.map(|part| part * ORIENTATION_STEP.recip()),
+            Self::Size => [thing.size * SIZE_STEP.recip(), 0.0],
         }
     }
 
@@ -85,10 +87,16 @@ impl Company {
             moments: [[0.0; 5]; 4],
         };
         let (mut totals, mut strength, mut sums) = ([f64::MIN_POSITIVE; 4], 0.0, company.moments);
-        for thing in things[company.in_view.clone()].iter().filter(|thing| company.is_other(thing))
-        {
+        let (stride, letter_area) =
+            (1 + company.in_view.len() / MOST_SAMPLED, LETTER_SIDE.at(ppd).0.powi(2) as f32);
+        for (index, thing) in things[company.in_view.clone()].iter().enumerate() {
+            let count = if thing.area < letter_area { stride } else { 1 };
+            if index % count != 0 || !company.is_other(thing) {
+                continue;
+            }
             let [across, down] = thing.rect.gaps(target).map(|gap| gap.max(0.0) / near);
-            let share = f64::from(thing.strength) / (1.0 + across * across + down * down).powi(2);
+            let share = count as f64 * f64::from(thing.strength)
+                / (1.0 + across * across + down * down).powi(2);
             strength += share * f64::from(thing.area * thing.strength);
             let in_shape = thing.area.min(piece_area.powi(2) / thing.piece_area());
             for feature in Feature::ALL {

@@ -109,6 +109,11 @@ pub const INK: f32 = 0.03;
 pub const NEAR: Degrees = Degrees(6.0);
 pub const IN_VIEW: Degrees = Degrees(20.0);
 
+/// Of more things in view than this, the spread is taken from an even sample of those that have less ink than
+/// a square of this side, and from all larger ones.
+pub const MOST_SAMPLED: usize = 700;
+pub const LETTER_SIDE: Degrees = Degrees(0.25);
+
 /// The least differences that make a thing pop out among identical others: of colour and of lightness
 /// in Oklab; of orientation on the circle of doubled angles, 15° for a bar five times as long as it is wide;
 /// of size in octaves.
@@ -146,8 +151,8 @@ pub const FAINTER: f32 = 0.5;
 /// With look-alikes of this many times its own area, a target is one of many.
 pub const MOST_ALIKE: f64 = 1.5;
 
-/// They are counted up to this, which leaves a score of 0.01.
-pub const MOST_COUNTED: f64 = 10.0 * MOST_ALIKE;
+/// They are counted up to this, which leaves a score of 0.04.
+pub const MOST_COUNTED: f64 = 5.0 * MOST_ALIKE;
 
 /// Orientation and size are told by detail of at least this many cycles over a thing's length.
 pub const SHAPE_CYCLES: f64 = 0.7;

@@ -119,8 +119,8 @@ fn following_any_one_remedy_changes_the_verdict() {
             "too faint",
             "nearer stronger",
         ),
-        (Design { away: 2.5, ..WORD }, Score::Readable, "are crowded", "nearer larger"),
-        (Design { away: 3.0, size: 24.0, ..dark }, Score::Readable, "are crowded", "nearer larger"),
+        (Design { away: 1.5, ..WORD }, Score::Readable, "are crowded", "nearer larger"),
+        (Design { away: 2.2, size: 24.0, ..dark }, Score::Readable, "are crowded", "nearer larger"),
         (Design { away: 12.0, ..lone(WORD) }, Score::Readable, "are too small", "nearer larger"),
         (
             Design { away: 6.0, size: 34.0, gap: Some(6.0), ..lone(WORD) },
