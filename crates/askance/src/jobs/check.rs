@@ -169,6 +169,7 @@ impl Check {
                 output.display()
             );
         }
+        run.warn_of_unused(&self.settings);
         let wanted = Wanted::all(&self.targets)?;
         let rules = self.rules.iter().map(|rule| rule.parse()).collect::<Result<Vec<Rule>>>()?;
         if !wanted.is_empty() {
