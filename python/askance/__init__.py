@@ -11,6 +11,7 @@
 
 from . import model
 from ._check import attention, check, clutter, clutter_map
+from ._exposure import check_recordings
 from ._fields import Fields
 from ._files import load, overlay, save
 from ._gaze import Reading, Recording, Trial, read_gaze
@@ -38,6 +39,7 @@ __all__ = [
     "Trial",
     "attention",
     "check",
+    "check_recordings",
     "clutter",
     "clutter_map",
     "load",

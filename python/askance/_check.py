@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._files import Name, as_whole, must_exist, warn
 from ._jobs import PageAndSettings
+from ._observer import Observer, loaded
 from ._pictures import take
 from ._renderer import points
 from ._settings import Page, Settings, options, page_keywords
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 AnyPicture: TypeAlias = "NDArray[Any] | Image | Tensor"
 Target: TypeAlias = str | Sequence[float]
-Targets: TypeAlias = Target | Sequence[Target] | Mapping[str, Target]
+Targets: TypeAlias = Target | Sequence[Target] | Mapping[str, Target] | os.PathLike[str]
 
 
 def _listed(texts: str | Sequence[str] | None) -> list[str]:
@@ -42,7 +43,17 @@ def _typed(target: object) -> str:
     return "{:.0f},{:.0f},{:.0f}x{:.0f}".format(*box)
 
 
-def _targets(targets: Targets | None) -> list[str]:
+def target_keywords(targets: Targets | None) -> dict[str, Any]:
+    """A path, or text that ends as a table's name does, is a table."""
+    if isinstance(targets, os.PathLike) or (
+        isinstance(targets, str) and targets.lower().endswith((".csv", ".tsv", ".txt"))
+    ):
+        must_exist(targets)
+        return {"targets": [], "target_table": targets}
+    return {"targets": _targets(targets), "target_table": None}
+
+
+def _targets(targets: Target | Sequence[Target] | Mapping[str, Target] | None) -> list[str]:
     if targets is None:
         return []
     if isinstance(targets, Mapping):
@@ -64,9 +75,23 @@ def check(
     require: str | Sequence[str] | None = None,
     look_at: str | Sequence[str] | None = None,
     output: Name | None = None,
+    observers: None = None,
     progress: Callable[[float], object] | None = None,
     **settings: Unpack[PageAndSettings],
 ) -> dict[str, Any]: ...
+@overload
+def check(
+    source: Name | AnyPicture,
+    gaze: ArrayLike | None = None,
+    targets: Targets | None = None,
+    *,
+    require: str | Sequence[str] | None = None,
+    look_at: str | Sequence[str] | None = None,
+    output: Name | None = None,
+    observers: Sequence[Observer],
+    progress: Callable[[float], object] | None = None,
+    **settings: Unpack[PageAndSettings],
+) -> list[dict[str, Any]]: ...
 @overload
 def check(
     source: list[Name] | tuple[Name, ...],
@@ -76,6 +101,7 @@ def check(
     require: str | Sequence[str] | None = None,
     look_at: str | Sequence[str] | None = None,
     output: Name | None = None,
+    observers: Sequence[Observer] | None = None,
     progress: Callable[[float], object] | None = None,
     **settings: Unpack[PageAndSettings],
 ) -> list[dict[str, Any]]: ...
@@ -87,6 +113,7 @@ def check(
     require: str | Sequence[str] | None = None,
     look_at: str | Sequence[str] | None = None,
     output: Name | None = None,
+    observers: Sequence[Observer] | None = None,
     progress: Callable[[float], object] | None = None,
     **settings: Unpack[PageAndSettings],
 ) -> object:
@@ -95,9 +122,10 @@ def check(
     `source` is a picture in memory, a file or a URL, and the result is what `--json` prints, as a
     dict. A list of files, folders and URLs gives a list. `gaze` is one point or several, each judged
     in turn; by default the likeliest first fixation. A target is `(x, y, width, height)` or a CSS
-    selector; give one, a list, or a dict by name. By default they are found. `require` has rules
-    such as "readable" or "buy:rank<=3", and the result's "passed" says whether all hold. `output`
-    names an HTML report. `Settings` and `Page` list the other keywords.
+    selector; give one, a list, a dict by name, or a table's path. By default they are found.
+    `require` has rules such as "readable" or "buy:rank<=3", and the result's "passed" says whether
+    all hold. `output` names an HTML report. `observers` are compared, as with `--for`, and give a
+    list with findings for each. `Settings` and `Page` list the other keywords.
 
     Raises `ValueError` if any input or target cannot be judged, and `OSError` for a file that cannot
     be opened or written.
@@ -107,6 +135,8 @@ def check(
     >>> seen["visible"] > 0.5, seen["readable"] > 0.5
     (True, False)
     """
+    if isinstance(observers, str):
+        raise TypeError("observers must be a list to compare; for one, give observer")
     inputs: list[Name] = []
     image = None
     if isinstance(source, list | tuple):
@@ -128,14 +158,15 @@ def check(
         "image": image,
         "output": output,
         "gazes": [] if gaze is None else points(gaze),
-        "targets": _targets(targets),
+        **target_keywords(targets),
         "rules": _listed(require),
+        "observers": [loaded(observer).stored for observer in observers or ()],
         "page": {**page, "look_at": _listed(look_at)},
     }
     text, report = _native.check(options(rest), keywords, progress)
     warn(report["warnings"])
     findings = json.loads(text)
-    return findings if isinstance(source, list | tuple) else findings[0]
+    return findings if isinstance(source, list | tuple) or observers is not None else findings[0]
 
 
 def attention(

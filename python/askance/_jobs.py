@@ -24,7 +24,7 @@ class PageAndSettings(Page, Settings, total=False):
     pass
 
 
-class _ReadingAndSettings(Reading, Settings, total=False):
+class ReadingAndSettings(Reading, Settings, total=False):
     pass
 
 
@@ -97,7 +97,7 @@ def replay(
     fps: float | None = None,
     offset: float | None = None,
     progress: Callable[[float], object] | None = None,
-    **settings: Unpack[_ReadingAndSettings],
+    **settings: Unpack[ReadingAndSettings],
 ) -> Report:
     """`askance replay`: a picture or a video through a recorded gaze, to a video or to stills.
 

@@ -21,6 +21,7 @@ __all__ = [
     "attention",
     "castle_csf",
     "check",
+    "check_recordings",
     "clutter",
     "clutter_map",
     "column_pairs",
@@ -31,6 +32,7 @@ __all__ = [
     "overlay",
     "png",
     "read_gaze",
+    "read_observer",
     "render",
     "render_files",
     "replay",
@@ -63,6 +65,7 @@ class Options:
         luminance: float | None = None,
         seed: int = 0,
         background: Sequence[int] | None = None,
+        observer: str | None = None,
         backend: str = "auto",
         threads: int = 0,
     ) -> Options: ...
@@ -92,6 +95,12 @@ def png(rgb: NDArray[np.uint8]) -> bytes: ...
 def render_files(options: Options, given: _Keywords, progress: _Progress) -> _Keywords: ...
 def replay(options: Options, given: _Keywords, progress: _Progress) -> _Keywords: ...
 def check(options: Options, given: _Keywords, progress: _Progress) -> tuple[str, _Keywords]: ...
+def check_recordings(
+    options: Options, given: _Keywords, progress: _Progress
+) -> tuple[str, _Keywords]: ...
+def read_observer(
+    given: Sequence[str], points: Sequence[Sequence[float]] | None
+) -> tuple[str, str, list[str]]: ...
 def attention(
     options: Options, array: NDArray[Any], gaze: Sequence[float] | None
 ) -> NDArray[np.float32]: ...

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._fields import Fields, checked_region
 from ._pictures import Picture, Pixels, is_tensor, take
-from ._settings import Settings, options
+from ._settings import Settings, options, settled
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -73,8 +73,7 @@ class Renderer:
     """
 
     def __init__(self, **settings: Unpack[Settings]) -> None:
-        options(settings)
-        self._settings = settings
+        self._settings = settled(settings)
 
     def __repr__(self) -> str:
         return f"Renderer({', '.join(f'{key}={value!r}' for key, value in self._settings.items())})"

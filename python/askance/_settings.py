@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict, cast
 
 from . import _native
+from ._observer import Observer, loaded
 
 _IMPORTED_BY = os.getpid()
 
@@ -44,6 +45,9 @@ class Settings(TypedDict, total=False):
     """True angles, in place of `ppd`."""
     display: Display
     """A usual screen at its usual distance, as `--device`. The three above override it."""
+    observer: Observer | None
+    """Whose eyes, as `--observer`: "age-70+deuteranopia", a measured field's table, an array with a
+    row of x, y and loss for each point, or a list of those to combine. Default typical."""
     seed: int
     """Chooses the noise of "glance", "displace" and "texture". Default 0."""
     fovea: float
@@ -106,10 +110,21 @@ def in_worker() -> bool:
     return os.getpid() != _IMPORTED_BY or multiprocessing.parent_process() is not None
 
 
+def settled(settings: Mapping[str, Any]) -> Settings:
+    """Checks the settings, and reads an observer's table once for all their uses."""
+    kept = dict(settings)
+    if (observer := kept.pop("observer", None)) is not None:
+        kept["observer"] = loaded(observer)
+    options(kept)
+    return cast(Settings, kept)
+
+
 def options(settings: Mapping[str, Any]) -> _native.Options:
     """Checks the settings, and fills in the defaults of this process."""
     for name in settings.keys() - Settings.__annotations__.keys():
         raise TypeError(f"{name!r} is no setting; they are {', '.join(Settings.__annotations__)}")
+    if settings.get("observer") is not None:
+        settings = {**settings, "observer": loaded(settings["observer"]).stored}
     if in_worker():
         settings = {"threads": 1, **settings}
         if settings.get("backend", "auto") == "auto":

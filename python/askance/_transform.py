@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._pictures import Picture, take
 from ._renderer import points
-from ._settings import Settings, in_worker, options
+from ._settings import Settings, in_worker, options, settled
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -53,8 +53,7 @@ class Foveate:
     ) -> None:
         if not 0 <= margin <= 0.5:
             raise ValueError(f"margin is {margin}, but must be from 0 to 0.5")
-        self._settings: Settings = {"backend": "cpu", **settings}
-        options(self._settings)
+        self._settings = settled({"backend": "cpu", **settings})
         self._gazes = None if gaze is None else points(gaze)
         self._margin, self._seed, self._identity = margin, settings.get("seed", 0), uuid.uuid4()
         self._stream = np.random.default_rng(self._seed)

@@ -15,13 +15,14 @@ mod printable;
 mod protected;
 mod run;
 pub(crate) mod scanpath;
+pub(crate) mod stimuli;
 
 pub use askance_media::Scale;
 #[cfg(feature = "pages")]
 pub use capture::{browser_options, emulation};
 pub use input::{Content, Element, Input, Listing, Source};
 pub use named::split_at_equals;
-pub use prepared_image::{PreparedImage, flatten, judge, render};
+pub use prepared_image::{PreparedImage, flatten, judge, render, typical_judge};
 pub use printable::{LINE_BREAK, printable};
 pub use protected::{Protected, resolved};
 pub use run::Run;

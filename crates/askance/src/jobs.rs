@@ -23,8 +23,10 @@
 mod check;
 mod control;
 mod device;
+mod exposure;
 mod geometry;
 mod image;
+mod observer;
 mod open;
 mod page;
 mod reading;
@@ -38,10 +40,14 @@ pub use self::check::{Check, Checked, Findings, Gaze, Judged, Reaches, Ruling, S
 pub use self::check::{Exhibit, words};
 pub use self::control::{Control, Event};
 pub use self::device::Device;
+pub use self::exposure::{CheckRecordings, Exposure, Exposures, Outcome};
 #[doc(hidden)]
 pub use self::geometry::Assumed;
 pub use self::geometry::{Geometry, Place};
 pub use self::image::{Image, Samples};
+#[doc(hidden)]
+pub use self::observer::observer_parts;
+pub use self::observer::read_observer;
 pub use self::open::{Open, Opened};
 pub use self::page::{Page, Secret, Step, Visit};
 #[doc(hidden)]

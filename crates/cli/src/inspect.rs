@@ -116,7 +116,7 @@ impl Drawing {
 
     fn start(&self, marked: Option<Scale>) -> Result<(Renderer, Settings)> {
         let assumed =
-            self.model.geometry().resolve(&self.model.settings(Mode::default()), marked, None)?;
+            self.model.geometry().resolve(&self.model.settings(Mode::default())?, marked, None)?;
         let renderer = Renderer::for_job(self.backend.backend, 0)?;
         remark(format_args!("{} on {}", assumed.in_words, renderer.description()));
         Ok((renderer, assumed.settings))
@@ -152,7 +152,7 @@ pub fn run(figure: &Figure) -> Result<()> {
                 &drawing
                     .model
                     .geometry()
-                    .resolve(&drawing.model.settings(Mode::Mip), None, None)?
+                    .resolve(&drawing.model.settings(Mode::Mip)?, None, None)?
                     .settings,
                 Size::new(1440, 900),
                 *json,

@@ -1,13 +1,15 @@
 //! The options that several commands share, and the settings that they stand for.
 
+use std::ffi::OsString;
 use std::str::FromStr;
 
-use askance::jobs::{Device, Geometry, Place};
-use askance::{Backend, Curve, Grid, Mode, Settings, Viewing};
+use anyhow::Result;
+use askance::jobs::{Device, Geometry, Place, read_observer};
+use askance::{Backend, Curve, Grid, Mode, Observer, Settings, Viewing};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::values;
+use crate::{job, print, values};
 
 /// Lists the choices in the help and in completions.
 pub fn choice<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
@@ -57,6 +59,9 @@ pub struct ViewingOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelOptions {
+    /// Whose eyes: age-70, protanopia, deuteranopia, tritanopia, central-scotoma:3, tunnel:10, hemianopia:left, spot:below, or a table of a measured field. Radii are in degrees. Repeat it, or join with +, to combine
+    #[arg(long, value_name = "WHO")]
+    pub observer: Vec<OsString>,
     /// How the level of mip grows with eccentricity
     #[arg(long, default_value_t, ignore_case = true, value_parser = choice(Curve::ALL, Curve::name))]
     curve: Curve,
@@ -79,8 +84,13 @@ pub struct ModelOptions {
     viewing: ViewingOptions,
 }
 
+/// All of them together.
+pub fn observer(given: &[OsString]) -> Result<Observer> {
+    job::show_naming(print, |control| read_observer(given, control))
+}
+
 impl ModelOptions {
-    pub fn settings(&self, mode: Mode) -> Settings {
+    pub fn settings(&self, mode: Mode) -> Result<Settings> {
         let mut settings = Settings::default();
         settings.mode = mode;
         settings.curve = self.curve;
@@ -89,7 +99,8 @@ impl ModelOptions {
         settings.cmf_a_deg = self.cmf_a;
         settings.seed = self.seed;
         settings.background = self.background;
-        settings
+        settings.observer = observer(&self.observer)?;
+        Ok(settings)
     }
 
     pub fn geometry(&self) -> Geometry {

@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut request = Render::new(inputs);
     (request.output, request.gazes, request.overlay) = (output, gaze, overlay);
     (request.settings, request.geometry, request.backend) =
-        (model.settings(mode), model.geometry(), backend.backend);
+        (model.settings(mode)?, model.geometry(), backend.backend);
     request.page = page.page();
     request.page.look_at = look_at;
     let report = job::show(|control| request.run(control))?;

@@ -55,7 +55,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut request = Replay::new(arguments.stimulus, arguments.recording);
     (request.output, request.stills, request.cumulative) = (output, stills, cumulative);
     (request.all, request.scanpath, request.beside, request.fps) = (all, scanpath, beside, fps);
-    (request.settings, request.geometry) = (model.settings(arguments.mode), model.geometry());
+    (request.settings, request.geometry) = (model.settings(arguments.mode)?, model.geometry());
     (request.reading, request.backend) =
         (arguments.reading.reading(&model), arguments.backend.backend);
     let report = job::show(|control| request.run(control))?;

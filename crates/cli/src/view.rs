@@ -37,7 +37,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         input,
         recording,
         reading: reading.reading(&model),
-        settings: model.settings(mode),
+        settings: model.settings(mode)?,
         geometry: model.geometry(),
         page: browser.page(),
         backend: backend.backend,

@@ -46,10 +46,13 @@ impl Bands {
             handed: (1..top)
                 .map(|level| Planes::new(size.at_level(level), channels(level)))
                 .collect(),
-            surround: plan.surround.map(|plan| Surround::new(plan, size, top)),
+            surround: plan.surround.map(|it| Surround::new(it, size, plan.band_top)),
             freedom: plan.features.map(|features| Freedom::new(features, size)),
             crowding: plan.crowding.map(|crowding| Crowding::new(crowding, size)),
-            displacement: plan.displacement.clone().map(|plan| Displacement::new(plan, size, top)),
+            displacement: plan
+                .displacement
+                .clone()
+                .map(|it| Displacement::new(it, size, plan.band_top)),
             moved: (plan.crowding.is_some() || plan.displacement.is_some())
                 .then(|| Moved::new(size, top)),
             synthesis: plan.synthesis.clone().map(|synthesis| Synthesis::new(synthesis, size)),
@@ -90,12 +93,11 @@ impl Bands {
                     base: Base::Stored(&bases[level - 1]),
                     next_base: &bases[level],
                 },
-                thresholds: self.plan.thresholds,
+                plan: &self.plan,
                 next_seen: coarser.first().unwrap_or(&bases[level]),
-                next_fading: self
-                    .surround
-                    .as_ref()
-                    .map(|surround| coarser.first().unwrap_or(&surround.kept)),
+                next_fading: (self.surround.as_ref().filter(|surround| level < surround.top)).map(
+                    |surround| if level + 1 == surround.top { &surround.kept } else { &coarser[0] },
+                ),
             };
             let finishes = level == 1 && self.synthesis.is_none();
             let needed = if finishes { fine_window.grown(2, picture) } else { Rect::of(picture) };
@@ -138,7 +140,7 @@ impl Executor for Bands {
         reduce_all(simd, &self.plan.levels, picture, &mut self.bases);
         laps.end("reduce");
         if let Some(surround) = &mut self.surround {
-            surround.fill(simd, &self.plan.levels, &self.bases);
+            surround.fill(simd, &self.plan.levels[..surround.top], &self.bases);
             laps.end("surround");
         }
         if let Some(freedom) = &mut self.freedom {
@@ -152,7 +154,7 @@ impl Executor for Bands {
             crowding.prepare(simd, picture, &self.plan, seed, laps);
         }
         if let Some(displacement) = &mut self.displacement {
-            displacement.prepare(simd, picture, &self.bases);
+            displacement.prepare(simd, picture, &self.bases[..self.plan.band_top]);
             laps.end("stack");
         }
     }
@@ -170,7 +172,7 @@ impl Executor for Bands {
                 base: moved.map_or(Base::Picture(view.picture), |bases| Base::Stored(&bases[0])),
                 next_base: moved.map_or(&self.bases[0], |bases| &bases[1]),
             },
-            thresholds: self.plan.thresholds,
+            plan: &self.plan,
             next_seen: &self.handed[0],
             next_fading: Some(&self.handed[0]),
         };
@@ -205,7 +207,7 @@ impl Executor for Bands {
         tiles::for_area(output, view.area, TILE, |tile| {
             Scratch::with(|scratch| {
                 if let (Some(synthesis), Some(freedom)) = (&self.synthesis, &self.freedom) {
-                    dispatch!(view.simd, simd => synthesise(simd, synthesis, view, &freedom.stack, tile.rect, scratch));
+                    dispatch!(view.simd, simd => synthesise(simd, (synthesis, self.plan.loss_map.as_deref()), view, &freedom.stack, tile.rect, scratch));
                     let half = tile.rect.at_level(1);
                     self.handed[0].load(
                         FADING,
@@ -237,7 +239,8 @@ impl Executor for Bands {
                 all.push(handed.snapshot("fade", level, FADED..FADED + 3));
                 continue;
             }
-            all.extend(self.surround.iter().map(|_| handed.snapshot("gain", level, FADING..FADED)));
+            let fades = self.surround.iter().filter(|surround| level < surround.top);
+            all.extend(fades.map(|_| handed.snapshot("gain", level, FADING..FADED)));
             all.push(handed.snapshot("collapse", level, SEEN..FADING));
         }
         all.extend(self.synthesis.iter().map(Synthesis::snapshot));

@@ -1,7 +1,7 @@
 //! Adding a level's weighted layers to what is seen of the coarser levels.
 
 use askance_model::geometry::Eye;
-use askance_model::plan::LayerPlan;
+use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -32,8 +32,7 @@ pub struct Layers<'a> {
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub layers: Layers<'a>,
-    /// Whether the layers' tables hold thresholds.
-    pub thresholds: bool,
+    pub plan: &'a BandsPlan,
     /// What is seen at the next level, from channel [`SEEN`].
     pub next_seen: &'a Planes,
     /// The next level's fading sums, in its last four channels before [`FADED`].
@@ -62,7 +61,7 @@ pub fn collapse<S: Simd>(
     {
         split_layer(simd, layer, half_tile, half_size, scratch);
         let Scratch { fine, coarse, seen, half, gain, fading, .. } = scratch;
-        weigh(simd, (layer, sources.thresholds), &view.sight, half_tile, half, gain, fading);
+        weigh(simd, (sources.plan, layer), &view.sight, half_tile, half, gain, fading);
         gain.repeat_edges(half_tile.rect, half_size);
         add(simd, half_tile.rect, gain, coarse, seen);
         std::mem::swap(fine, coarse);

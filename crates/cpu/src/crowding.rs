@@ -18,7 +18,7 @@ use crate::planes::Planes;
 use crate::{twin, zone};
 
 pub struct Crowding {
-    jacobian: bool,
+    plan: CrowdingPlan,
     marks: Marks,
     /// The twin in the picture's own byte layout; `twin_base` is the twin reduced to level 1.
     twin: Vec<u8>,
@@ -31,7 +31,7 @@ impl Crowding {
     pub fn new(plan: CrowdingPlan, size: Size) -> Self {
         let marks = Marks::new(plan.marks, size);
         let (twin_base, jumbled) = (Planes::new(size.at_level(1), 3), vec![0.0; marks.grid.area()]);
-        Self { jacobian: plan.jacobian, marks, twin: Vec::new(), twin_base, jumbled }
+        Self { plan, marks, twin: Vec::new(), twin_base, jumbled }
     }
 
     pub fn prepare(
@@ -44,7 +44,7 @@ impl Crowding {
     ) {
         self.marks.find(simd, picture, laps);
         self.twin.resize(picture.bytes.len(), 0);
-        twin::fill(&self.marks, picture, seed, self.jacobian, &mut self.twin);
+        twin::fill(&self.marks, picture, seed, self.plan.jacobian, &mut self.twin);
         let (twin, whole) = (Frame { bytes: &self.twin, ..picture }, Rect::of(self.twin_base.size));
         reduce(simd, &bands.levels[0].reduce, Base::Picture(twin), whole, &mut self.twin_base);
         laps.end("twin");
@@ -62,7 +62,8 @@ impl Crowding {
 
     /// Judges the marks that the view's area depends on.
     pub fn aim(&mut self, view: &View, bands: &BandsPlan) {
-        let (marks, width) = (&self.marks, self.marks.grid.width);
+        let (marks, width, spared) =
+            (&self.marks, self.marks.grid.width, self.plan.spared.0 as f32);
         let cells = marks.cells_round(bands.base_for(view.area, 1, view.picture.size).doubled());
         let rows = self.jumbled[cells.top * width..cells.bottom * width].par_chunks_mut(width);
         rows.zip(cells.top..cells.bottom).for_each(|(jumbled, row)| {
@@ -70,8 +71,12 @@ impl Crowding {
                 let cell = row * width + column;
                 if let Some(mark) = marks.get(cell) {
                     let neighbours = marks.neighbours_of(cell);
-                    jumbled[column] =
-                        1.0 - zone::standing(&marks.plan, &view.eye, mark, neighbours).clear();
+                    let standing = zone::standing(&marks.plan, &view.eye, mark, neighbours);
+                    jumbled[column] = 1.0 - standing.clear();
+                    if spared > 0.0 {
+                        jumbled[column] *=
+                            zone::rise([spared, 2.0 * spared], standing.eccentricity.0 as f32);
+                    }
                 }
             }
         });

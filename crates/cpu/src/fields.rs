@@ -63,7 +63,7 @@ impl Survey {
 
     /// `picture` must be the one surveyed.
     pub fn fields(&mut self, picture: Frame, eye: Eye, region: Rect) -> Fields {
-        let contrast = self.visibility.measure(
+        let mut contrast = self.visibility.measure(
             self.simd,
             &self.plan.levels,
             picture,
@@ -72,6 +72,13 @@ impl Survey {
             region,
         );
         let Size { width, height } = region.size();
+        if self.plan.field.map.is_some() {
+            contrast.par_iter_mut().enumerate().for_each(|(index, contrast)| {
+                let pixel = [region.left + index % width, region.top + index / width];
+                *contrast /=
+                    self.plan.field.factor(eye.in_field(pixel.map(|it| it as f64 + 0.5))) as f32;
+            });
+        }
         let [mut features, mut load, mut legibility] = [(); 3].map(|()| vec![0.0; width * height]);
         let rows = (
             features.par_chunks_mut(width),
@@ -100,7 +107,7 @@ impl Survey {
     fn judge(&self, eye: &Eye, cell: usize) -> Option<(Mark, [f32; 3])> {
         let mark = self.marks.get(cell)?;
         let letter = Letter::new(&self.marks, cell, mark, self.contrasts[cell]);
-        let standing = letter.standing(eye);
+        let standing = letter.standing(&self.plan, eye);
         let legibility = standing.clear() * letter.strong_enough(&self.plan, &standing);
         let mark = mark.enlarged(self.plan.marks.level);
         let features =

@@ -2,7 +2,7 @@
 
 use askance_model::bands::AMPLITUDE_PER_RMS;
 use askance_model::colour::{GLARE, TO_OPPONENT};
-use askance_model::plan::LayerPlan;
+use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::thresholds::FULL_CONTRAST;
 use askance_model::units::Rect;
 use fearless_simd::prelude::*;
@@ -10,6 +10,7 @@ use fearless_simd_macros::simd;
 
 use crate::eye::{Sight, look_up, places};
 use crate::lanes::{Floats, LANES, dot, load, splat};
+use crate::loss::{field_factor, lessened};
 use crate::patch::{Full, Half, quad, rows};
 
 /// Half-resolution rows of energy needed round a tile: one to pool, one to enlarge the gain.
@@ -89,7 +90,7 @@ pub struct HalfTile {
 #[simd]
 pub fn weigh<S: Simd>(
     simd: S,
-    (layer, thresholds): (&LayerPlan, bool),
+    (plan, layer): (&BandsPlan, &LayerPlan),
     sight: &Sight,
     tile: HalfTile,
     energy: &[Box<Half>; 4],
@@ -98,17 +99,24 @@ pub fn weigh<S: Simd>(
 ) {
     for y in rows(tile.rect.size().height, 1) {
         for x in Half::columns() {
-            let r = sight.eccentricity(places(simd, tile.level, tile.rect, x, y));
+            let place = places(simd, tile.level, tile.rect, x, y);
+            let r = sight.eccentricity(place);
             let row = look_up(&layer.table, r);
             let contrast = contrasts(simd, energy, x, y);
-            let mut kept = contrast;
+            let (mut kept, mut k) = ([row[0]; 3], splat(simd, 1.0));
+            if let Some(loss) = &layer.loss {
+                let loss = look_up(loss, r);
+                k = loss[0] * field_factor(plan.loss_map.as_deref(), sight, place, r);
+                for channel in 0..3 {
+                    kept[channel] *= lessened(contrast[channel], loss[1 + channel], k);
+                }
+            }
             for channel in 0..3 {
-                kept[channel] = row[0]
-                    * if thresholds {
-                        above(contrast[channel], row[1 + channel])
-                    } else {
-                        row[1 + channel]
-                    };
+                kept[channel] *= if plan.thresholds {
+                    above(contrast[channel], k * row[1 + channel])
+                } else {
+                    row[1 + channel]
+                };
             }
             let (index, carrier) = (Half::at(x, y), kept[0].max(kept[1]).max(kept[2]));
             gain.set(index, carrier);

@@ -5,6 +5,7 @@ use askance_model::crowding::{LEGIBLE_CONTRAST, NEIGHBOURS};
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::marks::STEP_UNIT;
+use askance_model::observer::field::LETTER_SEEN;
 use askance_model::plan::{FieldsPlan, MarksPlan};
 use askance_model::units::{Degrees, Rect};
 use rayon::prelude::*;
@@ -50,11 +51,33 @@ impl Letter {
         self.mark.step as u32 * STEP_UNIT
     }
 
-    pub fn standing(&self, eye: &Eye) -> Standing {
-        standing(&self.plan, eye, self.mark, self.neighbours.into_iter().flatten())
+    /// With its contrast as it is in another picture of the same things.
+    pub fn measured_in(self, picture: &Frame) -> Self {
+        Self { contrast: rms_contrast(picture, self.mark.enlarged(self.plan.level)), ..self }
     }
 
-    /// Beyond this its legibility is under a half. Of the eye, only the density matters.
+    pub fn standing(&self, FieldsPlan { field, .. }: &FieldsPlan, eye: &Eye) -> Standing {
+        let (eye, neighbours) = (&eye.foveated(), self.neighbours.into_iter().flatten());
+        if field.is_whole() {
+            return standing(&self.plan, eye, self.mark, neighbours);
+        }
+        let lost = |point| field.lost(eye.in_field(point)) as f32;
+        let (rect, [x, y]) = (self.rect(), self.rect().centre());
+        let [left, top, right, bottom] =
+            [rect.left, rect.top, rect.right, rect.bottom].map(|edge| edge as f64);
+        let hidden =
+            [[x, y], [left, y], [right, y], [x, top], [x, bottom]].map(lost).iter().sum::<f32>()
+                / 5.0;
+        // What is not seen crowds nothing.
+        let is_seen = |other: &Mark| lost(rect_of(other.enlarged(self.plan.level)).centre()) < 0.5;
+        Standing {
+            unhidden: rise(LETTER_SEEN, 1.0 - hidden),
+            field_factor: field.factor(eye.in_field([x, y])) as f32,
+            ..standing(&self.plan, eye, self.mark, neighbours.filter(is_seen))
+        }
+    }
+
+    /// In a whole field, beyond this its legibility is under a half. Of the eye, only the density matters.
     pub fn farthest(&self, eye: &Eye) -> Degrees {
         farthest(&self.plan, eye, self.mark, self.neighbours.into_iter().flatten())
     }
@@ -62,7 +85,7 @@ impl Letter {
     /// From 0 to 1. Its legibility is this times [`Standing::clear`].
     pub fn strong_enough(&self, plan: &FieldsPlan, standing: &Standing) -> f32 {
         let threshold = plan.letter_threshold(standing.size, standing.eccentricity) as f32;
-        rise(LEGIBLE_CONTRAST, self.contrast / threshold)
+        rise(LEGIBLE_CONTRAST, self.contrast / (threshold * standing.field_factor))
     }
 
     /// As it would be if it and its neighbours were enlarged about a point of the picture.

@@ -3,6 +3,7 @@
 use askance_model::colour::TO_OPPONENT;
 use askance_model::features::FIRST_LEVEL;
 use askance_model::frame::Snapshot;
+use askance_model::observer::measured::LossMap;
 use askance_model::plan::SynthesisPlan;
 use askance_model::synthesis::*;
 use askance_model::units::{Rect, Size};
@@ -16,6 +17,7 @@ use crate::finish::View;
 use crate::freedom::{Freedom, restrain};
 use crate::gain::pooled;
 use crate::lanes::{Floats, LANES, dot, exp2_whole, mix, rise, splat};
+use crate::loss::field_factor;
 use crate::noise::{hash, signed, stream};
 use crate::patch::{Full, Scratch, inner_columns, rows};
 use crate::srgb;
@@ -105,7 +107,7 @@ pub fn store_detail<S: Simd>(simd: S, view: &View, tile: &Tile<Texel>, scratch: 
 #[simd]
 pub fn synthesise<S: Simd>(
     simd: S,
-    synthesis: &Synthesis,
+    (synthesis, loss_map): (&Synthesis, Option<&LossMap>),
     view: &View,
     freedom: &Stack,
     tile: Rect,
@@ -122,10 +124,20 @@ pub fn synthesise<S: Simd>(
                 tile.left as isize + x,
             );
             let [amount, ..] = synthesis.amount.bilinear(zero + FIRST_LEVEL as f32, place);
+            let mut share = zero + 1.0;
+            if synthesis.plan.has_loss {
+                let (r, own) =
+                    (view.sight.eccentricity(place), synthesis.detail.texel(zero, place));
+                share = look_up(&synthesis.plan.table, r)[1]
+                    / field_factor(loss_map, &view.sight, place, r);
+                for channel in 0..3 {
+                    light[channel] += own[channel].mul_add(2.0, -1.0) * (share - 1.0);
+                }
+            }
             if rise(BLANK, amount).simd_gt(0.0).any_true() {
                 let change = exchange(synthesis, view, freedom, place, amount);
                 for channel in 0..3 {
-                    light[channel] += change[channel];
+                    light[channel] += share * change[channel];
                 }
             }
             for channel in 0..3 {

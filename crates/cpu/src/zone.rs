@@ -17,12 +17,16 @@ pub struct Standing {
     /// How far it is so, from 0 to 1.
     pub uncrowded: f32,
     pub large_enough: f32,
+    /// How far it lies outside any total loss of the field, from 0 to 1.
+    pub unhidden: f32,
+    /// How many times higher a measured field makes its threshold.
+    pub field_factor: f32,
 }
 
 impl Standing {
     /// The twin is mixed in by one minus this.
     pub fn clear(&self) -> f32 {
-        self.uncrowded * self.large_enough
+        self.uncrowded * self.large_enough * self.unhidden
     }
 }
 
@@ -67,6 +71,7 @@ pub fn farthest(
     )
 }
 
+/// In a whole field.
 pub fn standing(
     plan: &MarksPlan,
     eye: &Eye,
@@ -101,5 +106,7 @@ pub fn standing(
         critical: Degrees(critical.into()),
         uncrowded: 1.0 - rise(CAPACITY, load),
         large_enough: rise(ACUITY_EDGE, size / smallest),
+        unhidden: 1.0,
+        field_factor: 1.0,
     }
 }

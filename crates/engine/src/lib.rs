@@ -9,6 +9,7 @@ mod error;
 mod fields;
 mod memory;
 mod nearest;
+mod observed;
 mod picture;
 mod pieces;
 mod plans;
@@ -16,10 +17,10 @@ mod prepared;
 mod region;
 mod renderer;
 
-pub use askance_model::MODEL_VERSION;
 pub use askance_model::settings::{
     Backend, Curve, Grid, Mode, SettingError, Settings, Stages, Viewing,
 };
+pub use askance_model::{MODEL_VERSION, Observer};
 pub use error::Error;
 pub use fields::Fields;
 pub use memory::check_room;

@@ -1,9 +1,11 @@
-//! Sharing a picture's pixels among several gazes, each pixel to the nearest in angle.
+//! Sharing a picture's pixels among several gazes, each pixel to the one that sees it best: in a whole field,
+//! the nearest in angle.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use askance_model::geometry::Eye;
+use askance_model::observer::field::{FILL_CELL, Field};
 use askance_model::units::{Rect, Size};
 use rayon::prelude::*;
 
@@ -11,7 +13,10 @@ use rayon::prelude::*;
 type Plane = (usize, [f64; 3]);
 
 /// For each eye, its runs of pixels, each one row high. Ties go to the earlier eye.
-pub fn runs(eyes: &[Eye], size: Size) -> Vec<Vec<Rect>> {
+pub fn runs(eyes: &[Eye], field: &Field, size: Size) -> Vec<Vec<Rect>> {
+    if !field.is_whole() {
+        return runs_by_cell(eyes, field, size);
+    }
     let mut planes: Vec<Plane> = eyes.iter().map(Eye::nearness).enumerate().collect();
     planes.sort_by(|first, second| first.1[0].total_cmp(&second.1[0]));
     let row = |y| {
@@ -24,6 +29,35 @@ pub fn runs(eyes: &[Eye], size: Size) -> Vec<Vec<Rect>> {
     for (y, row) in rows.into_iter().enumerate() {
         for (eye, run) in row {
             runs[eye].push(Rect { left: run.start, top: y, right: run.end, bottom: y + 1 });
+        }
+    }
+    runs
+}
+
+/// With loss, a gaze's share has no simple shape, so each cell tries every gaze.
+fn runs_by_cell(eyes: &[Eye], field: &Field, size: Size) -> Vec<Vec<Rect>> {
+    let side = FILL_CELL.at(eyes[0].ppd).0.ceil() as usize;
+    let cells = size.divided([side; 2]);
+    let owner = |cell: usize| {
+        let point = [cell % cells.width, cell / cells.width]
+            .map(|index| (index as f64 + 0.5) * side as f64);
+        let better = |best: (f64, usize), (index, eye): (usize, &Eye)| {
+            let could_be = eye.eccentricity(point).0 < best.0;
+            let own = could_be.then(|| field.remoteness(eye.in_field(point)));
+            own.filter(|&own| own < best.0).map_or(best, |own| (own, index))
+        };
+        eyes.iter().enumerate().fold((f64::INFINITY, 0), better).1
+    };
+    let owners: Vec<_> = (0..cells.area()).into_par_iter().map(owner).collect();
+    let mut runs = vec![Vec::new(); eyes.len()];
+    for y in 0..size.height {
+        let mut left = 0;
+        for run in owners[y / side * cells.width..][..cells.width]
+            .chunk_by(|first, second| first == second)
+        {
+            let right = (left + run.len() * side).min(size.width);
+            runs[run[0]].push(Rect { left, top: y, right, bottom: y + 1 });
+            left = right;
         }
     }
     runs

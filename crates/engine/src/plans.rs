@@ -7,7 +7,7 @@ use askance_model::Plan;
 use askance_model::plan::{FieldsPlan, Method};
 use askance_model::units::Size;
 
-use crate::{SettingError, Settings};
+use crate::{Observer, SettingError, Settings};
 
 /// `(settings with the seed zeroed, picture size, the plan made for them)`.
 #[derive(Default)]
@@ -34,9 +34,12 @@ impl LastPlan {
 /// The plan of the fields, which each thread keeps for as long as the settings stay. They must be valid.
 #[doc(hidden)]
 pub fn fields_plan(settings: &Settings) -> Arc<FieldsPlan> {
-    type Key = [f64; 3];
+    type Key = ([f64; 3], Observer);
     thread_local!(static LAST: RefCell<Option<(Key, Arc<FieldsPlan>)>> = const { RefCell::new(None) });
-    let key = [settings.viewing.ppd(), settings.cmf_a_deg, settings.luminance_cd_m2];
+    let key = (
+        [settings.viewing.ppd(), settings.cmf_a_deg, settings.luminance_cd_m2],
+        settings.observer.clone(),
+    );
     LAST.with_borrow_mut(|last| {
         let kept = last.take().filter(|last| last.0 == key);
         last.insert(kept.unwrap_or_else(|| (key, FieldsPlan::new(settings).into()))).1.clone()

@@ -8,11 +8,12 @@ use std::task::{Context, Poll, Waker};
 use askance_cpu::{Cpu, Survey};
 use askance_gpu::{GpuError, wait_for};
 use askance_model::Plan;
-use askance_model::frame::Frame;
+
 use askance_model::geometry::Eye;
 use askance_model::units::{Rect, Size};
 
 use crate::cutting::{Cutting, working_bytes};
+use crate::observed::Observed;
 use crate::pieces::Pieces;
 use crate::renderer::Device;
 use crate::{Error, Fields, Picture, Region, Sample, Settings, check_room, fields_plan};
@@ -31,11 +32,15 @@ enum Engine {
 ///
 /// A gaze is `[x, y]` in the picture's pixels from its top-left corner, so the first pixel's centre
 /// is `[0.5, 0.5]`. It may lie outside the picture, by up to a million pixels.
+///
+/// For an observer with a total loss of some of the field, each new gaze takes as long as a new picture.
 pub struct Prepared<S: Sample> {
     engine: Engine,
     settings: Settings,
     size: Size,
-    opaque: Vec<[S; 4]>,
+    observed: Observed<S>,
+    /// The place in the observer's field that lies on the gaze.
+    spot: [f64; 2],
     /// Whether the engine has yet to prepare the picture with the current seed.
     is_stale: bool,
     /// Made when fields are first asked of this picture.
@@ -51,10 +56,12 @@ impl<S: Sample> Prepared<S> {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let size = picture.size;
-        // Its own copy, and an output.
-        let two_pictures = size.area().saturating_mul(2 * S::DEPTH.bytes_per_pixel());
+        // Its own copies, and an output.
+        let pictures = size
+            .area()
+            .saturating_mul((Observed::<S>::copies(settings) + 1) * S::DEPTH.bytes_per_pixel());
         let room_for = |working: usize| {
-            check_room(two_pictures.saturating_add(if matches!(device, Device::Cpu(_)) {
+            check_room(pictures.saturating_add(if matches!(device, Device::Cpu(_)) {
                 working
             } else {
                 0
@@ -71,9 +78,16 @@ impl<S: Sample> Prepared<S> {
                 Engine::Gpu(Box::new(engine.map_err(Error::gpu)?))
             }
         };
-        let opaque = bytemuck::zeroed_vec(size.area());
-        let mut prepared =
-            Self { engine, settings: settings.clone(), size, opaque, is_stale: true, survey: None };
+        let (observed, spot) = (Observed::new(size), settings.observer.spot().unwrap_or_default());
+        let mut prepared = Self {
+            engine,
+            settings: settings.clone(),
+            size,
+            observed,
+            spot,
+            is_stale: true,
+            survey: None,
+        };
         prepared.update(picture)?;
         Ok(prepared)
     }
@@ -87,13 +101,21 @@ impl<S: Sample> Prepared<S> {
                 new.width, new.height, old.width, old.height
             )));
         }
-        self.survey = None;
-        picture.flatten(self.settings.background, &mut self.opaque);
-        if let Engine::Gpu(engine) = &mut self.engine {
-            engine.upload(frame(self.size, &self.opaque), [0, 0]).map_err(Error::gpu)?;
+        self.observed.take(picture, &self.settings);
+        if self.observed.follows_gaze() {
+            Ok(())
+        } else {
+            self.hand_over().and_then(|()| self.catch_up())
         }
-        self.is_stale = true;
-        self.catch_up()
+    }
+
+    /// For new pixels.
+    fn hand_over(&mut self) -> Result<(), Error> {
+        (self.survey, self.is_stale) = (None, true);
+        match &mut self.engine {
+            Engine::Gpu(engine) => engine.upload(self.observed.frame(), [0, 0]).map_err(Error::gpu),
+            _ => Ok(()),
+        }
     }
 
     /// Changes [`Settings::seed`], reusing all memory. The work is left to the next rendering or
@@ -110,7 +132,7 @@ impl<S: Sample> Prepared<S> {
     }
 
     /// What several fixations make out together: each place as it is seen from the gaze nearest
-    /// to it. Takes 1 to 100,000 gazes, and renders each one's own [region](Self::render_region).
+    /// to it, or with field loss from the one that sees it best. Takes 1 to 100,000 gazes, and renders each one's own [region](Self::render_region).
     pub fn render_nearest(&mut self, gazes: &[[f64; 2]]) -> Result<Vec<S>, Error> {
         self.render_nearest_watched(gazes, |_| Ok(()))
     }
@@ -143,7 +165,7 @@ impl<S: Sample> Prepared<S> {
     }
 
     /// The fields behind `glance` within `region`, with the eye on `gaze`. Of the settings, only
-    /// `viewing`, `cmf_a_deg`, `luminance_cd_m2` and `background` matter.
+    /// `viewing`, `cmf_a_deg`, `luminance_cd_m2`, `background` and `observer` matter.
     ///
     /// They are worked out on the CPU, so they are the same on either back end. The first call after a
     /// new picture surveys all of it; from then on, the time follows the region's area.
@@ -163,15 +185,14 @@ impl<S: Sample> Prepared<S> {
     /// # Ok::<(), askance_engine::Error>(())
     /// ```
     pub fn fields(&mut self, gaze: [f64; 2], region: Region) -> Result<Fields, Error> {
-        let (eye, rect) =
-            (Eye::new(self.settings.viewing, self.size, gaze)?, region.within(self.size)?);
+        let (eye, rect) = (self.turn(gaze)?, region.within(self.size)?);
         let unsurveyed = if self.survey.is_none() { self.size.area() } else { 0 };
         check_room(
             unsurveyed
                 .saturating_mul(SURVEY_BYTES_PER_PIXEL)
                 .saturating_add(rect.size().area() * FIELDS_BYTES_PER_PIXEL),
         )?;
-        let frame = frame(self.size, &self.opaque);
+        let frame = self.observed.frame();
         let survey = (self.survey)
             .get_or_insert_with(|| Survey::new(Cpu::detect(), fields_plan(&self.settings), frame));
         let askance_cpu::Fields { contrast, features, load, legibility } =
@@ -182,9 +203,7 @@ impl<S: Sample> Prepared<S> {
     fn catch_up(&mut self) -> Result<(), Error> {
         match &mut self.engine {
             _ if !self.is_stale => {}
-            Engine::Cpu(engine) => {
-                engine.prepare(frame(self.size, &self.opaque), self.settings.seed)
-            }
+            Engine::Cpu(engine) => engine.prepare(self.observed.frame(), self.settings.seed),
             Engine::Gpu(engine) => engine.prepare(self.settings.seed).map_err(Error::gpu)?,
             Engine::Pieces(pieces) => pieces.forget(),
         }
@@ -192,9 +211,23 @@ impl<S: Sample> Prepared<S> {
         Ok(())
     }
 
+    /// Its gaze is where the fovea is, while the observer looks at `gaze`.
+    fn foveated(&self, gaze: [f64; 2]) -> Result<Eye, Error> {
+        Ok(Eye { spot: self.spot, ..Eye::new(self.settings.viewing, self.size, gaze)? }.foveated())
+    }
+
+    /// Makes the pixels ready for a gaze.
+    fn turn(&mut self, gaze: [f64; 2]) -> Result<Eye, Error> {
+        let eye = self.foveated(gaze)?;
+        if self.observed.turn(&eye) {
+            self.hand_over()?;
+        }
+        Ok(eye)
+    }
+
     /// Makes the engine ready for a gaze.
     fn eye(&mut self, gaze: [f64; 2]) -> Result<Eye, Error> {
-        let eye = Eye::new(self.settings.viewing, self.size, gaze)?;
+        let eye = self.turn(gaze)?;
         self.catch_up().map(|()| eye)
     }
 
@@ -224,7 +257,7 @@ impl<S: Sample> Prepared<S> {
         rect: Rect,
         rgba: &mut [S],
     ) -> Result<(), GpuError> {
-        let (frame, seed) = (frame(self.size, &self.opaque), self.settings.seed);
+        let (frame, seed) = (self.observed.frame(), self.settings.seed);
         match &mut self.engine {
             Engine::Cpu(engine) => engine.render(frame, eye, rect, bytemuck::cast_slice_mut(rgba)),
             Engine::Gpu(engine) => {
@@ -250,8 +283,4 @@ impl<S: Sample> Prepared<S> {
 fn output<S: Sample>(size: Size) -> Result<Vec<S>, Error> {
     check_room(size.area() * S::DEPTH.bytes_per_pixel())?;
     Ok(bytemuck::zeroed_vec(4 * size.area()))
-}
-
-fn frame<S: Sample>(size: Size, pixels: &[[S; 4]]) -> Frame<'_> {
-    Frame { size, depth: S::DEPTH, bytes: bytemuck::cast_slice(pixels) }
 }

@@ -109,6 +109,7 @@ impl<'a> Collector<'a> {
     pub fn begin(&mut self, names: Names) {
         let named = |name: &str| (!name.is_empty()).then(|| name.to_owned());
         let trial = Trial {
+            participant_id: named(names.participant),
             stimulus: named(names.stimulus),
             label: named(names.label),
             ..Trial::default()
@@ -293,6 +294,7 @@ impl<'a> Collector<'a> {
             let Gathered { key, trial: old, .. } = &self.gathered[self.current];
             let (stimulus, label) = (old.stimulus.clone(), old.label.clone());
             let trial = Trial {
+                participant_id: old.participant_id.clone(),
                 stimulus,
                 label,
                 onset: None,

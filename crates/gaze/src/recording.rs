@@ -16,8 +16,10 @@ pub struct Recording {
 /// left, in pixels unless `in_fractions`.
 #[derive(Clone, Debug, Default)]
 pub struct Trial {
-    /// The file's own number, else counted from 1 in order of appearance. Names are not kept.
+    /// The file's own number, else counted from 1 in order of appearance.
     pub participant: u32,
+    /// As the file has it. It may identify someone, so it is shown only to a user who asks for it.
+    pub participant_id: Option<String>,
     /// What the file calls the trial or its task.
     pub label: Option<String>,
     pub stimulus: Option<String>,

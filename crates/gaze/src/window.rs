@@ -43,7 +43,7 @@ impl Trial {
 
 impl Fixation {
     /// The part of it within a span, if there is one.
-    pub(crate) fn within(self, from_ms: f64, to_ms: f64) -> Option<Self> {
+    pub fn within(self, from_ms: f64, to_ms: f64) -> Option<Self> {
         if self.start_ms >= from_ms && self.end_ms() <= to_ms {
             return Some(self);
         }

@@ -20,8 +20,9 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
     }
     let surround = Surround::prepare(graph, plan, &bases);
     let freedom = plan.features.map(|features| freedom::build(graph, features));
-    let synthesis = (plan.synthesis.as_ref().zip(freedom.as_ref()))
-        .map(|(plan, freedom)| Synthesis::prepare(graph, plan, freedom));
+    let synthesis = (plan.synthesis.as_ref().zip(freedom.as_ref())).map(|(synthesis, freedom)| {
+        Synthesis::prepare(graph, synthesis, plan.loss_map.as_deref(), freedom)
+    });
     let crowding = plan.crowding.map(|crowding| Crowding::prepare(graph, plan, crowding));
 
     // Unless the picture is moved for each gaze, its layers and their contrasts can be made ahead of the gaze.
@@ -43,9 +44,13 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         [Area::Near { reach: plan.fine_reach, level: 0, margin: MOVED_MARGIN }, Area::Needed(1)];
     let moved = match (&crowding, &plan.displacement, &freedom) {
         (Some(crowding), ..) => Some(crowding.choose(graph, &bases, areas)),
-        (_, Some(plan), Some(freedom)) => {
-            Some(displacement::build(graph, plan, &freedom.chain, &bases, areas))
-        }
+        (_, Some(displacement), Some(freedom)) => Some(displacement::build(
+            graph,
+            displacement,
+            &freedom.chain,
+            &bases[..=plan.band_top],
+            areas,
+        )),
         _ => None,
     };
     if let Some(moved) = moved {

@@ -98,6 +98,9 @@ impl<'a> Collapse<'a> {
                 graph.keep("collapse", level, RGB, Source::Texture(made.clone()));
             }
         }
-        (self.seen, self.fading, self.faded) = (made, fading, faded);
+        (self.seen, self.faded) = (made, faded);
+        if !layers.is_above_bands {
+            self.fading = fading;
+        }
     }
 }

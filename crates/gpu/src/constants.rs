@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use askance_model::observer::measured;
 use askance_model::units::Degrees;
 use askance_model::*;
 
@@ -101,11 +102,12 @@ pub static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
             OVERLAID_INK_EIGHTHS OVERLAID_STEP PLAIN_FILL PLAIN_LENGTH PLAIN_WIDE_LENGTH ROUND_LETTER_ASPECT
             ROW_ASPECT ROW_FIELD RUN_INK SAMPLES SHORTEST SIDE_EIGHTHS SIDE_RADIUS SOLID_CORE SOLID_INK_EIGHTHS
             SQUARE_FILL STEM_ASPECT STEP_FIELD STEP_UNIT TONE_WEIGHTS WIDTH_FIELD;
+        measured: MAP_CELLS;
         noise: KEY_STEPS SCRAMBLE_FACTORS SCRAMBLE_SHIFTS;
         sectors: FIXED_POINT;
         synthesis: BLANK DARKEST LEAST_GAP MOST_BOOST MOST_REACH OFFSET OWN_WEIGHT SHEETS STRONG_DETAIL
             TOLERANCE Y_BITS_LOWER;
-        table: ROW_SCALE TABLE_ROWS;
+        table: FIELD_EDGE ROW_SCALE TABLE_ROWS;
         thresholds: FULL_CONTRAST;
         => FROM_CONES = Matrix(colour::from_cones());
         => TO_CONES = Matrix(colour::TO_CONES);

@@ -24,6 +24,7 @@ uniform! {
         shortest_badge: i32,
         farthest_neighbour: i32,
         acuity_slope: f32,
+        spared: f32,
         jacobian: u32,
         chosen_level: u32,
     }
@@ -45,7 +46,7 @@ impl Crowding {
     pub fn prepare(
         graph: &mut Graph,
         bands: &BandsPlan,
-        CrowdingPlan { marks, jacobian }: CrowdingPlan,
+        CrowdingPlan { marks, jacobian, spared }: CrowdingPlan,
     ) -> Self {
         let parameters = Parameters {
             level: marks.level as u32,
@@ -54,6 +55,7 @@ impl Crowding {
             shortest_badge: marks.shortest_badge,
             farthest_neighbour: marks.farthest_neighbour,
             acuity_slope: marks.acuity_slope,
+            spared: spared.0 as f32,
             jacobian: jacobian.into(),
             chosen_level: 0,
         };

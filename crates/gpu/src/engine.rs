@@ -98,8 +98,13 @@ impl Engine {
         let seed = askance_model::noise::short_seed(seed);
         if self.seed.replace(seed) != Some(seed) {
             // Preparing reads the seed and the picture's size from the view, so any eye will do.
-            let eye =
-                Eye { gaze: [0.0; 2], ppd: PixelsPerDegree(1.0), position: None, origin: [0; 2] };
+            let eye = Eye {
+                gaze: [0.0; 2],
+                ppd: PixelsPerDegree(1.0),
+                position: None,
+                origin: [0; 2],
+                spot: [0.0; 2],
+            };
             self.aim(eye, Rect::of(self.size))?;
         }
         self.submit(0..self.first_of_render)

@@ -36,7 +36,9 @@ pub fn weigh(
     next_fading: &TextureView,
 ) -> [TextureView; 2] {
     let level = layers.level;
-    let tables = graph.tables(layers.plans.iter().map(|layer| &layer.table));
+    let losses = layers.plans.iter().flat_map(|layer| &layer.loss);
+    let all: Vec<_> = layers.plans.iter().map(|layer| &layer.table).chain(losses).collect();
+    let (tables, map) = graph.tables_and_map(&all, layers.loss_map);
     let (gains, fading) = (graph.level(level + 1), graph.level(level + 1));
     let mut resources = vec![
         ReadArray("tables", "vec4f", &tables),
@@ -53,14 +55,18 @@ pub fn weigh(
     let area =
         if level == 0 { Area::Fine { level: 1, margin: 1 } } else { Area::Needed(level + 1) };
     let stage = match contrasts {
-        Some(_) => Stage::new("gain", shader!("table", "layers", "gain", "gain_ahead"), area),
+        Some(_) => {
+            Stage::new("gain", shader!("table", "loss", "layers", "gain", "gain_ahead"), area)
+        }
         None => Stage::new(
             "gain",
-            shader!("table", "layers", "contrast", "gain", "gain_measuring"),
+            shader!("table", "loss", "layers", "contrast", "gain", "gain_measuring"),
             area,
         )
         .in_blocks(MEASURED_BLOCK),
     };
-    layers.add_pass(graph, stage, &resources);
+    let shader =
+        format!("const HAS_LOSS = {};\n{map}{}", all.len() > layers.plans.len(), stage.shader);
+    layers.add_pass(graph, Stage { shader: &shader, ..stage }, &resources);
     [gains, fading]
 }

@@ -1,7 +1,8 @@
 //! Building the list of passes that a plan needs, with their textures and bindings.
 
 use askance_model::frame::Depth;
-use askance_model::table::Table;
+use askance_model::observer::measured::LossMap;
+use askance_model::table::{TABLE_ROWS, Table};
 use askance_model::units::{Degrees, Rect, Size};
 use bytemuck::NoUninit;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
@@ -207,6 +208,17 @@ impl<'a> Graph<'a> {
     /// Tables one after another, for `look_up`.
     pub fn tables<'t>(&self, tables: impl IntoIterator<Item = &'t Table>) -> wgpu::Buffer {
         self.array(&tables.into_iter().flat_map(|table| &table.rows).copied().collect::<Vec<_>>())
+    }
+
+    /// The same and then a field's map, with the declaration of where that starts, for loss.wgsl.
+    pub fn tables_and_map(
+        &self,
+        tables: &[&Table],
+        map: Option<&LossMap>,
+    ) -> (wgpu::Buffer, String) {
+        let rows = tables.iter().map(|table| &table.rows[..]).chain(map.map(|map| &map.cells[..]));
+        let start = if map.is_some() { tables.len() * TABLE_ROWS } else { 0 };
+        (self.array(&rows.collect::<Vec<_>>().concat()), format!("const LOSS_MAP = {start};\n"))
     }
 
     /// Ends the passes that prepare a picture.

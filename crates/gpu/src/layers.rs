@@ -1,5 +1,6 @@
 //! One level's layers, as the shaders that include layers.wgsl see them.
 
+use askance_model::observer::measured::LossMap;
 use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::pyramid::MAX_LAYERS;
 use wgpu::TextureView;
@@ -22,6 +23,9 @@ pub struct Layers<'a> {
     pub level: usize,
     pub plans: &'a [LayerPlan],
     pub parameters: Parameters,
+    pub loss_map: Option<&'a LossMap>,
+    /// Whether it is the octave above the bands, whose colour does not fade.
+    pub is_above_bands: bool,
     /// Each layer's finer Gaussian. The base fills the slots of layers that the level lacks.
     gaussians: [TextureView; MAX_LAYERS],
     next_base: TextureView,
@@ -59,7 +63,7 @@ impl<'a> Layers<'a> {
         level: usize,
         area: impl Fn(&LayerPlan) -> Area,
     ) -> Self {
-        let (top, plans) = (plan.levels.len(), &plan.levels[level].layers);
+        let (top, plans) = (plan.band_top, &plan.levels[level].layers);
         let gaussians = std::array::from_fn(|index| match plans.get(index) {
             Some(layer @ LayerPlan { blur: Some(kernel), .. }) => {
                 filter(graph, kernel, &bases[level], level, area(layer))
@@ -70,11 +74,24 @@ impl<'a> Layers<'a> {
         let parameters = Parameters {
             reach: std::array::from_fn(|index| plans.get(index).map_or(0.0, reach)),
             level: level as u32,
-            surround_scale: if plan.surround.is_some() { (1 << (top - level)) as f32 } else { 0.0 },
+            surround_scale: if plan.surround.is_some() && level < top {
+                (1 << (top - level)) as f32
+            } else {
+                0.0
+            },
             is_highest: (level + 1 == top).into(),
             thresholds: plan.thresholds.into(),
         };
-        Self { level, plans, parameters, gaussians, next_base: bases[level + 1].clone() }
+        let (loss_map, is_above_bands) = (plan.loss_map.as_deref(), level == top);
+        Self {
+            level,
+            plans,
+            parameters,
+            loss_map,
+            is_above_bands,
+            gaussians,
+            next_base: bases[level + 1].clone(),
+        }
     }
 
     /// Adds a pass that reads these layers, besides its own `resources`.

@@ -22,7 +22,7 @@ pub struct Surround {
 
 impl Surround {
     pub fn prepare(graph: &mut Graph, plan: &BandsPlan, bases: &[TextureView]) -> Self {
-        let top = plan.levels.len();
+        let top = plan.band_top;
         let Some(surround) = plan.surround else {
             // Colour does not fade, so these only fill the bindings.
             return Self {

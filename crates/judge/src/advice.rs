@@ -158,9 +158,10 @@ impl Target {
         }
         let (direction, now) =
             ((eye.gaze[1] - start[1]).atan2(eye.gaze[0] - start[0]), eye.eccentricity(start));
-        let (_, gaze) = reach::along(&from, direction, Degrees(now.0 / 2.0), |eye| {
-            eye.eccentricity(start) < now && passes(eye)
-        });
+        let (_, gaze) =
+            reach::along(&self.plan.field, &from, direction, Degrees(now.0 / 2.0), |eye| {
+                eye.eccentricity(start) < now && passes(eye)
+            });
         Advice { within_deg: Some(self.on_it.eccentricity(gaze).0), gaze: Some(gaze), ..advice }
     }
 
@@ -204,23 +205,38 @@ impl Target {
             None => "too small or fine for that distance from the gaze",
         };
         let advice = self.nearer(advice, self.middle(), eye, |eye| self.is_visible(eye, 1.0, 1.0));
-        Advice {
-            why: if advice.gaze.is_some() { why } else { "too faint, even when looked at" }.into(),
-            ..advice
+        let why = if advice.gaze.is_some() { why } else { "too faint, even when looked at" };
+        Advice { why: self.field_loss(eye).unwrap_or(why).into(), ..advice }
+    }
+
+    /// As the cause of a failure, if it takes half of the sensitivity there.
+    fn field_loss(&self, eye: &Eye) -> Option<&'static str> {
+        match self.contrast.left(&self.plan, eye) {
+            0.0 => Some("it lies in a part of the field that is lost"),
+            left => (left < 0.5).then_some("it lies in a weak part of the field"),
         }
     }
 
     fn to_be_readable(&self, text: &Text, eye: &Eye) -> Advice {
         let away = |run: &&[Letter]| eye.eccentricity(middle(run)).0;
         let nearest = text.runs().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default();
-        let standings: Vec<_> = nearest.iter().map(|letter| letter.standing(eye)).collect();
+        let standings: Vec<_> =
+            nearest.iter().map(|letter| letter.standing(&self.plan, eye)).collect();
         let any =
             |fails: fn(&Standing) -> f32| standings.iter().any(|it| f64::from(fails(it)) < ADVISED);
         let is_faint = nearest.iter().zip(&standings).any(|(letter, standing)| {
             standing.large_enough > 0.0
                 && f64::from(letter.strong_enough(&self.plan, standing)) < ADVISED
         });
-        let why = words::unreadable(any(|it| it.large_enough), any(|it| it.uncrowded), is_faint);
+        let why = match self.field_loss(eye) {
+            Some(cause) if self.contrast.left(&self.plan, eye) == 0.0 => cause.into(),
+            _ => words::unreadable([
+                any(|it| it.unhidden),
+                any(|it| it.large_enough),
+                any(|it| it.uncrowded),
+                is_faint,
+            ]),
+        };
 
         let passes = |text: &Text, eye: &Eye, larger: f64, stronger: f64| {
             text.reaches(&self.plan, eye, ADVISED) && self.is_visible(eye, larger, stronger)
@@ -246,7 +262,7 @@ impl Target {
             .then(|| {
                 let widest = text
                     .letters()
-                    .map(|letter| letter.standing(eye).critical.0)
+                    .map(|letter| letter.standing(&self.plan, eye).critical.0)
                     .fold(0.0, f64::max);
                 f64::from(ZONE_EDGE[1]) * widest
             });
@@ -300,19 +316,26 @@ impl Target {
                 .map(|channel| ground[channel] + factor as f32 * (ink[channel] - ground[channel]));
             passes(&painted(light), eye) && self.is_visible(eye, 1.0, factor)
         });
-        let in_light = |colour: [u8; 3]| colour.map(|value| decode_srgb(f32::from(value) / 255.0));
+        let in_light = |colour: [u8; 3]| {
+            let light = colour.map(|value| decode_srgb(f32::from(value) / 255.0));
+            self.recolouring.map_or(light, |recolouring| recolouring.of(light))
+        };
         let is_legible = |&colour: &[u8; 3]| {
             let [ink, ground] = [in_light(colour), self.figure.ground.map(decode_srgb)]
                 .map(|light| to_opponent(light)[0] + WCAG_FLARE);
             ink.max(ground) / ink.min(ground) >= LEAST_RATIO
         };
-        let colour = COLOURS
-            .into_iter()
-            .filter(is_legible)
-            .find(|&colour| passes(&painted(in_light(colour)), eye));
+        let colour = COLOURS.into_iter().filter(is_legible).find(|&colour| {
+            passes(&painted(in_light(colour)), eye) && self.contrast.left(&self.plan, eye) > 0.0
+        });
         let colour = colour.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
 
         let why = match feature.name() {
+            _ if near >= LIMIT
+                && let Some(cause) = self.field_loss(eye) =>
+            {
+                cause.into()
+            }
             name if near >= LIMIT => format!(
                 "its {name} differs from the rest, but too little of that is left so far from the gaze"
             ),

@@ -9,6 +9,7 @@ mod text;
 
 use askance_model::attention::fitted::*;
 use askance_model::attention::{LONGEST_SACCADE, SACCADE_TERMS, SHORT_SACCADE};
+use askance_model::observer::field::UNSEEN_PULL;
 use askance_model::units::Size;
 
 pub use self::features::Features;
@@ -49,8 +50,8 @@ impl Attention {
     }
 
     /// Each cell's chance of getting the next fixation. Sums to one. `gaze` is in pixels of the
-    /// picture, and may be outside it, but not NaN.
-    pub fn next(&self, gaze: [f64; 2]) -> Plane {
+    /// picture, and may be outside it, but not NaN. `left` gives the share of sensitivity that is left at a point.
+    pub fn next(&self, gaze: [f64; 2], left: impl Fn([f64; 2]) -> f64 + Sync) -> Plane {
         let size = self.pull.size;
         let offsets = |gaze: f64, cells: usize, pixels: usize| -> Vec<f32> {
             let centre = |cell: usize| (cell as f64 + 0.5) * pixels as f64 / cells as f64;
@@ -62,7 +63,11 @@ impl Attention {
         shares(&Plane::from_fn(size, |x, y| {
             let terms = saccade_terms(across[x], down[y]);
             let ease: f32 = terms.iter().zip(SACCADE).map(|(term, weight)| term * weight).sum();
-            self.pull.values[y * size.width + x] + ease
+            let point =
+                [(x, size.width, self.picture.width), (y, size.height, self.picture.height)].map(
+                    |(cell, cells, pixels)| (cell as f64 + 0.5) * pixels as f64 / cells as f64,
+                );
+            self.pull.values[y * size.width + x] + ease + (left(point) as f32).max(UNSEEN_PULL).ln()
         }))
     }
 }

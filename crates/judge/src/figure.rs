@@ -1,6 +1,8 @@
 //! Telling what is in a box from the ground round it.
 
+use askance_model::colour::{decode_srgb, encode_srgb};
 use askance_model::frame::Frame;
+use askance_model::observer::colour::Recolouring;
 use askance_model::units::Rect;
 use askance_model::verdicts::{EXTENT_STEP, GROUND_MARGIN, PLAIN_GROUND};
 
@@ -31,6 +33,12 @@ impl Figure {
     /// From its ground to its ink, in the primary that differs most.
     pub fn step(&self) -> f32 {
         step(self.ground, self.ink)
+    }
+
+    pub fn recoloured(self, recolouring: &Recolouring) -> Self {
+        let [ground, ink] =
+            [self.ground, self.ink].map(|it| recolouring.of(it.map(decode_srgb)).map(encode_srgb));
+        Self { ground, ink, ..self }
     }
 
     /// None if the box holds nothing but ground.

@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use askance_cpu::{Cpu, Letter, Spectrum};
+use askance_cpu::{Cpu, Letter, Spectrum, recolour};
 use askance_engine::{Error, Picture, Region, Sample, Settings, check_room, fields_plan};
 use askance_model::colour::{decode_srgb, to_oklab};
 use askance_model::frame::{Depth, Frame};
 use askance_model::geometry::Eye;
+use askance_model::observer::colour::Recolouring;
+use askance_model::observer::field::LOOKED_AT;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::{Rect, Size};
 use askance_model::verdicts::{FIXATED_CELLS, MOST_COUNTED};
@@ -21,7 +23,7 @@ use crate::readable::Text;
 use crate::salience::Company;
 use crate::things::Sketch;
 use crate::visible::Contrast;
-use crate::{Feature, Look, Target, blocks};
+use crate::{Feature, Look, Target, blocks, spot};
 
 /// The most that a survey takes, beside the picture itself.
 const BYTES_PER_PIXEL: usize = 32;
@@ -32,7 +34,8 @@ const BUTTON_SCALE: usize = 1;
 /// Says what can be seen and read of a picture's elements, from where, and what draws the eye.
 ///
 /// It works on the CPU, from the same fields as [`Mode::Glance`](askance_engine::Mode::Glance). Of the
-/// settings, only `viewing`, `cmf_a_deg`, `luminance_cd_m2` and `background` matter.
+/// settings, only `viewing`, `cmf_a_deg`, `luminance_cd_m2`, `background` and `observer` matter. An observer
+/// with central loss looks with the spot that makes the most of the letters at each gaze legible, unless one is given.
 ///
 /// ```
 /// # use askance_engine::{Layout, Picture, Region, Settings};
@@ -54,7 +57,12 @@ pub struct Judge {
     eye: Eye,
     size: Size,
     depth: Depth,
+    /// What there is to judge is found in this, so that it is the same for every observer.
     opaque: Vec<u32>,
+    /// The observer's colours if they differ, and the picture in them.
+    recoloured: Option<(Recolouring, Vec<u32>)>,
+    /// The places in the field that may be looked with.
+    spots: Vec<[f64; 2]>,
     lines: Vec<Line>,
     lines_by_place: Atlas,
     spectrum: Spectrum,
@@ -74,20 +82,36 @@ impl Judge {
         let (cpu, plan) = (Cpu::detect(), fields_plan(settings));
         let eye = Eye::new(settings.viewing, size, [0.0; 2])?;
         let frame = Frame { size, depth, bytes: bytemuck::cast_slice(&opaque) };
+        let recoloured = settings.observer.recolouring().map(|recolouring| {
+            let mut words = opaque.clone();
+            recolour(cpu, &recolouring, depth, bytemuck::cast_slice_mut(&mut words));
+            (recolouring, words)
+        });
+        let seen = recoloured
+            .as_ref()
+            .map_or(frame, |it| Frame { bytes: bytemuck::cast_slice(&it.1), ..frame });
         let of_marks = || {
             let marks = Letter::all(cpu, plan.marks, frame);
             let rects: Vec<_> = marks.iter().map(|it| it.rect().cut_to(Rect::of(size))).collect();
             rayon::join(
                 || lines::find(cpu, plan.marks, eye.ppd, frame, marks),
-                || Features::new(frame, eye.ppd.0, &rects),
+                || Features::new(seen, eye.ppd.0, &rects),
             )
         };
-        let of_light = || (Spectrum::of(cpu, &plan.levels, frame), Sketch::new(frame, eye.ppd));
-        let ((lines, features), (spectrum, sketch)) = rayon::join(of_marks, of_light);
+        let of_light = || (Spectrum::of(cpu, &plan.levels, seen), Sketch::new(seen, eye.ppd));
+        let ((mut lines, features), (spectrum, sketch)) = rayon::join(of_marks, of_light);
+        if recoloured.is_some() {
+            lines
+                .iter_mut()
+                .flat_map(|line| &mut line.letters)
+                .for_each(|it| *it = it.measured_in(&seen));
+        }
         Ok(Self {
             lines_by_place: Atlas::new(&lines.iter().map(|line| line.rect).collect::<Vec<_>>()),
             attention: Attention::new(&features),
             elements: OnceLock::new(),
+            spots: settings.observer.spot().map_or_else(|| plan.field.spots(), |spot| vec![spot]),
+            recoloured,
             plan,
             eye,
             size,
@@ -102,6 +126,39 @@ impl Judge {
 
     fn frame(&self) -> Frame<'_> {
         Frame { size: self.size, depth: self.depth, bytes: bytemuck::cast_slice(&self.opaque) }
+    }
+
+    pub(crate) fn plan(&self) -> &FieldsPlan {
+        &self.plan
+    }
+
+    pub(crate) fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// The letters of each line that comes near a part of the picture.
+    fn lines_near(&self, rect: Rect) -> impl Iterator<Item = &[Letter]> {
+        let mut lines: Vec<_> = self.lines_by_place.near(rect).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        lines.into_iter().map(|line| &self.lines[line].letters[..])
+    }
+
+    pub(crate) fn eye_on(&self, gaze: [f64; 2]) -> Result<Eye, Error> {
+        let eye = self.eye.at(gaze)?;
+        let window = (self.spots.len() > 1).then(|| eye.window(LOOKED_AT, self.size));
+        let near = window
+            .filter(|rect| rect.size().area() > 0)
+            .into_iter()
+            .flat_map(|rect| self.lines_near(rect));
+        Ok(spot::best(&self.plan, &self.spots, eye, near.flatten()))
+    }
+
+    /// What is lost does not draw the eye.
+    fn next_fixation(&self, eye: &Eye) -> Plane {
+        let (eye, field) = (eye.foveated(), &self.plan.field);
+        let left = |point| if field.is_whole() { 1.0 } else { field.left(eye.in_field(point)) };
+        self.attention.next(eye.gaze, left)
     }
 
     fn elements(&self) -> &[Vec<Rect>; 2] {
@@ -124,14 +181,17 @@ impl Judge {
         let figure = Figure::of(frame, rect).ok_or_else(|| {
             Error::Picture("it is empty: all of it has the colour of the background round it; check its colours, its place and the picture's scale".into())
         })?;
-        let mut lines: Vec<_> = self.lines_by_place.near(rect).collect();
-        lines.sort_unstable();
-        lines.dedup();
-        let inside = |line: usize| {
-            let letters = self.lines[line].letters.iter();
-            letters.filter(|letter| rect.contains(letter.rect().centre())).copied().collect()
+        let (figure, frame) = match &self.recoloured {
+            Some((recolouring, words)) => (
+                figure.recoloured(recolouring),
+                Frame { bytes: bytemuck::cast_slice(words), ..frame },
+            ),
+            None => (figure, frame),
         };
-        let text = Text::new(lines.into_iter().map(inside).collect());
+        let inside = |letters: &[Letter]| {
+            letters.iter().filter(|letter| rect.contains(letter.rect().centre())).copied().collect()
+        };
+        let text = Text::new(self.lines_near(rect).map(inside).collect());
         let content = text.as_ref().map_or(figure.extent, Text::extent);
         let middle = if content.contains(rect.centre()) { rect } else { content }.centre();
         let thing = self.sketch.target(rect, to_oklab(figure.ground.map(decode_srgb)));
@@ -147,7 +207,8 @@ impl Judge {
         Ok(Target {
             plan: self.plan.clone(),
             rect,
-            on_it: Eye { gaze: middle, ..self.eye },
+            on_it: self.eye_on(middle)?,
+            recolouring: self.recoloured.as_ref().map(|it| it.0),
             contrast: Contrast::new(
                 (Cpu::detect(), &self.plan, ppd),
                 (frame, &self.spectrum),
@@ -166,8 +227,8 @@ impl Judge {
 
     /// Puts the eye on `gaze`, which may lie outside the picture.
     pub fn look(&self, gaze: [f64; 2]) -> Result<Look, Error> {
-        let eye = self.eye.at(gaze)?;
-        Ok(Look::new(eye, self.size, self.attention.next(gaze), &self.elements()[1]))
+        let eye = self.eye_on(gaze)?;
+        Ok(Look::new(eye, self.size, self.next_fixation(&eye), &self.elements()[1]))
     }
 
     /// The likeliest place of a first look.
@@ -212,8 +273,8 @@ impl Judge {
 #[doc(hidden)]
 impl Judge {
     pub fn attention_cells(&self, gaze: Option<[f64; 2]>) -> Result<Plane, Error> {
-        let eye = gaze.map(|gaze| self.eye.at(gaze)).transpose()?;
-        Ok(eye.map_or_else(|| self.attention.first(), |eye| self.attention.next(eye.gaze)))
+        let eye = gaze.map(|gaze| self.eye_on(gaze)).transpose()?;
+        Ok(eye.map_or_else(|| self.attention.first(), |eye| self.next_fixation(&eye)))
     }
 
     pub fn clutter_cells(&self) -> Plane {

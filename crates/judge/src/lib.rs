@@ -17,6 +17,9 @@ mod plane;
 mod reach;
 mod readable;
 mod salience;
+#[allow(missing_docs)]
+mod scan;
+mod spot;
 mod target;
 mod things;
 mod visible;
@@ -26,4 +29,6 @@ pub use judge::Judge;
 pub use look::Look;
 pub use reach::Reach;
 pub use salience::Feature;
+#[doc(hidden)]
+pub use scan::{Glimpses, Scan};
 pub use target::{Target, Verdict};

@@ -27,6 +27,17 @@ impl Look {
         look
     }
 
+    /// The place in the visual field that lies on the gaze, in degrees to the right of the fovea and above it.
+    pub fn spot_deg(&self) -> [f64; 2] {
+        self.eye.spot
+    }
+
+    /// The point that the fovea is on.
+    #[doc(hidden)]
+    pub fn fovea(&self) -> [f64; 2] {
+        self.eye.foveated().gaze
+    }
+
     /// The greatest density within it. Its sum would favour whatever is large.
     fn draw(&self, rect: Rect) -> f32 {
         let Plane { size, values } = &*self.next;

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use askance_model::geometry::Eye;
+use askance_model::observer::field::Field;
 use askance_model::table::FIELD_EDGE;
 use askance_model::units::Degrees;
 use askance_model::verdicts::DIRECTIONS;
@@ -22,6 +23,10 @@ pub struct Reach {
 const PRECISION: f64 = 0.02;
 const LEAST: Degrees = Degrees(0.02);
 
+/// With field loss the gaze moves out in steps, of this angle plus this share of its distance.
+const NARROWEST_LOSS: Degrees = Degrees(0.3);
+const STRIDE: f64 = 0.1;
+
 /// The greatest angle at which something `holds` that holds at all smaller ones. The search starts at `guess`.
 pub(crate) fn farthest(guess: Degrees, holds: impl Fn(Degrees) -> bool) -> Degrees {
     let (mut near, mut far, mut next, mut stride) =
@@ -40,25 +45,42 @@ pub(crate) fn farthest(guess: Degrees, holds: impl Fn(Degrees) -> bool) -> Degre
     }
 }
 
+/// The greatest angle up to which something `holds` without a break, though it may hold again beyond.
+fn unbroken(holds: impl Fn(Degrees) -> bool) -> Degrees {
+    let (mut near, mut far) = (0.0, LEAST.0);
+    while holds(Degrees(far)) {
+        (near, far) = (far, (far + NARROWEST_LOSS.0 + far * STRIDE).min(FIELD_EDGE.0));
+        if near == far {
+            return FIELD_EDGE;
+        }
+    }
+    while near > 0.0 && far > near * (1.0 + PRECISION) {
+        let middle = near.midpoint(far);
+        *(if holds(Degrees(middle)) { &mut near } else { &mut far }) = middle;
+    }
+    Degrees(near)
+}
+
 /// The farthest gaze that `passes`, in a direction from that of `from`, and how far that is.
 pub(crate) fn along(
+    field: &Field,
     from: &Eye,
     direction: f64,
     guess: Degrees,
     passes: impl Fn(&Eye) -> bool,
 ) -> (Degrees, [f64; 2]) {
-    let r = farthest(guess, |r| {
-        from.point_at(r, direction).is_some_and(|gaze| passes(&Eye { gaze, ..*from }))
-    });
+    let holds = |r| from.point_at(r, direction).is_some_and(|gaze| passes(&Eye { gaze, ..*from }));
+    let r = if field.is_whole() { farthest(guess, holds) } else { unbroken(holds) };
     (r, from.point_at(r, direction).unwrap_or(from.gaze))
 }
 
 impl Reach {
     /// `from` looks at the target.
-    pub(crate) fn measure(from: &Eye, passes: impl Fn(&Eye) -> bool) -> Self {
+    pub(crate) fn measure(field: &Field, from: &Eye, passes: impl Fn(&Eye) -> bool) -> Self {
         let mut guess = Degrees(2.0);
         let edge = |index: usize| {
-            let (r, corner) = along(from, TAU * index as f64 / DIRECTIONS as f64, guess, &passes);
+            let (r, corner) =
+                along(field, from, TAU * index as f64 / DIRECTIONS as f64, guess, &passes);
             guess = if r.0 > 0.0 { r } else { guess };
             (r, corner)
         };

@@ -13,7 +13,7 @@ pub struct Text {
 }
 
 pub fn legibility(letter: &Letter, plan: &FieldsPlan, eye: &Eye) -> f64 {
-    let standing = letter.standing(eye);
+    let standing = letter.standing(plan, eye);
     if standing.clear() == 0.0 {
         0.0
     } else {
@@ -92,18 +92,24 @@ impl Text {
     pub fn test(&self, plan: &FieldsPlan, eye: &Eye, least: f64) -> impl Fn(&Eye) -> bool {
         let bounded = |&letter: &Letter| {
             let farthest = letter.farthest(eye);
-            let there =
-                Standing { eccentricity: Degrees(farthest.0.max(0.0)), ..letter.standing(eye) };
+            let there = Standing {
+                eccentricity: Degrees(farthest.0.max(0.0)),
+                ..letter.standing(plan, eye)
+            };
             (letter.rect().centre(), farthest, letter.strong_enough(plan, &there) == 1.0, letter)
         };
         let lines: Vec<Vec<_>> =
             self.lines.iter().map(|line| line.iter().map(bounded).collect()).collect();
         move |eye| {
+            let eye = &eye.foveated();
+            if !plan.field.is_whole() {
+                return self.reaches(plan, eye, least);
+            }
             lines.iter().any(|line| {
                 has_run(line, |&(centre, farthest, is_always_strong, ref letter)| {
                     match is_always_strong {
                         _ if eye.eccentricity(centre) > farthest => false,
-                        true => f64::from(letter.standing(eye).clear()) >= least,
+                        true => f64::from(letter.standing(plan, eye).clear()) >= least,
                         false => legibility(letter, plan, eye) >= least,
                     }
                 })

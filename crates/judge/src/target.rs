@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use askance_model::bands;
 use askance_model::colour::{decode_srgb, from_oklab, to_oklab, to_opponent};
 use askance_model::geometry::Eye;
+use askance_model::observer::colour::Recolouring;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::Rect;
 use askance_model::verdicts::{LIMIT, MOST_ALIKE, SHAPE_CYCLES, score, times_limit};
@@ -25,6 +26,7 @@ pub struct Target {
     pub(crate) rect: Rect,
     /// An eye that looks at its middle.
     pub(crate) on_it: Eye,
+    pub(crate) recolouring: Option<Recolouring>,
     pub(crate) figure: Figure,
     pub(crate) contrast: Contrast,
     pub(crate) text: Option<Text>,
@@ -84,7 +86,7 @@ impl Target {
 
     /// From where it is visible.
     pub fn visible_reach(&self) -> Reach {
-        Reach::measure(&self.on_it, self.contrast.test(&self.plan))
+        Reach::measure(&self.plan.field, &self.on_it, self.contrast.test(&self.plan))
     }
 
     /// From where it is readable. None if it has no marks.
@@ -95,7 +97,7 @@ impl Target {
         // Its middle may lie between two columns.
         let mut eyes =
             [self.middle()].into_iter().chain(text.places()).map(|gaze| Eye { gaze, ..self.on_it });
-        Some(Reach::measure(&eyes.find(passes).unwrap_or(self.on_it), passes))
+        Some(Reach::measure(&self.plan.field, &eyes.find(passes).unwrap_or(self.on_it), passes))
     }
 
     pub(crate) fn ground(&self) -> Lab {

@@ -91,7 +91,19 @@ impl Contrast {
         eye: &Eye,
         view: impl Fn(usize, [f32; 3]) -> [f32; 3],
     ) -> f64 {
-        let ratio = |part: &Part| part.ratio(plan, eye.eccentricity(part.centre), &view);
+        let eye = eye.foveated();
+        let ratio = |part: &Part| {
+            let left = if plan.field.is_whole() {
+                1.0
+            } else {
+                plan.field.left(eye.in_field(part.centre))
+            };
+            if left > 0.0 {
+                left * part.ratio(plan, eye.eccentricity(part.centre), &view)
+            } else {
+                0.0
+            }
+        };
         self.parts.iter().map(ratio).fold(0.0, f64::max)
     }
 
@@ -105,7 +117,17 @@ impl Contrast {
             farthest(Degrees(20.0), |r| part.ratio(plan, r, |_, contrast| contrast) >= 1.0)
         };
         let limits: Vec<_> = self.parts.iter().map(|part| (part.centre, limit(part))).collect();
-        move |eye| limits.iter().any(|&(centre, limit)| eye.eccentricity(centre) < limit)
+        move |eye| {
+            let eye = eye.foveated();
+            limits.iter().any(|&(centre, limit)| eye.eccentricity(centre) < limit)
+                && (plan.field.is_whole() || self.ratio(plan, &eye) >= 1.0)
+        }
+    }
+
+    /// The most of a typical observer's sensitivity that the field leaves to any part of it.
+    pub fn left(&self, plan: &FieldsPlan, eye: &Eye) -> f64 {
+        let eye = eye.foveated();
+        self.parts.iter().map(|part| plan.field.left(eye.in_field(part.centre))).fold(0.0, f64::max)
     }
 
     /// As it would be if it were so many half octaves larger, each of which moves its contrast one band down.

@@ -74,10 +74,11 @@ pub fn from_cones() -> [[f32; 3]; 3] {
     inverse_columns(TO_CONES)
 }
 
-fn inverse_columns(rows: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
-    let cross = |u: [f32; 3], v: [f32; 3]| {
-        [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
-    };
+pub(crate) fn cross(u: [f32; 3], v: [f32; 3]) -> [f32; 3] {
+    [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
+}
+
+pub(crate) fn inverse_columns(rows: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
     std::array::from_fn(|channel| {
         let direction = cross(rows[(channel + 1) % 3], rows[(channel + 2) % 3]);
         let response = dot(rows[channel], direction);
@@ -86,7 +87,7 @@ fn inverse_columns(rows: [[f32; 3]; 3]) -> [[f32; 3]; 3] {
 }
 
 #[inline]
-fn dot(row: [f32; 3], rgb: [f32; 3]) -> f32 {
+pub(crate) fn dot(row: [f32; 3], rgb: [f32; 3]) -> f32 {
     row[0] * rgb[0] + row[1] * rgb[1] + row[2] * rgb[2]
 }
 

@@ -33,6 +33,9 @@ pub struct Eye {
     pub position: Option<[f64; 3]>,
     /// Where these coordinates start in the whole picture, to which noise is fixed.
     pub origin: [usize; 2],
+    /// The place in the visual field that lies on the gaze. Unless it is zero, angles in the field are those
+    /// of [`foveated`](Self::foveated).
+    pub spot: [f64; 2],
 }
 
 impl Eye {
@@ -40,7 +43,7 @@ impl Eye {
         let ppd = viewing.ppd();
         let position = matches!(viewing, Viewing::Screen { .. })
             .then(|| [picture.width as f64 / 2.0, picture.height as f64 / 2.0, ppd.to_degrees()]);
-        Self { gaze, ppd: PixelsPerDegree(ppd), position, origin: [0; 2] }.at(gaze)
+        Self { gaze, ppd: PixelsPerDegree(ppd), position, origin: [0; 2], spot: [0.0; 2] }.at(gaze)
     }
 
     /// The same eye, turned to another point.
@@ -48,6 +51,30 @@ impl Eye {
         check("the gaze's x in pixels", gaze[0], -MAX_GAZE..=MAX_GAZE)?;
         check("the gaze's y in pixels", gaze[1], -MAX_GAZE..=MAX_GAZE)?;
         Ok(Self { gaze, ..self })
+    }
+
+    /// The same eye, with the point that its fovea is on as its gaze.
+    #[inline]
+    pub fn foveated(&self) -> Self {
+        let [right, up] = self.spot;
+        if self.spot == [0.0; 2] {
+            return *self;
+        }
+        let in_proportion = [self.gaze[0] - right * self.ppd.0, self.gaze[1] + up * self.ppd.0];
+        let on_screen =
+            self.position.and_then(|_| self.point_at(Degrees(right.hypot(up)), up.atan2(-right)));
+        Self { gaze: on_screen.unwrap_or(in_proportion), spot: [0.0; 2], ..*self }
+    }
+
+    /// A point's eccentricity, in degrees to the right of the gaze and above it.
+    #[inline]
+    pub fn in_field(&self, point: [f64; 2]) -> [f64; 2] {
+        let (right, up) = (point[0] - self.gaze[0], self.gaze[1] - point[1]);
+        let per_pixel = match self.position {
+            Some(_) => self.eccentricity(point).0 / (right * right + up * up).sqrt().max(1e-9),
+            None => 1.0 / self.ppd.0,
+        };
+        [right * per_pixel, up * per_pixel]
     }
 
     /// The same eye, in the coordinates of the part of the picture that starts at `origin`.

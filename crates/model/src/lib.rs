@@ -18,6 +18,7 @@ pub mod geometry;
 pub mod kernel;
 pub mod marks;
 pub mod noise;
+pub mod observer;
 pub mod plan;
 pub mod pyramid;
 pub mod sectors;
@@ -29,6 +30,7 @@ pub mod units;
 pub mod verdicts;
 pub mod visibility;
 
+pub use observer::Observer;
 pub use plan::Plan;
 pub use settings::Settings;
 

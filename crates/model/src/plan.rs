@@ -3,6 +3,7 @@
 mod bands;
 mod crowding;
 mod fields;
+mod loss;
 mod scales;
 
 pub use bands::{
@@ -24,7 +25,8 @@ const MAX_DEPTH: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// The output is the input within this radius, and blends into the method's by twice that.
+    /// The output is the input within this radius, and blends into the method's by twice that. It is
+    /// zero if the observer's thresholds are raised; the method then spares the fovea by itself.
     pub fovea: Degrees,
     pub method: Method,
 }
@@ -76,7 +78,9 @@ impl Plan {
                 settings.mip_level.unwrap_or(on_curve)
             })),
         };
-        Ok(Self { fovea: Degrees(settings.fovea_deg), method })
+        let fovea =
+            if loss::raises_thresholds(&settings.observer) { 0.0 } else { settings.fovea_deg };
+        Ok(Self { fovea: Degrees(fovea), method })
     }
 
     /// The part of a picture that a back end renders to give `region`: the blocks that cover it, or

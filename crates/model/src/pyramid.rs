@@ -29,6 +29,13 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// The k of its finer and of its coarser Gaussian.
+    pub fn between(&self) -> [usize; 2] {
+        match self.band {
+            BAND_COUNT => [BAND_COUNT, BAND_COUNT + 2],
+            band => [if self.holds_finer { 0 } else { band }, band + 1],
+        }
+    }
     /// The bands in this layer, each with its share. Below its centre a band responds in
     /// proportion to the difference of its two variances, which doubles from band to band.
     pub fn shares(&self) -> impl Iterator<Item = (usize, f64)> {
@@ -45,6 +52,14 @@ pub struct Level {
     pub layers: Vec<Layer>,
     /// Makes the next level's base from this one's.
     pub reduce: Kernel,
+}
+
+/// One more level above `top`, whose one layer is the octave from G_12 to G_14. A typical observer sees all of
+/// that, so it has no bands.
+pub fn octave_above(top: usize, ppd: PixelsPerDegree) -> Level {
+    let variance = (bands::sigma(BAND_COUNT as i32).at(ppd).0 / f64::from(1 << top)).powi(2);
+    let layers = vec![Layer { blur: None, band: BAND_COUNT, holds_finer: false }];
+    Level { layers, reduce: Kernel::reduce(3.0 * variance - ENLARGING_VARIANCE) }
 }
 
 /// The levels that hold layers, at least two. The base of the level after the last is G_12.

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::REFERENCE_PPD;
 use crate::bands::BAND_COUNT;
+use crate::{Observer, REFERENCE_PPD};
 
 /// The pixels per degree that are allowed.
 pub const PPD: RangeInclusive<f64> = 2.0..=1000.0;
@@ -19,6 +19,12 @@ pub struct SettingError {
     name: &'static str,
     value: String,
     allowed: String,
+}
+
+impl SettingError {
+    pub(crate) fn new(name: &'static str, value: String, allowed: impl Into<String>) -> Self {
+        Self { name, value, allowed: allowed.into() }
+    }
 }
 
 /// Refuses a `value` outside `range`, NaN included.
@@ -237,8 +243,8 @@ pub struct Settings {
     pub curve: Curve,
     /// The cells of [`Mode::Sectors`].
     pub grid: Grid,
-    /// Within this radius the output is the input; effects fade in by twice the radius.
-    /// 0 to 45, default 0.5.
+    /// Within this radius the output is the input, but for what the observer loses; the periphery's
+    /// effects fade in by twice the radius. 0 to 45, default 0.5.
     pub fovea_deg: f64,
     /// `a` in the cortical magnification `1/(r + a)`. 0.1 to 100, default 2.78.
     pub cmf_a_deg: f64,
@@ -256,6 +262,9 @@ pub struct Settings {
     pub band_gains: [f64; BAND_COUNT],
     /// One level of [`Mode::Mip`] for the whole picture, 0 to 10, in place of the curve.
     pub mip_level: Option<f64>,
+    /// Whose eyes are modelled, in the modes that use bands. Default: a typical young adult's.
+    #[serde(skip_serializing_if = "Observer::is_typical")]
+    pub observer: Observer,
 }
 
 impl Default for Settings {
@@ -275,6 +284,7 @@ impl Default for Settings {
             stages: None,
             band_gains: [1.0; BAND_COUNT],
             mip_level: None,
+            observer: Observer::default(),
         }
     }
 }
@@ -306,6 +316,14 @@ impl Settings {
                 "off with crowding or synthesis, since each moves the picture in its own way"
                     .into();
             return Err(SettingError { name: "displacement", value: "on".into(), allowed });
+        }
+        self.observer.validate()?;
+        if !self.observer.is_typical() && self.stages.or(self.mode.stages()).is_none() {
+            let allowed = format!(
+                "glance, contrast, bands, texture or displace for the observer {}",
+                self.observer
+            );
+            return Err(SettingError::new("the mode", self.mode.to_string(), allowed));
         }
         for gain in self.band_gains {
             check("a band gain", gain, 0.0..=1.0)?;

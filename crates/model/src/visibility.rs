@@ -93,10 +93,9 @@ impl GratingLimits {
 
     /// Columns: `[1 if visible at all, achromatic, red-green, yellow-violet sensitivity]`.
     pub fn table(&self, layer: &Layer) -> Table {
-        let finest = if layer.holds_finer { 0 } else { layer.band };
-        let response = |&f: &CyclesPerDegree| {
-            (passed(finest, f) - passed(layer.band + 1, f)) / f64::from(PEAK_GAIN)
-        };
+        let [finer, coarser] = layer.between();
+        let response =
+            |&f: &CyclesPerDegree| (passed(finer, f) - passed(coarser, f)) / f64::from(PEAK_GAIN);
         let responses: Vec<_> = self.gratings.iter().map(response).collect();
         let at_knot = |limits: &Vec<[f64; 3]>| {
             let thresholds = [0, 1, 2].map(|channel| {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use askance::jobs::{Check, Place};
+use askance::jobs::{Check, CheckRecordings, Place};
 use askance::{Error, Judge, Sample};
 use numpy::{Element, PyReadonlyArray3};
 use pyo3::prelude::*;
 
 use crate::files::to_image;
+use crate::gaze::ReadingKeywords;
 use crate::jobs::{Outcome, PageKeywords};
 use crate::options::Options;
 use crate::render::{Array, picture, shape, to_array};
@@ -22,8 +23,47 @@ pub struct CheckKeywords<'py> {
     output: Option<PathBuf>,
     gazes: Vec<[f64; 2]>,
     targets: Vec<String>,
+    target_table: Option<PathBuf>,
     rules: Vec<String>,
+    /// Each as `read_observer` stores it.
+    observers: Vec<String>,
     page: PageKeywords,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct RecordingKeywords {
+    stimulus: PathBuf,
+    recordings: Vec<PathBuf>,
+    targets: Vec<String>,
+    target_table: Option<PathBuf>,
+    keep_ids: bool,
+    maps: Option<PathBuf>,
+    trial: Option<usize>,
+    offset: Option<f64>,
+    reading: ReadingKeywords,
+}
+
+/// With the rows as JSON. Any failure is raised, since rows that are missing would go unnoticed.
+#[pyfunction]
+pub fn check_recordings(
+    py: Python,
+    options: &Options,
+    given: RecordingKeywords,
+    progress: Option<Py<PyAny>>,
+) -> PyResult<(String, Outcome)> {
+    let mut job = CheckRecordings::new(given.stimulus, given.recordings);
+    (job.targets, job.target_table, job.keep_ids, job.maps) =
+        (given.targets, given.target_table, given.keep_ids, given.maps);
+    job.reading = given.reading.into();
+    (job.reading.trial, job.reading.offset_ms) = (given.trial, given.offset);
+    (job.settings, job.geometry) = options.for_files();
+    let done = process::watch(py, options.threads, progress.as_ref(), |control| job.run(control))?
+        .map_err(failed)?;
+    if let Some(failure) = done.report.failures.first() {
+        return Err(failed(failure.clone()));
+    }
+    Ok((serde_json::to_string(&done.rows).map_err(bad_value)?, done.report.into()))
 }
 
 /// With the findings as JSON. The failure of any input is raised, since a gate must not pass without it.
@@ -39,6 +79,12 @@ pub fn check(
     (job.output, job.targets, job.rules, job.page) =
         (given.output, given.targets, given.rules, given.page.page()?);
     (job.settings, job.geometry) = options.for_files();
+    job.target_table = given.target_table;
+    job.observers = given
+        .observers
+        .iter()
+        .map(|stored| crate::observer::restored(stored))
+        .collect::<PyResult<_>>()?;
     let (image, renderer) =
         (given.image.map(to_image).transpose()?, process::renderer(py, options, 0)?);
     let checked = process::watch(py, options.threads, progress.as_ref(), |control| {

@@ -5,6 +5,7 @@ mod gaze;
 mod jobs;
 mod judge;
 mod model;
+mod observer;
 mod options;
 mod process;
 mod render;
@@ -44,9 +45,11 @@ mod _native {
     #[pymodule_export]
     use crate::jobs::{render_files, replay};
     #[pymodule_export]
-    use crate::judge::{attention, check, clutter, clutter_map, features};
+    use crate::judge::{attention, check, check_recordings, clutter, clutter_map, features};
     #[pymodule_export]
     use crate::model::{castle_csf, mip_level, sector_width, sectors};
+    #[pymodule_export]
+    use crate::observer::read_observer;
     #[pymodule_export]
     use crate::options::Options;
     #[pymodule_export]

@@ -28,7 +28,7 @@ impl Options {
 #[pymethods]
 impl Options {
     #[new]
-    #[pyo3(signature = (*, mode=None, ppd=None, screen=None, scale=None, display=None, curve=None, grid=None, fovea=None, cmf_a=None, sector_step=None, luminance=None, seed=0, background=None, backend="auto", threads=0))]
+    #[pyo3(signature = (*, mode=None, ppd=None, screen=None, scale=None, display=None, curve=None, grid=None, fovea=None, cmf_a=None, sector_step=None, luminance=None, seed=0, background=None, observer=None, backend="auto", threads=0))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         mode: Option<&str>,
@@ -44,6 +44,7 @@ impl Options {
         luminance: Option<f64>,
         seed: u64,
         background: Option<[u8; 3]>,
+        observer: Option<&str>,
         backend: &str,
         threads: usize,
     ) -> PyResult<Self> {
@@ -67,6 +68,8 @@ impl Options {
         settings.luminance_cd_m2 = luminance.unwrap_or(settings.luminance_cd_m2);
         settings.background = background.unwrap_or(settings.background);
         settings.seed = seed;
+        settings.observer =
+            observer.map(crate::observer::restored).transpose()?.unwrap_or_default();
         let settings = geometry.resolve(&settings, None, None).map_err(bad_value)?.settings;
         askance_model::settings::check("threads", threads as f64, 0.0..=1024.0)
             .map_err(bad_value)?;

@@ -21,6 +21,7 @@ def _arguments() -> dict[str, Any]:
     add("--gaze", type=_gaze, help="centre (the default), random, or X,Y in pixels")
     add("--mode", help="glance (the default), texture, contrast, bands, mip, sectors or displace")
     add("--ppd", type=float, help="pixels per degree; default 45 times each file's scale")
+    add("--observer", action="append", help="such as age-70+deuteranopia, or a field's table")
     add("--seed", type=int, help="with each picture's name, chooses its noise and random gaze")
     add("--format", help="png (the default), jpg, webp or tif")
     add("--redo", action="store_true", help="replace what another version of the model made")

@@ -14,8 +14,9 @@ import ray
 import ray.data
 
 from .. import _native
+from .._observer import loaded
 from .._renderer import points
-from .._settings import Settings, options
+from .._settings import Settings, settled
 from . import _plan
 from ._store import Store
 from ._worker import Job, Worker
@@ -71,8 +72,7 @@ def foveate(
     >>> report.rendered, sorted(file.name for file in tmp_path.iterdir())
     (1, ['askance-manifest.json', 'page.png'])
     """
-    settings = {"threads": 1, **settings}
-    options(settings)
+    settings = settled({"threads": 1, **settings})
     # `auto` could choose differently on each node.
     settings["backend"] = "gpu" if settings.get("backend", "").lower() == "gpu" else "cpu"
     if format not in _FORMATS:
@@ -145,6 +145,8 @@ def _heading(job: Job, format: str) -> dict[str, Any]:
     """The manifest's account of the run."""
     recipe = {"gaze": job.gaze, "format": format, **job.settings}
     del recipe["threads"], recipe["backend"]
+    if (observer := loaded(recipe.pop("observer", "typical"))).name != "typical":
+        recipe["observer"] = observer.fingerprint()
     recipe = json.loads(json.dumps(recipe, default=lambda value: np.asarray(value).tolist()))
     return {
         "format": _MANIFEST_FORMAT,

@@ -49,7 +49,7 @@ pub struct Source {
 }
 
 /// What a page says of its elements. Lengths are in the picture's pixels.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     pub elements: Vec<Element>,
     pub page_height: f64,
@@ -57,6 +57,7 @@ pub struct Listing {
     pub screen_height: Option<usize>,
 }
 
+#[derive(Clone)]
 pub struct Element {
     pub kind: Option<String>,
     pub name: String,

@@ -44,7 +44,7 @@ impl Layer {
     ) -> Result<RgbaImage> {
         let with = |change: &dyn Fn(&mut Settings)| {
             let mut settings = settings.clone();
-            settings.fovea_deg = 0.0;
+            (settings.fovea_deg, settings.observer) = (0.0, Default::default());
             change(&mut settings);
             super::render(renderer, image, &settings, [0.0; 2])
         };

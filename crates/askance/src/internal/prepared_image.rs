@@ -32,6 +32,13 @@ pub fn judge(image: &DynamicImage, settings: &Settings) -> Result<Judge> {
     })
 }
 
+/// What is found in a picture, and the likeliest first fixation, are a typical observer's, so that others can be compared.
+pub fn typical_judge(image: &DynamicImage, settings: &Settings) -> Result<Judge> {
+    let mut settings = settings.clone();
+    settings.observer = Default::default();
+    judge(image, &settings)
+}
+
 fn shape(image: &DynamicImage) -> (usize, usize, Layout) {
     let layout = if image.color().has_alpha() { Layout::Rgba } else { Layout::Rgb };
     (image.width() as usize, image.height() as usize, layout)

@@ -4,8 +4,9 @@ mod examine;
 mod exhibit;
 mod findings;
 mod html;
+mod losses;
 mod rules;
-mod targets;
+pub(super) mod targets;
 #[doc(hidden)]
 pub mod words;
 
@@ -22,9 +23,10 @@ use self::rules::Rule;
 use self::targets::Wanted;
 use super::{Control, Geometry, Image, JobError, Page, Place, Report};
 use crate::internal::{Content, Input, Listing, Protected, Run, Source, inputs};
-use crate::{Backend, Settings};
+use crate::{Backend, Observer, Settings};
 
 const MOST_GAZES: f64 = 1000.0;
+const MOST_OBSERVERS: f64 = 32.0;
 
 /// Judges elements from each of some gazes, as `askance check` does.
 ///
@@ -55,6 +57,10 @@ pub struct Check {
     /// Each is a box in the picture's pixels, as `748,328,64x64`, or a CSS selector, and may follow `NAME=`.
     /// Default: a page's headings, links, buttons, fields and alerts, or a picture's blocks of marks.
     pub targets: Vec<String>,
+    /// A table of more boxes: a name, x, y, width and height in each row, and if need be a stimulus.
+    pub target_table: Option<PathBuf>,
+    /// Each is judged in turn, in place of the one in `settings`, and all are compared.
+    pub observers: Vec<Observer>,
     /// Each is `visible`, `readable`, `stands-out`, `rank<=N` or `clutter<=N`. It holds for every target
     /// from every gaze or, after `NAME:`, for one target.
     pub rules: Vec<String>,
@@ -72,7 +78,7 @@ pub struct Check {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Checked {
-    /// For each input that could be judged.
+    /// For each input that could be judged, and each observer.
     pub findings: Vec<Findings>,
     /// Its failures are the inputs that could not.
     pub report: Report,
@@ -112,7 +118,7 @@ impl Check {
             let source =
                 Source { content, marked: None, looked_at: Vec::new(), visit: None, listing };
             run.expect(1);
-            Ok((vec![examination.of(name, source)?], Vec::new()))
+            Ok((examination.of(name, source)?, Vec::new()))
         })
     }
 
@@ -170,14 +176,44 @@ impl Check {
             );
         }
         run.warn_of_unused(&self.settings);
-        let wanted = Wanted::all(&self.targets)?;
+        let observers = self.each_observer()?;
+        let wanted = Wanted::all(&self.targets, self.target_table.as_deref(), run)?;
         let rules = self.rules.iter().map(|rule| rule.parse()).collect::<Result<Vec<Rule>>>()?;
         if !wanted.is_empty() {
             rules
                 .iter()
                 .try_for_each(|rule| rule.check_name(wanted.iter().map(|it| it.name.as_str())))?;
         }
-        Ok(Examination { job: self, wanted, rules, with_pictures, run })
+        Ok(Examination { job: self, observers, wanted, rules, with_pictures, run })
+    }
+
+    /// The settings for each, under a name of its own.
+    fn each_observer(&self) -> Result<Vec<(String, Settings)>> {
+        check("the number of observers", self.observers.len() as f64, 0.0..=MOST_OBSERVERS)?;
+        ensure!(
+            self.observers.is_empty() || self.settings.observer.is_typical(),
+            "give one observer or several to compare, not both"
+        );
+        let observers = if self.observers.is_empty() {
+            std::slice::from_ref(&self.settings.observer)
+        } else {
+            &self.observers
+        };
+        let one = |(index, observer): (usize, &Observer)| {
+            ensure!(
+                !observers[..index].contains(observer),
+                "the observer {observer} is given twice; give it once"
+            );
+            let (mut settings, name) = (self.settings.clone(), observer.to_string());
+            settings.observer = observer.clone();
+            self.geometry.resolve(&settings, None, None)?;
+            // Two measured fields have one name.
+            let namesakes =
+                |among: &[Observer]| among.iter().filter(|other| other.to_string() == name).count();
+            let number = namesakes(&observers[..=index]);
+            Ok((if namesakes(observers) > 1 { format!("{name} {number}") } else { name }, settings))
+        };
+        observers.iter().enumerate().map(one).collect()
     }
 
     /// Also gives the message of each input that failed.
@@ -190,7 +226,9 @@ impl Check {
         let examination = self.examination(with_pictures, run)?;
         let (inputs, bad_inputs) = inputs::expanded(&self.inputs);
         let files = inputs.iter().filter_map(|input| input.file.as_deref());
-        let protected = Protected::new(files.chain(self.page.storage_state.as_deref()));
+        let protected = Protected::new(
+            files.chain(self.page.storage_state.as_deref()).chain(self.target_table.as_deref()),
+        );
         self.output.as_deref().map(|output| protected.check(output)).transpose()?;
         let pages = inputs.iter().filter(|input| input.is_page()).count();
         self.page
@@ -205,7 +243,7 @@ impl Check {
             .map(|input| examination.of(&input.as_given, self.open(input, &examination)?));
         for outcome in bad_inputs.into_iter().map(Err).chain(outcomes) {
             let outcome = outcome.inspect_err(|error| failures.push(format!("{error:#}")));
-            run.end_part(outcome.map(|one| examined.push(one)))?;
+            run.end_part(outcome.map(|each| examined.extend(each)))?;
         }
         Ok((examined, failures))
     }

@@ -39,7 +39,9 @@ pub struct Assumed {
 impl Assumed {
     /// The note that a job gives before it renders.
     pub(crate) fn described_on(&self, renderer: &crate::Renderer) -> String {
-        format!("{} at {} on {}", self.settings.mode, self.in_words, renderer.description())
+        let Settings { mode, observer, .. } = &self.settings;
+        let whom = if observer.is_typical() { String::new() } else { format!(" for {observer}") };
+        format!("{mode}{whom} at {} on {}", self.in_words, renderer.description())
     }
 }
 

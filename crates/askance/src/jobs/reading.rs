@@ -149,6 +149,16 @@ impl Reading {
         [from, to].map(|time_ms| time_ms + self.offset(trial))
     }
 
+    /// Whether the window of time has any.
+    pub fn has_gaze(&self, trial: &Trial) -> bool {
+        let [from_ms, to_ms] = self.window(trial);
+        trial.fixations.iter().any(|fixation| fixation.within(from_ms, to_ms).is_some())
+            || trial
+                .samples
+                .iter()
+                .any(|sample| sample.is_valid() && (from_ms..to_ms).contains(&sample.time_ms))
+    }
+
     /// The picture has this `size`, and its file the `marked` scale.
     pub fn lay(
         &self,

@@ -1,7 +1,7 @@
 //! A picture or a video through a recorded gaze: which trials go with which stimuli, and where to.
 
 mod outputs;
-mod stimuli;
+
 mod targets;
 
 use std::ops::RangeInclusive;
@@ -13,9 +13,10 @@ use askance_model::settings::check;
 use serde::{Deserialize, Serialize};
 
 use self::outputs::Outputs;
-use self::stimuli::Stimuli;
+
 use self::targets::Targets;
 use super::{Control, Geometry, JobError, Page, Reading, Report};
+use crate::internal::stimuli::{self, Stimuli};
 use crate::internal::{Input, LINE_BREAK, Protected, Run};
 use crate::{Backend, Renderer, Settings};
 

@@ -70,6 +70,8 @@ impl Save {
     }
 
     fn record(&self) -> String {
+        let mut settings = self.settings.clone();
+        settings.observer = settings.observer.without_measurements();
         let record = serde_json::json!({
             "format": RECORD_FORMAT,
             "version": env!("CARGO_PKG_VERSION"),
@@ -77,7 +79,8 @@ impl Save {
             "backend": if self.backend == Backend::Gpu { "gpu" } else { "cpu" },
             "gazes": self.gazes,
             "overlay": self.overlay,
-            "settings": self.settings,
+            "settings": settings,
+            "observer": settings.observer,
             "display": self.display,
             "page": self.page,
         });

@@ -160,15 +160,15 @@ fn a_phone_is_a_phone_to_the_page() {
 
 #[test]
 fn a_live_page_can_become_a_phone_and_turn_dark() {
-    let dark = "<style>@media (prefers-color-scheme: dark) { body { background: blue } }</style>
-        <script>onload = () => document.title = navigator.userAgentData.mobile ? 'loaded on a phone' : ''</script>";
+    let dark = "<style>@media (prefers-color-scheme: dark) { .loaded-on-a-phone { background: blue } }</style>
+        <script>onload = () => document.body.className = navigator.userAgentData.mobile ? 'loaded-on-a-phone' : ''</script>";
     let site = serve(&[("/", &(WIDE.replace("2450px", "98px") + dark))]);
     let mut user = User::with(Browser::new(), &site, VIEWPORT, LONG);
     user.sees([255; 3], [320.0, 60.0]);
     user.live.send(Command::Emulate(Emulation { machine: Some(Machine::Phone), dark: true }));
-    user.sees(RED, [320.0, 60.0]);
+    // The browser ignores a click until the reloaded page has been painted.
     user.sees(BLUE, [9.0, 9.0]);
-    user.title("loaded on a phone");
+    user.sees(RED, [320.0, 60.0]);
     user.click([320.0, 60.0]);
     user.sees(GREEN, [320.0, 60.0]);
 }

@@ -1,4 +1,4 @@
-//! `askance check` as a whole process, with few targets and with many.
+//! `askance check` as a whole process, with few targets, with many, and with a recording.
 
 use std::path::Path;
 use std::process::Command;
@@ -15,9 +15,12 @@ use super::{Timing, cpu, pictures};
 const SIZE: Size = Size { width: 1440, height: 900 };
 const GAZES: [[f64; 2]; 5] = [[0.5, 0.5], [0.2, 0.2], [0.8, 0.2], [0.2, 0.8], [0.8, 0.8]];
 const TARGETS: [usize; 2] = [50, 500];
+const FIXATIONS: usize = 1000;
+const RECORDED_TARGETS: usize = 20;
 
 #[derive(Serialize)]
 pub struct Checking {
+    pub what: &'static str,
     pub targets: usize,
     pub gazes: usize,
     /// From starting the process to its end, with the picture read and the JSON printed.
@@ -25,10 +28,9 @@ pub struct Checking {
     pub peak_mb: Option<f64>,
 }
 
-/// Prints the findings on boxes of a few words each, and gives its own peak of memory.
-pub fn own_check(picture: &Path, targets: usize) -> Result<Option<f64>> {
-    let (mut job, mut random) = (Check::new([picture]), fastrand::Rng::with_seed(1));
-    job.gazes = GAZES.map(|gaze| gaze.map(Place::Fraction)).into();
+/// Of a few words each.
+fn boxes(count: usize) -> Vec<String> {
+    let mut random = fastrand::Rng::with_seed(1);
     let target = |_| {
         format!(
             "{},{},120x40",
@@ -36,11 +38,49 @@ pub fn own_check(picture: &Path, targets: usize) -> Result<Option<f64>> {
             random.usize(..SIZE.height - 80)
         )
     };
-    job.targets = (0..targets).map(target).collect();
+    (0..count).map(target).collect()
+}
+
+/// Prints the findings, and gives its own peak of memory.
+pub fn own_check(picture: &Path, targets: usize) -> Result<Option<f64>> {
+    let mut job = Check::new([picture]);
+    (job.gazes, job.targets) = (GAZES.map(|gaze| gaze.map(Place::Fraction)).into(), boxes(targets));
     let checked = job.run(&Control::default())?;
     ensure!(checked.passed(), "{:?}", checked.report.failures);
     crate::print(serde_json::to_string(&checked.findings)?)?;
     Ok(cpu::resident_peak_mb().ok())
+}
+
+/// With `--recording`, each gaze is a fixation.
+fn recorded(folder: &Path, picture: &Path, with_maps: bool) -> Result<Checking> {
+    let (recording, mut random) = (folder.join("fixations.csv"), fastrand::Rng::with_seed(2));
+    let row = |index: usize| {
+        format!(
+            "{},{},{},200\n",
+            random.usize(..SIZE.width),
+            random.usize(..SIZE.height),
+            250 * index
+        )
+    };
+    std::fs::write(
+        &recording,
+        "x,y,start_ms,duration_ms\n".to_owned() + &(0..FIXATIONS).map(row).collect::<String>(),
+    )?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("check").arg(picture).arg("--recording").arg(recording);
+    command
+        .args(boxes(RECORDED_TARGETS).into_iter().flat_map(|target| ["--target".into(), target]));
+    if with_maps {
+        command.arg("--maps").arg(folder.join("maps"));
+    }
+    let once = |_| {
+        let (start, child) = (Instant::now(), command.output()?);
+        ensure!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
+        Ok(1000.0 * start.elapsed().as_secs_f64())
+    };
+    let seconds = Timing::of((0..3).map(once).collect::<Result<_>>()?).median_ms / 1000.0;
+    let what = if with_maps { "a recording, with maps" } else { "a recording" };
+    Ok(Checking { what, targets: RECORDED_TARGETS, gazes: FIXATIONS, seconds, peak_mb: None })
 }
 
 pub fn measure(seconds: Duration) -> Result<Vec<Checking>> {
@@ -64,11 +104,14 @@ pub fn measure(seconds: Duration) -> Result<Vec<Checking>> {
             )?;
         }
         Ok(Checking {
+            what: "verdicts, advice and reach",
             targets,
             gazes: GAZES.len(),
             seconds: Timing::of(times_ms).median_ms / 1000.0,
             peak_mb,
         })
     };
-    TARGETS.into_iter().map(time).collect()
+    let recordings =
+        [false, true].into_iter().map(|with_maps| recorded(folder.path(), &path, with_maps));
+    TARGETS.into_iter().map(time).chain(recordings).collect()
 }

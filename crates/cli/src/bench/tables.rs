@@ -119,12 +119,13 @@ pub fn replay(replay: &Replay) -> String {
 pub fn check(all: &[Checking]) -> String {
     let row = |it: &Checking| {
         vec![
+            it.what.into(),
             it.targets.to_string(),
             it.gazes.to_string(),
             figure(it.seconds),
             it.peak_mb.map_or("?".into(), figure),
         ]
     };
-    let headings = ["Targets", "Gazes", "Seconds, whole process", "Peak MB"];
+    let headings = ["What", "Targets", "Gazes", "Seconds, whole process", "Peak MB"];
     format!("### Check: 1440x900, full of text\n\n{}", table(&headings, all.iter().map(row)))
 }

@@ -8,13 +8,16 @@ const MOST_ROWS: usize = 12;
 const LONGEST_NAME: usize = 36;
 
 pub fn all(all: &[Findings]) -> String {
-    let mut lines: Vec<_> = all.iter().flat_map(one).collect();
-    let comparison = words::comparison(&all.iter().collect::<Vec<_>>());
+    let all: &[&Findings] = &all.iter().collect::<Vec<_>>();
+    let mut lines: Vec<_> = all.iter().flat_map(|findings| one(findings, all)).collect();
+    let comparison = words::comparison(all);
     if !comparison.is_empty() {
         let shown = if all[0].targets_found { MOST_ROWS } else { usize::MAX };
         let row = |first: String, rest: Vec<String>| [vec![first], rest].concat();
-        let mut rows =
-            vec![row("Side by side".into(), all.iter().map(|it| printable(&it.input)).collect())];
+        let mut rows = vec![row(
+            "Side by side".into(),
+            all.iter().map(|it| printable(words::heading(it, all))).collect(),
+        )];
         // What differs comes first.
         let mut ordered: Vec<_> = comparison.iter().collect();
         ordered.sort_by_key(|(.., cells)| {
@@ -31,14 +34,30 @@ pub fn all(all: &[Findings]) -> String {
         ));
         lines.extend(aligned(&rows).chain(more(comparison.len(), shown)));
     }
+    for findings in all {
+        let Some(heading) = words::losses(findings, all) else { continue };
+        let shown = if findings.targets_found { MOST_ROWS } else { usize::MAX };
+        let losses = findings
+            .losses
+            .iter()
+            .take(shown)
+            .map(printable)
+            .chain(more(findings.losses.len(), shown));
+        lines.push(format!("\n{}", printable(heading)));
+        lines.extend(losses.map(|loss| format!("  {loss}")));
+    }
     lines.join("\n").trim_end().into()
 }
 
-fn one(findings: &Findings) -> Vec<String> {
+fn one(findings: &Findings, all: &[&Findings]) -> Vec<String> {
     let shown = if findings.targets_found { MOST_ROWS } else { usize::MAX };
     let mut lines = Vec::new();
     for (number, gaze) in findings.gazes.iter().enumerate() {
-        lines.push(printable(format_args!("{}, looking at {}", findings.input, words::gaze(gaze))));
+        lines.push(printable(format_args!(
+            "{}, looking at {}",
+            words::title(findings, all),
+            words::gaze(gaze)
+        )));
         lines.push(format!(
             "{} Clutter: {:.0} of 100.\n",
             words::summary(findings, number),

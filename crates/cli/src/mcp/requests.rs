@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use askance::Viewing;
-use askance::jobs::{Geometry, Page, Place};
+use askance::jobs::{Control, Geometry, Page, Place, read_observer};
+use askance::{Observer, Viewing};
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 use serde_json::Value;
@@ -74,6 +74,8 @@ pub struct View {
     ppd: Option<f64>,
     /// Device pixels per CSS pixel: 2 for a high-density screenshot.
     scale: Option<f64>,
+    /// Whose eyes: age-70, protanopia, deuteranopia, tritanopia, central-scotoma:3, tunnel:10 or hemianopia:left, joined by + if several. Radii are in degrees. Default: a typical young adult's.
+    observer: Option<String>,
     /// The browser window's width and height in CSS pixels.
     viewport: Option<[u32; 2]>,
     /// Capture the page's whole height.
@@ -89,6 +91,9 @@ pub struct View {
 }
 
 impl View {
+    pub fn observer(&self, control: &Control) -> Result<Observer> {
+        Ok(read_observer(&self.observer, control)?)
+    }
     pub fn parts(self) -> Result<(Vec<[Place; 2]>, Geometry, Page)> {
         let gaze = |text: &String| {
             values::gaze(text).map_err(|cause| anyhow!("the gaze `{text}`: {cause}"))

@@ -40,8 +40,9 @@ fn answer(json: Value, pictures: Vec<ContentBlock>) -> CallToolResult {
 
 pub fn render(arguments: Value, control: &Control) -> Result<CallToolResult> {
     let requests::Render { input, mode, overlay, output, viewing } = parsed(arguments)?;
-    let (places, geometry, page) = viewing.parts()?;
     let mut settings = Settings::default();
+    settings.observer = viewing.observer(control)?;
+    let (places, geometry, page) = viewing.parts()?;
     settings.mode = mode.map(|name| name.parse()).transpose()?.unwrap_or_default();
     if let Some(output) = &output {
         askance_media::output_format(output).and(askance_media::check_new(output))?;
@@ -94,6 +95,7 @@ fn judged(
     control: &Control,
 ) -> Result<(Checked, Vec<Vec<Exhibit>>)> {
     let mut job = Check::new(inputs);
+    job.settings.observer = viewing.observer(control)?;
     (job.gazes, job.geometry, job.page) = viewing.parts()?;
     (job.targets, job.rules, job.output) = (question.targets, question.require, question.output);
     job.output.as_deref().map(askance_media::check_new).transpose()?;

@@ -2,7 +2,7 @@
 
 use askance_gpu::wgpu::TextureView;
 use askance_model::frame::Snapshot;
-use askance_model::geometry::Eye;
+
 use askance_model::settings::check;
 use askance_model::units::Rect;
 
@@ -22,8 +22,8 @@ impl<S: Sample> Prepared<S> {
         watch: impl Fn(f64) -> Result<(), E>,
     ) -> Result<Vec<S>, E> {
         check("the number of gazes", gazes.len() as f64, 1.0..=MOST_GAZES).map_err(Error::from)?;
-        let eyes = gazes.iter().map(|&gaze| Eye::new(self.settings.viewing, self.size, gaze));
-        let eyes: Vec<_> = eyes.collect::<Result<_, _>>().map_err(Error::from)?;
+        let eyes: Vec<_> =
+            gazes.iter().map(|&gaze| self.foveated(gaze)).collect::<Result<_, _>>()?;
         let (size, mut whole) = (self.size, output(self.size)?);
         let parts = match &self.engine {
             Engine::Pieces(pieces) => pieces.cutting.parts(size).collect(),
@@ -32,7 +32,8 @@ impl<S: Sample> Prepared<S> {
             }
             _ => vec![Part::whole(size)],
         };
-        let (shares, mut seen) = (nearest::runs(&eyes, size), Vec::new());
+        let (shares, mut seen) =
+            (nearest::runs(&eyes, &self.settings.observer.field(), size), Vec::new());
         // Each piece is prepared once, for all the gazes that have a share in it.
         for (part_index, &part) in parts.iter().enumerate() {
             for (index, runs) in shares.iter().enumerate() {

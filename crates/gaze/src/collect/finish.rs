@@ -1,4 +1,4 @@
-//! From what was gathered to a recording: times from zero, positions from the top left, and no names.
+//! From what was gathered to a recording: times from zero, positions from the top left, and participants numbered.
 
 use std::collections::HashMap;
 

@@ -142,6 +142,12 @@ impl Header {
         &self.0[column.0].label
     }
 
+    /// Its name and unit together, in lower case and without punctuation.
+    pub fn plain(&self, column: Column) -> String {
+        let Name { name, unit, .. } = &self.0[column.0];
+        format!("{name}{unit}")
+    }
+
     /// Fails if another column has the same name and unit.
     pub fn check_unique(&self, column: Column) -> Result<()> {
         let Name { label, name, unit } = &self.0[column.0];

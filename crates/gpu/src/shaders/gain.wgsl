@@ -10,13 +10,22 @@ fn fading_above(cell: vec2i) -> vec4f {
     return at_level(next_fading, stage.level + 2 - stage.is_highest, centre(cell) * select(0.5, 1.0, stage.is_highest != 0));
 }
 
-// Gives the layer's gain, and adds to the fading `sums`.
-fn weigh(layer: i32, r: f32, contrast: vec3f, sums: ptr<function, vec4f>) -> f32 {
+// Gives the layer's gain, and adds to the fading `sums`. With HAS_LOSS, each layer has a second table.
+fn weigh(layer: i32, cell: vec2i, r: f32, contrast: vec3f, sums: ptr<function, vec4f>) -> f32 {
     let row = look_up(layer, r);
-    var kept = row.x * row.yzw;
+    var kept = vec3f(row.x);
+    var k = 1.0;
+    if HAS_LOSS {
+        let loss = look_up(LAYERS + layer, r);
+        k = loss.x * field_factor(centre(cell) * f32(2 << stage.level), r);
+        let over = max(min(contrast, vec3f(FULL_CONTRAST)) * loss.yzw / k, vec3f(1.0));
+        kept *= sqrt(1.0 - (1.0 - 1.0 / (k * k)) / (over * over));
+    }
     if stage.thresholds != 0 {
-        let share = row.yzw / clamp(contrast, vec3f(1e-6), vec3f(FULL_CONTRAST));
-        kept = row.x * sqrt(max(1.0 - share * share, vec3f(0.0)));
+        let share = k * row.yzw / clamp(contrast, vec3f(1e-6), vec3f(FULL_CONTRAST));
+        kept *= sqrt(max(1.0 - share * share, vec3f(0.0)));
+    } else {
+        kept *= row.yzw;
     }
     let carrier = max(kept.x, max(kept.y, kept.z));
     *sums += vec4f(contrast.yz * (carrier - kept.yz), contrast.yz * carrier);

@@ -8,7 +8,7 @@ fn make(cell: vec2i) {
         let by_layer = transpose(mat3x4f(textureLoad(luminance, cell, 0), textureLoad(red_green, cell, 0), textureLoad(blue_yellow, cell, 0)));
         for (var layer = LAYERS - 1; layer >= 0; layer--) {
             if r < stage.reach[layer] {
-                layer_gains[layer] = weigh(layer, r, by_layer[layer], &sums);
+                layer_gains[layer] = weigh(layer, cell, r, by_layer[layer], &sums);
             }
         }
     }

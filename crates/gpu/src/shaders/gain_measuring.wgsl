@@ -18,7 +18,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     var layer_gains = vec4f(0.0);
     for (var layer = LAYERS - 1; layer >= 0; layer--) {
         if nearest < stage.reach[layer] {
-            layer_gains[layer] = weigh(layer, r, pooled_contrast(layer, at), &sums);
+            layer_gains[layer] = weigh(layer, cell, r, pooled_contrast(layer, at), &sums);
         }
     }
     textureStore(gains, cell, rounded(layer_gains));

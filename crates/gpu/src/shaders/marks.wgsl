@@ -8,6 +8,8 @@ struct Stage {
     shortest_badge: i32,
     farthest_neighbour: i32,
     acuity_slope: f32,
+    // No mark is jumbled within this many degrees of the gaze.
+    spared: f32,
     jacobian: u32,
     // The level that choose.wgsl makes.
     chosen_level: u32,

@@ -114,10 +114,16 @@ fn main(
         var tiles = quad_tiles[local.x / 2 + QUADS * (local.y / 2)];
         var seen = textureLoad(light, pixel, 0).rgb;
         let amount_here = at_level(amount, FIRST_LEVEL, centre(pixel) / f32(1 << FIRST_LEVEL)).x;
+        let r = eccentricity(centre(pixel));
+        var share = 1.0;
+        if HAS_LOSS {
+            share = look_up(0, r).y / field_factor(centre(pixel), r);
+            seen -= (1.0 - share) * textureLoad(detail, pixel, 0).rgb;
+        }
         if amount_here > BLANK.x {
-            seen += exchange(pixel, &tiles, amount_here);
+            seen += share * exchange(pixel, &tiles, amount_here);
         }
         // Level 1 keeps its fading sums at level 2.
-        finish(pixel, eccentricity(centre(pixel)), fade(pixel, seen, at_level(fading, 2, centre(pixel) / 4.0)));
+        finish(pixel, r, fade(pixel, seen, at_level(fading, 2, centre(pixel) / 4.0)));
     }
 }

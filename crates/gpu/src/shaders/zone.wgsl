@@ -32,4 +32,7 @@ fn make(at: vec2i) {
     }
     let smallest = ACUITY_AT_GAZE + stage.acuity_slope * r;
     jumbled[cell] = 1.0 - (1.0 - rise(CAPACITY, load)) * rise(ACUITY_EDGE, size_of(mark) * to_degrees / smallest);
+    if stage.spared > 0.0 {
+        jumbled[cell] *= smoothstep(stage.spared, 2.0 * stage.spared, r);
+    }
 }

@@ -13,8 +13,13 @@ fn listed(items: &[impl AsRef<str>], last_joint: &str) -> String {
     }
 }
 
-pub fn unreadable(is_small: bool, is_crowded: bool, is_faint: bool) -> String {
-    let causes = [(is_small, "too small"), (is_crowded, "crowded"), (is_faint, "too faint")];
+pub fn unreadable([is_hidden, is_small, is_crowded, is_faint]: [bool; 4]) -> String {
+    let causes = [
+        (is_hidden, "partly in the lost field"),
+        (is_small, "too small"),
+        (is_crowded, "crowded"),
+        (is_faint, "too faint"),
+    ];
     let causes: Vec<_> = causes.iter().filter(|cause| cause.0).map(|cause| cause.1).collect();
     format!(
         "its letters are {} there",

@@ -1,12 +1,16 @@
 //! The plan of the modes that split the picture into bands.
 
+use std::sync::Arc;
+
 use super::crowding::{CrowdingPlan, MarksPlan};
+use super::loss::{Loss, past_fovea};
 use super::scales::{DisplacementPlan, FeaturesPlan, Scales, SynthesisPlan};
 use crate::bands::{self, BAND_COUNT};
 use crate::csf::{Channel, Csf};
 use crate::geometry::Eye;
 use crate::kernel::Kernel;
-use crate::pyramid::{self, Layer};
+use crate::observer::measured::LossMap;
+use crate::pyramid::{self, Layer, Level};
 use crate::settings::{Settings, Stages};
 use crate::table::Table;
 use crate::thresholds::{self, FULL_CONTRAST};
@@ -35,8 +39,12 @@ const SURROUND_SIGMAS: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub struct BandsPlan {
-    /// See [`pyramid::levels`].
+    /// See [`pyramid::levels`]. With a `loss_map`, the last is [`pyramid::octave_above`].
     pub levels: Vec<LevelPlan>,
+    /// The level whose base is G_12.
+    pub band_top: usize,
+    /// Of a measured field.
+    pub loss_map: Option<Arc<LossMap>>,
     /// Present when colour fades.
     pub surround: Option<SurroundPlan>,
     /// Whether the layers' tables hold thresholds.
@@ -67,6 +75,9 @@ pub struct LayerPlan {
     /// Columns: `[weight, achromatic, red-green, yellow-violet]`. A channel's column holds the share of the
     /// weight that the channel keeps or, with thresholds, its [`thresholds::rise`].
     pub table: Table,
+    /// If the observer's thresholds are raised; see [`super::loss`]. Columns: `[age's factor on them, and a
+    /// typical observer's achromatic, red-green and yellow-violet sensitivity]`.
+    pub loss: Option<Table>,
     /// From here on this layer and all finer ones have no weight.
     pub reach: Degrees,
 }
@@ -85,8 +96,17 @@ pub struct SurroundPlan {
 impl BandsPlan {
     pub(super) fn new(settings: &Settings, stages: Stages) -> Self {
         let ppd = PixelsPerDegree(settings.viewing.ppd());
-        let levels = plan_levels(ppd, |layer| layer_table(layer, settings, stages));
+        let (loss, loss_map) = (Loss::new(settings), settings.observer.field().map);
+        let spared = Degrees(if loss.is_some() { settings.fovea_deg } else { 0.0 });
+        let mut levels = pyramid::levels(ppd);
         let top = levels.len();
+        levels.extend(loss_map.is_some().then(|| pyramid::octave_above(top, ppd)));
+        let levels = plan_levels(levels, |layer| {
+            (
+                layer_table(layer, settings, stages, spared),
+                loss.as_ref().map(|loss| loss.table(layer)),
+            )
+        });
         let surround_px = SURROUND_SIGMAS * bands::sigma(BAND_COUNT as i32).at(ppd).0;
         let surround = stages.colour_decay.then(|| SurroundPlan {
             from_level: top.saturating_sub(SURROUND_LEVELS).max(1),
@@ -97,16 +117,19 @@ impl BandsPlan {
         let scales = Scales::new(settings);
         Self {
             levels,
+            band_top: top,
+            loss_map,
             surround,
             thresholds: stages.thresholds,
             crowding: stages.crowding.then(|| CrowdingPlan {
                 marks: MarksPlan::new(settings),
                 jacobian: stages.jacobian,
+                spared,
             }),
             displacement: stages
                 .displacement
                 .then(|| scales.displacement(Degrees(settings.fovea_deg), stages.jacobian)),
-            synthesis: stages.synthesis.then(|| scales.synthesis()),
+            synthesis: stages.synthesis.then(|| scales.synthesis(settings)),
             features: (stages.displacement || stages.synthesis).then(|| scales.features()),
             fine_reach,
         }
@@ -138,26 +161,34 @@ pub fn seen_for(region: Rect, level: usize, picture: Size) -> Rect {
     region.at_level(level).grown(SEEN_MARGIN, picture.at_level(level))
 }
 
-/// The first column of a layer's `table` is its weight.
-pub(super) fn plan_levels(ppd: PixelsPerDegree, table: impl Fn(&Layer) -> Table) -> Vec<LevelPlan> {
+/// `tables` gives a layer's own, whose first column is its weight, and that of its loss.
+pub(super) fn plan_levels(
+    levels: Vec<Level>,
+    tables: impl Fn(&Layer) -> (Table, Option<Table>),
+) -> Vec<LevelPlan> {
     let mut reach = Degrees(0.0);
     let mut plan_layer = |layer: Layer| {
-        let table = table(&layer);
+        let (table, loss) = tables(&layer);
         reach = Degrees(reach.0.max(table.reach().0));
-        LayerPlan { band: layer.band, blur: layer.blur, table, reach }
+        LayerPlan { band: layer.band, blur: layer.blur, table, loss, reach }
     };
-    let plan_level = |level: pyramid::Level| LevelPlan {
+    let plan_level = |level: Level| LevelPlan {
         layers: level.layers.into_iter().map(&mut plan_layer).collect(),
         reduce: level.reduce,
     };
-    pyramid::levels(ppd).into_iter().map(plan_level).collect()
+    levels.into_iter().map(plan_level).collect()
 }
 
-fn layer_table(layer: &Layer, settings: &Settings, stages: Stages) -> Table {
+/// The layer is whole within the `spared` radius.
+fn layer_table(layer: &Layer, settings: &Settings, stages: Stages, spared: Degrees) -> Table {
+    let whole = if stages.thresholds { [1.0, 0.0, 0.0, 0.0] } else { [1.0; 4] };
+    if layer.band == BAND_COUNT {
+        return Table::new(|_| whole);
+    }
     let a = Degrees(settings.cmf_a_deg);
     let [achromatic, red_green, yellow_violet] =
         Channel::ALL.map(|channel| Csf::new(channel, settings.luminance_cd_m2));
-    Table::new(|r| {
+    let row = |r| {
         let highest = CyclesPerDegree(
             bands::cutoff(r, a).0
                 * if stages.synthesis { crate::synthesis::CUTOFF_SHARE } else { 1.0 },
@@ -177,5 +208,9 @@ fn layer_table(layer: &Layer, settings: &Settings, stages: Stages) -> Table {
         };
         let left = thresholds::left(rise(&achromatic));
         [weight.sum::<f64>() * left, rise(&achromatic), rise(&red_green), rise(&yellow_violet)]
+    };
+    Table::new(|r| {
+        let (row, spared) = (row(r), 1.0 - past_fovea(spared, r));
+        [0, 1, 2, 3].map(|column| row[column] + spared * (whole[column] - row[column]))
     })
 }

@@ -24,6 +24,8 @@ pub struct CrowdingPlan {
     pub marks: MarksPlan,
     /// Whether a pixel of a turned twin is the mean over its footprint, or the one pixel under its centre.
     pub jacobian: bool,
+    /// No mark is jumbled within this radius, and all may be from twice that. Zero if the plan's own fovea does this.
+    pub spared: Degrees,
 }
 
 impl MarksPlan {

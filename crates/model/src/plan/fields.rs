@@ -2,9 +2,13 @@
 
 use super::bands::{LayerPlan, LevelPlan, plan_levels};
 use super::crowding::MarksPlan;
+use super::loss::age_factor;
 use crate::bands::BAND_COUNT;
 use crate::crowding::LETTER_CYCLES;
 use crate::csf::{Channel, Csf};
+use crate::observer::age;
+use crate::observer::field::Field;
+use crate::pyramid::{self, Layer};
 use crate::settings::Settings;
 use crate::thresholds;
 use crate::units::{CyclesPerDegree, Degrees, PixelsPerDegree};
@@ -12,20 +16,31 @@ use crate::visibility::GratingLimits;
 
 #[derive(Clone, Debug)]
 pub struct FieldsPlan {
-    /// A layer's table is that of [`GratingLimits::table`].
+    /// A layer's table is that of [`GratingLimits::table`], at the observer's age.
     pub levels: Vec<LevelPlan>,
     pub marks: MarksPlan,
+    pub field: Field,
     achromatic: Csf,
+    years_of_decline: f64,
 }
 
 impl FieldsPlan {
-    /// `settings` must be valid. Only their geometry and luminance matter.
+    /// `settings` must be valid. Only their geometry, luminance and observer matter.
     pub fn new(settings: &Settings) -> Self {
         let ppd = PixelsPerDegree(settings.viewing.ppd());
         let csfs = Channel::ALL.map(|channel| Csf::new(channel, settings.luminance_cd_m2));
         let limits = GratingLimits::new(&csfs, ppd);
+        let years_of_decline = settings.observer.years_of_decline();
+        let tables = |layer: &Layer| {
+            let (mut table, factor) =
+                (limits.table(layer), age_factor(years_of_decline, layer) as f32);
+            table.rows.iter_mut().flat_map(|row| &mut row[1..]).for_each(|it| *it /= factor);
+            (table, None)
+        };
         Self {
-            levels: plan_levels(ppd, |layer| limits.table(layer)),
+            levels: plan_levels(pyramid::levels(ppd), tables),
+            field: settings.observer.field(),
+            years_of_decline,
             marks: MarksPlan::new(settings),
             achromatic: csfs[0],
         }
@@ -40,6 +55,7 @@ impl FieldsPlan {
     pub fn letter_threshold(&self, size: Degrees, r: Degrees) -> f64 {
         let coarsest = crate::bands::centre(BAND_COUNT - 1);
         let f = CyclesPerDegree((LETTER_CYCLES / size.0).max(coarsest.0));
-        1.0 / thresholds::sensitivity(&self.achromatic, &self.achromatic, f, r)
+        age::threshold_factor(self.years_of_decline, f)
+            / thresholds::sensitivity(&self.achromatic, &self.achromatic, f, r)
     }
 }

@@ -2,13 +2,15 @@
 
 use crate::displacement::{AMPLITUDE, FADE_IN, FREEDOM_CELL, NOISE_CELL};
 use crate::features::{ALWAYS_LONG, FIRST_LEVEL, LINE_CELL, RUN};
+use crate::observer::age;
 use crate::sectors::Rings;
 use crate::settings::Settings;
 use crate::table::{FIELD_EDGE, Table};
 use crate::units::{Degrees, PixelsPerDegree};
-use crate::{smoothstep, synthesis};
+use crate::{bands, smoothstep, synthesis};
 
 use super::MAX_DEPTH;
+use super::loss::{past_fovea, raises_thresholds};
 
 /// The levels of [`crate::features`].
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +34,11 @@ pub struct DisplacementPlan {
 
 #[derive(Clone, Debug)]
 pub struct SynthesisPlan {
-    /// Column 0 is the pyramid level whose pixels are one [`synthesis::CELL`] wide. The others are unused.
+    /// Columns: `[the pyramid level whose pixels are one [`synthesis::CELL`] wide, the share of the detail that
+    /// is put back, unused, unused]`. A field's loss divides that share further.
     pub table: Table,
+    /// Whether that share matters. For a typical observer all is put back.
+    pub has_loss: bool,
 }
 
 /// Sector widths in pixels, and the levels of the features that go with them.
@@ -68,9 +73,7 @@ impl Scales {
 
     pub fn displacement(&self, fovea: Degrees, jacobian: bool) -> DisplacementPlan {
         let table = Table::new(|r| {
-            let past_fovea =
-                if r.0 < 2.0 * fovea.0 { smoothstep(fovea.0, 2.0 * fovea.0, r.0) } else { 1.0 };
-            let faded = past_fovea * smoothstep(FADE_IN[0].0, FADE_IN[1].0, r.0);
+            let faded = past_fovea(fovea, r) * smoothstep(FADE_IN[0].0, FADE_IN[1].0, r.0);
             let amplitude = faded * self.sectors(AMPLITUDE, r).at(self.ppd).0;
             [
                 amplitude,
@@ -82,9 +85,13 @@ impl Scales {
         DisplacementPlan { table, jacobian }
     }
 
-    pub fn synthesis(&self) -> SynthesisPlan {
-        SynthesisPlan {
-            table: Table::new(|r| [self.level(self.sectors(synthesis::CELL, r)), 0.0, 0.0, 0.0]),
-        }
+    pub fn synthesis(&self, settings: &Settings) -> SynthesisPlan {
+        let (fovea, years) = (Degrees(settings.fovea_deg), settings.observer.years_of_decline());
+        let table = Table::new(|r| {
+            let share =
+                past_fovea(fovea, r) / age::threshold_factor(years, bands::cutoff(r, self.rings.a));
+            [self.level(self.sectors(synthesis::CELL, r)), share, 0.0, 0.0]
+        });
+        SynthesisPlan { table, has_loss: raises_thresholds(&settings.observer) }
     }
 }

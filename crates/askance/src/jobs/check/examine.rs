@@ -1,21 +1,24 @@
 //! Judging one input, a screen at a time.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use askance_model::geometry::Eye;
 use askance_model::units::Size;
+use image::DynamicImage;
 use rayon::prelude::*;
 
 use super::findings::{FORMAT, short};
 use super::rules::Rule;
 use super::targets::{self, MOST_TARGETS, Wanted};
 use super::{
-    Check, Examined, Exhibit, Findings, Gaze, Judged, Reaches, Sighting, Viewed, exhibit, words,
+    Check, Examined, Exhibit, Findings, Gaze, Judged, Reaches, Sighting, Viewed, exhibit, losses,
+    words,
 };
-use crate::internal::{self, Element, Run, Source};
-use crate::jobs::Place;
+use crate::internal::{self, Element, Listing, Run, Scale, Source};
+use crate::jobs::{Place, Visit};
 use crate::{Judge, Look, Reach, Settings, Target};
 
 /// Of targets times gazes.
@@ -27,10 +30,24 @@ const MOST_RANKS_ADVISED: usize = 100;
 /// A request that has been checked.
 pub struct Examination<'a> {
     pub job: &'a Check,
+    /// Each one's name, and the settings with it.
+    pub observers: Vec<(String, Settings)>,
     pub wanted: Vec<Wanted>,
     pub rules: Vec<Rule>,
     pub with_pictures: bool,
     pub run: &'a Run<'a>,
+}
+
+/// One input, for all observers.
+struct Subject<'a> {
+    name: &'a str,
+    image: DynamicImage,
+    marked: Option<Scale>,
+    looked_at: Vec<[f64; 2]>,
+    visit: Option<Visit>,
+    listing: Listing,
+    /// Of its first screen, if that was needed.
+    typical_judge: OnceCell<Judge>,
 }
 
 /// A part of the picture that is in view at once, and the gazes that it holds.
@@ -43,28 +60,32 @@ struct Screen<'a> {
 }
 
 impl Examination<'_> {
-    pub fn of(&self, name: &str, source: Source) -> Result<Examined> {
-        self.examine(name, source).with_context(|| name.to_owned())
+    /// For each observer.
+    pub fn of(&self, name: &str, source: Source) -> Result<Vec<Examined>> {
+        let Source { content, marked, looked_at, visit, listing } = source;
+        let (image, typical_judge) = (content.into_picture(0.0)?, OnceCell::new());
+        let subject = Subject { name, image, marked, looked_at, visit, listing, typical_judge };
+        let each = (0..self.observers.len()).map(|observer| self.examine(&subject, observer));
+        let mut all: Vec<_> = each.collect::<Result<_>>().with_context(|| name.to_owned())?;
+        losses::compare(&mut all.iter_mut().map(|(findings, _)| findings).collect::<Vec<_>>());
+        Ok(all)
     }
 
-    fn examine(
-        &self,
-        name: &str,
-        Source { content, marked, looked_at, visit, listing }: Source,
-    ) -> Result<Examined> {
-        let (job, size) = (self.job, content.size());
-        let (image, assumed) =
-            (content.into_picture(0.0)?, job.geometry.resolve(&job.settings, marked, None)?);
+    fn examine(&self, subject: &Subject, observer: usize) -> Result<Examined> {
+        let Subject { name, ref image, marked, ref looked_at, ref visit, ref listing, .. } =
+            *subject;
+        let (job, size) = (self.job, [image.width(), image.height()]);
+        let assumed = job.geometry.resolve(&self.observers[observer].1, marked, None)?;
         self.run.note(format!("judged at {}", assumed.in_words));
         let (settings, viewing) = (&assumed.settings, assumed.settings.viewing);
         let height = listing.screen_height.unwrap_or(usize::MAX).min(size[1] as usize);
         let mut elements = match self.wanted[..] {
-            [] => listing.elements,
-            _ => targets::placed(&self.wanted, size, listing)?,
+            [] => listing.elements.clone(),
+            _ => targets::placed(&self.wanted, name.as_ref(), size, listing.clone())?,
         };
 
         let given = job.gazes.iter().map(|&gaze| (Place::in_pixels(gaze, size), None));
-        let looked = looked_at.into_iter().zip(job.page.look_at.iter().cloned().map(Some));
+        let looked = looked_at.iter().copied().zip(job.page.look_at.iter().cloned().map(Some));
         let mut gazes: Vec<_> =
             given.chain(looked).map(|(gaze, look_at)| (Some(gaze), look_at)).collect();
         if gazes.is_empty() {
@@ -81,15 +102,25 @@ impl Examination<'_> {
         let (mut places, mut judged, mut exhibits) = (BTreeMap::new(), Vec::new(), Vec::new());
         let (screens, mut blank) = (by_top.len(), Vec::new());
         for (index, (top, numbers)) in by_top.into_iter().enumerate() {
-            self.run.advance(index as f64 / screens as f64)?;
+            self.run.advance(
+                (observer as f64 + index as f64 / screens as f64) / self.observers.len() as f64,
+            )?;
             let shown = match height == size[1] as usize {
-                true => Cow::Borrowed(&image),
+                true => Cow::Borrowed(image),
                 false => Cow::Owned(image.crop_imm(0, top as u32, size[0], height as u32)),
             };
             let judge = internal::judge(&shown, settings)?;
+            let typical = || -> Result<&Judge> {
+                if settings.observer.recolouring().is_some()
+                    && subject.typical_judge.get().is_none()
+                {
+                    let _ = subject.typical_judge.set(internal::typical_judge(&shown, settings)?);
+                }
+                Ok(subject.typical_judge.get().unwrap_or(&judge))
+            };
             if index == 0 {
                 if self.wanted.is_empty() && visit.is_none() {
-                    elements = judge.blocks().into_iter().map(targets::of_block).collect();
+                    elements = targets::found_by(typical()?);
                 }
                 judged = self.unjudged(&elements, gazes.len())?;
             }
@@ -97,7 +128,7 @@ impl Examination<'_> {
             let mut looks = Vec::new();
             for number in numbers {
                 let (given, look_at) = gazes[number].clone();
-                let gaze = given.unwrap_or_else(|| judge.first_fixation());
+                let gaze = given.map_or_else(|| typical().map(Judge::first_fixation), Ok)?;
                 if given.is_none() {
                     self.run.note(format!("{name}: no gaze was given, so it is judged from the likeliest first fixation, {}", words::point(gaze)));
                 }
@@ -109,10 +140,20 @@ impl Examination<'_> {
                         size[1]
                     ));
                 }
-                looks.push((number, gaze, judge.look([gaze[0], gaze[1] - top as f64])?));
+                let look = judge.look([gaze[0], gaze[1] - top as f64])?;
+                let spot_deg = Some(look.spot_deg().map(|angle| (angle * 100.0).round() / 100.0))
+                    .filter(|&spot| spot != [0.0; 2]);
+                looks.push((number, gaze, look));
                 places.insert(
                     number,
-                    Gaze { gaze, look_at, assumed: given.is_none(), screen: rect, clutter },
+                    Gaze {
+                        gaze,
+                        look_at,
+                        assumed: given.is_none(),
+                        screen: rect,
+                        clutter,
+                        spot_deg,
+                    },
                 );
             }
             let screen = Screen { judge: &judge, rect, looks };
@@ -165,8 +206,10 @@ impl Examination<'_> {
                 display: job.geometry.display,
                 in_words: assumed.in_words,
             },
-            observer: "typical".into(),
-            page: visit,
+            observer: self.observers[observer].0.clone(),
+            compared_with: None,
+            losses: Vec::new(),
+            page: visit.clone(),
             clutter: gazes.iter().map(|gaze| gaze.clutter).fold(0.0, f64::max),
             gazes,
             targets_found: self.wanted.is_empty(),

@@ -52,8 +52,12 @@ impl Exhibit {
         let mut settings = settings.clone();
         (settings.mode, settings.stages) = (Mode::Glance, None);
         let mut prepared = PreparedImage::new(renderer, image, &settings)?;
-        let glance =
-            |&(number, gaze)| Ok((number, jpeg(fitted(&prepared.render(&[gaze], |_| Ok(()))?))?));
+        let glance = |&(number, gaze)| {
+            // The renderer knows of no spot that the judge chose.
+            let gaze =
+                if settings.observer.spot().is_some() { gaze } else { judge.look(gaze)?.fovea() };
+            Ok((number, jpeg(fitted(&prepared.render(&[gaze], |_| Ok(()))?))?))
+        };
         let glances = gazes.iter().map(glance).collect::<Result<_>>()?;
 
         let mut original = fitted(image);

@@ -7,7 +7,7 @@ use crate::{Advice, Feature, Verdict, Viewing};
 
 pub(super) const FORMAT: u32 = 1;
 
-/// Of one input. Places are in its picture's pixels.
+/// Of one input, for one observer. Places are in its picture's pixels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Findings {
@@ -21,8 +21,12 @@ pub struct Findings {
     pub size: [u32; 2],
     /// How it was taken to be viewed.
     pub geometry: Viewed,
-    /// Whose eyes are modelled: `typical`.
+    /// Whose eyes are modelled, as an [`Observer`](crate::Observer) is displayed.
     pub observer: String,
+    /// Of several observers, the one that `losses` are against: `typical`, or else the first.
+    pub compared_with: Option<String>,
+    /// A sentence for each target that this observer makes less of.
+    pub losses: Vec<String>,
     /// Of a web page.
     pub page: Option<Visit>,
     /// As [`Judge::clutter`](crate::Judge::clutter). Of a page, that of the busiest screen that was judged.
@@ -69,6 +73,8 @@ pub struct Gaze {
     pub screen: [usize; 4],
     /// Of that.
     pub clutter: f64,
+    /// [`Look::spot_deg`](crate::Look::spot_deg), unless the observer looks with the fovea.
+    pub spot_deg: Option<[f64; 2]>,
 }
 
 /// One target of [`Findings`].

@@ -24,14 +24,14 @@ pub fn report(examined: &[Examined], failures: &[String]) -> Result<String> {
         "most_gazes": MOST_GAZES,
         "failures": failures,
         "comparison": words::comparison(&all),
-        "inputs": examined.iter().map(|(findings, exhibits)| input(findings, exhibits)).collect::<Vec<_>>(),
+        "inputs": examined.iter().map(|(findings, exhibits)| input(findings, exhibits, &all)).collect::<Vec<_>>(),
     });
     // The name's ending turns escaping on.
     let template = include_str!("report.html");
     Ok(Environment::new().render_named_str("report.html", template, Serde(&context))?)
 }
 
-fn input(findings: &Findings, exhibits: &[Exhibit]) -> Value {
+fn input(findings: &Findings, exhibits: &[Exhibit], all: &[&Findings]) -> Value {
     let gaze = |(number, gaze): (usize, &Gaze)| {
         let row = |(label, target): (usize, &Judged)| {
             let advice: Vec<_> = target.from[number].advice.iter().map(|it| &it.text).collect();
@@ -41,7 +41,11 @@ fn input(findings: &Findings, exhibits: &[Exhibit]) -> Value {
         json!({"name": words::gaze(gaze), "at": gaze.gaze, "clutter": gaze.clutter.round() as u64, "summary": words::summary(findings, number), "rows": rows})
     };
     json!({
-        "name": findings.input,
+        "name": words::title(findings, all),
+        "heading": words::heading(findings, all),
+        "observer": findings.observer,
+        "losses_heading": words::losses(findings, all),
+        "losses": findings.losses,
         "model": findings.model,
         "size": findings.size,
         "geometry": findings.geometry.in_words,

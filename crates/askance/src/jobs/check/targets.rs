@@ -1,20 +1,25 @@
 //! Targets as they are typed, and where each lies in one input.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
+use askance_gaze::NamedBox;
 use askance_model::settings::check;
 
-use crate::Region;
-use crate::internal::{Element, Listing, split_at_equals};
+use crate::internal::{Element, Listing, Run, split_at_equals, stimuli};
+use crate::{Judge, Region};
 
 pub const MOST_TARGETS: usize = 10_000;
 
 pub struct Wanted {
     pub name: String,
     what: What,
+    /// The one picture that it is on, if a table says.
+    stimulus: Option<String>,
 }
 
+#[derive(PartialEq)]
 enum What {
     /// Left, top, width and height.
     Box([i64; 4]),
@@ -36,7 +41,24 @@ fn unescaped(name: &str) -> String {
 }
 
 impl Wanted {
-    pub fn all(typed: &[String]) -> Result<Vec<Self>> {
+    /// Those that are `typed`, and then those of a `table`.
+    pub fn all(typed: &[String], table: Option<&Path>, run: &Run) -> Result<Vec<Self>> {
+        let mut all = Self::typed(typed)?;
+        let Some(path) = table else { return Ok(all) };
+        let sheet = askance_gaze::read_boxes(path)?;
+        sheet
+            .warnings
+            .iter()
+            .for_each(|warning| run.warn(format!("{}: {warning}", path.display())));
+        all.extend(sheet.rows.into_iter().map(|NamedBox { name, stimulus, rect }| Self {
+            name: if name.is_empty() { in_words(rect) } else { name },
+            what: What::Box(rect),
+            stimulus,
+        }));
+        Ok(all)
+    }
+
+    fn typed(typed: &[String]) -> Result<Vec<Self>> {
         check("the number of targets", typed.len() as f64, 0.0..=MOST_TARGETS as f64)?;
         let mut names = HashSet::new();
         let one = |text: &String| {
@@ -52,9 +74,18 @@ impl Wanted {
                 name.is_empty() || names.insert(name.to_lowercase()),
                 "two targets are named `{name}`; rename one"
             );
-            Ok(Self { name: if name.is_empty() { what } else { name }.into(), what: parsed })
+            Ok(Self {
+                name: if name.is_empty() { what } else { name }.into(),
+                what: parsed,
+                stimulus: None,
+            })
         };
         typed.iter().map(one).collect()
+    }
+
+    fn is_named(&self) -> bool {
+        self.selector() != Some(&self.name)
+            && What::parse(&self.name).ok().is_none_or(|what| what != self.what)
     }
 
     pub fn selector(&self) -> Option<&str> {
@@ -92,11 +123,30 @@ impl What {
     }
 }
 
-/// The `wanted` targets within a picture of `size`. Its `listing` has a match for each selector, if it is of a page.
-pub fn placed(wanted: &[Wanted], size: [u32; 2], listing: Listing) -> Result<Vec<Element>> {
+/// The `wanted` targets within an `input` of `size`. Its `listing` has a match for each selector, if it is a page.
+pub fn placed(
+    wanted: &[Wanted],
+    input: &Path,
+    size: [u32; 2],
+    listing: Listing,
+) -> Result<Vec<Element>> {
+    let is_on_it =
+        |it: &&Wanted| it.stimulus.as_ref().is_none_or(|named| stimuli::is_named(input, named));
+    let (wanted, mut names): (Vec<_>, _) =
+        (wanted.iter().filter(is_on_it).collect(), HashSet::new());
+    ensure!(
+        !wanted.is_empty(),
+        "the table of targets has none for it; check the names of its stimuli"
+    );
+    check("the number of targets", wanted.len() as f64, 0.0..=MOST_TARGETS as f64)?;
+    if let Some(twice) =
+        wanted.iter().find(|it| !names.insert(it.name.to_lowercase()) && it.is_named())
+    {
+        bail!("two targets are named `{}`; rename one", twice.name);
+    }
     let mut matches = listing.elements.into_iter();
     let (width, height) = (i64::from(size[0]), i64::from(size[1]).max(listing.page_height as i64));
-    let place = |Wanted { name, what }: &Wanted| match what {
+    let place = |Wanted { name, what, .. }: &Wanted| match what {
         What::Selector(selector) => {
             let element = matches.next().ok_or_else(|| {
                 anyhow!("is a picture, so the selector `{selector}` matches nothing; give a box such as 748,328,64x64")
@@ -111,17 +161,20 @@ pub fn placed(wanted: &[Wanted], size: [u32; 2], listing: Listing) -> Result<Vec
             Ok(of_box(name.clone(), rect))
         }
     };
-    wanted.iter().map(place).collect()
+    wanted.into_iter().map(place).collect()
 }
 
 fn of_box(name: String, rect: [i64; 4]) -> Element {
     Element { kind: None, name, rect, has_text: false, is_scrolled_away: false }
 }
 
-/// Named as it would be typed.
-pub fn of_block(block: Region) -> Element {
-    let rect = [block.x, block.y, block.width, block.height].map(|length| length as i64);
-    of_box(in_words(rect), rect)
+/// Its blocks of marks, named as they would be typed.
+pub fn found_by(judge: &Judge) -> Vec<Element> {
+    let rects = judge
+        .blocks()
+        .into_iter()
+        .map(|it| [it.x, it.y, it.width, it.height].map(|length| length as i64));
+    rects.map(|rect| of_box(in_words(rect), rect)).collect()
 }
 
 /// The part of an element that is on a `screen`, from that screen's corner. None if too little is.

@@ -15,11 +15,50 @@ pub fn point([x, y]: [f64; 2]) -> String {
 }
 
 pub fn gaze(gaze: &Gaze) -> String {
-    match &gaze.look_at {
+    let place = match &gaze.look_at {
         Some(selector) => format!("{selector} ({})", point(gaze.gaze)),
         None if gaze.assumed => format!("{}, the likeliest first fixation", point(gaze.gaze)),
         None => point(gaze.gaze),
+    };
+    let Some([x, y]) = gaze.spot_deg else { return place };
+    let sides = [(y, "above", "below"), (x, "right of", "left of")]
+        .into_iter()
+        .filter(|side| side.0 != 0.0);
+    let sides: Vec<_> = sides
+        .map(|(angle, more, less)| {
+            format!("{:.1}° {}", angle.abs(), if angle > 0.0 { more } else { less })
+        })
+        .collect();
+    format!("{place}, with a spot {} the fovea", sides.join(" and "))
+}
+
+/// Its input, with its observer if any of `all` is not typical.
+pub fn title(findings: &Findings, all: &[&Findings]) -> String {
+    match all.iter().all(|it| it.observer == "typical") {
+        true => findings.input.clone(),
+        false => format!("{} for {}", findings.input, findings.observer),
     }
+}
+
+/// The least that tells it from the rest of `all`.
+pub fn heading(findings: &Findings, all: &[&Findings]) -> String {
+    match () {
+        () if all.iter().all(|it| it.observer == findings.observer) => findings.input.clone(),
+        () if all.iter().all(|it| it.input == findings.input) => findings.observer.clone(),
+        () => title(findings, all),
+    }
+}
+
+/// What leads the list of its `losses`. None if it was compared with nobody.
+pub fn losses(findings: &Findings, all: &[&Findings]) -> Option<String> {
+    let (who, other) = (heading(findings, all), findings.compared_with.as_ref()?);
+    Some(match findings.losses.len() {
+        0 => format!("{who} loses nothing that {other} has."),
+        count => format!(
+            "{who} makes less of {count} of {} targets than {other} does:",
+            findings.targets.len()
+        ),
+    })
 }
 
 pub fn reach(degrees: Option<f64>) -> String {
@@ -89,7 +128,7 @@ pub fn summary(findings: &Findings, gaze: usize) -> String {
     text
 }
 
-/// For several inputs, rows of a target, a gaze's number from 1, and what each input makes of it. Only
+/// For several inputs or observers, rows of a target, a gaze's number from 1, and what each makes of it. Only
 /// targets that all of them have are compared.
 pub fn comparison<'a>(all: &[&'a Findings]) -> Vec<(&'a str, usize, Vec<String>)> {
     let [first, _, ..] = all else { return Vec::new() };

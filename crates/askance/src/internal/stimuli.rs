@@ -54,6 +54,16 @@ pub fn is_another(file: &Path, named: &str) -> bool {
         || sibling.is_some_and(|sibling| sibling.is_file() && file.rsplit('/').nth(1) != folder)
 }
 
+/// Whether `named` means this file, by as much of their paths as both have, and whatever their extensions.
+pub fn is_named(file: &Path, named: &str) -> bool {
+    let [own, other] = [&file.to_string_lossy(), named].map(|path| {
+        let path = tidy(path).to_lowercase();
+        let name = path.rsplit('/').next().unwrap_or_default();
+        if is_media(name) { without_extension(name) } else { name }.to_owned()
+    });
+    own == other && !is_another(file, named)
+}
+
 fn is_media(lower_case: &str) -> bool {
     let ending = lower_case.rsplit_once('.').map_or("", |(_, ending)| ending);
     PICTURE_EXTENSIONS.contains(&ending) || video::EXTENSIONS.contains(&ending)

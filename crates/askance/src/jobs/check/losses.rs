@@ -1,0 +1,53 @@
+//! Who loses what: several observers' findings on one input, each against a reference.
+
+use askance_model::verdicts::LIMIT;
+
+use super::{Findings, Judged, Sighting, words};
+
+/// A reach under this share of the reference's is worth a word.
+const MUCH_SHORTER: f64 = 0.8;
+
+/// The reference is the typical observer, or else the first.
+pub fn compare(all: &mut [&mut Findings]) {
+    let index = all.iter().position(|findings| findings.observer == "typical").unwrap_or(0);
+    let reference = all[index].clone();
+    for (_, findings) in all.iter_mut().enumerate().filter(|(other, _)| *other != index) {
+        let pairs = reference.targets.iter().zip(&findings.targets);
+        findings.losses = pairs.filter_map(|(theirs, own)| loss(theirs, own)).collect();
+        findings.compared_with = Some(reference.observer.clone());
+    }
+}
+
+fn loss(theirs: &Judged, own: &Judged) -> Option<String> {
+    let lost = |(theirs, own): (&Sighting, &Sighting)| {
+        let is_lost = |score: fn(&Sighting) -> Option<f64>| {
+            score(theirs) >= Some(LIMIT) && score(own) < Some(LIMIT)
+        };
+        let what = match (
+            is_lost(|it| it.visible),
+            is_lost(|it| it.readable),
+            is_lost(|it| it.stands_out),
+        ) {
+            (true, ..) => "not visible",
+            (_, true, true) => "not readable and does not stand out",
+            (_, true, _) => "not readable",
+            (.., true) => "does not stand out",
+            _ => return None,
+        };
+        Some(format!("{what} from {}", words::point(own.gaze)))
+    };
+    let shorter = |(what, theirs, own): (&str, Option<f64>, Option<f64>)| {
+        let [before, now] = [theirs, own].map(words::reach);
+        (own? < MUCH_SHORTER * theirs? && before != now).then(|| match own {
+            Some(0.0) => format!("{what} from nowhere"),
+            _ => format!("{what} within {now} instead of {before}"),
+        })
+    };
+    let reaches = [
+        ("visible", theirs.reach_deg.visible, own.reach_deg.visible),
+        ("readable", theirs.reach_deg.readable, own.reach_deg.readable),
+    ];
+    let verdicts = theirs.from.iter().zip(&own.from).filter_map(lost);
+    let parts: Vec<_> = verdicts.chain(reaches.into_iter().filter_map(shorter)).collect();
+    (!parts.is_empty()).then(|| format!("{}: {}.", own.name, parts.join("; ")))
+}

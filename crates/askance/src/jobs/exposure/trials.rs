@@ -1,0 +1,224 @@
+//! From recordings to fixations on pictures, and who made them.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use askance_gaze::{Fixation, Trial, counted};
+use askance_media::Scale;
+use image::DynamicImage;
+
+use super::CheckRecordings;
+use crate::Settings;
+use crate::internal::stimuli::{self, Stimuli};
+use crate::internal::{Input, Run, resolved};
+use crate::jobs::{Geometry, Page};
+
+/// One trial on its picture.
+pub struct Viewed {
+    /// Both count from 1.
+    pub recording: usize,
+    pub trial: usize,
+    pub participant: String,
+    pub label: Option<String>,
+    pub stimulus: PathBuf,
+    /// With the participant's geometry. None if there was no gaze.
+    pub settings: Option<Settings>,
+    /// In the picture's pixels, and in time from its appearing.
+    pub fixations: Vec<Fixation>,
+}
+
+pub fn open(path: &Path, geometry: Geometry, run: &Run) -> Result<(DynamicImage, Option<Scale>)> {
+    let input = Input::new(path)?;
+    ensure!(
+        !input.is_page() && !input.is_video(),
+        "{}: is no picture, and recordings are judged on a still one; name the screenshot or frame that was shown",
+        input.name
+    );
+    let source = input.open(&Page::default(), geometry, run)?;
+    Ok((source.content.into_picture(0.0)?, source.marked))
+}
+
+struct Reader<'a> {
+    job: &'a CheckRecordings,
+    folder: Option<Stimuli<'a>>,
+    /// Each picture's size, and the scale that it is marked with.
+    pictures: HashMap<PathBuf, ([u32; 2], Option<Scale>)>,
+    run: &'a Run<'a>,
+}
+
+/// Also gives an error for each recording or trial that cannot be used.
+pub fn read(job: &CheckRecordings, run: &Run) -> Result<(Vec<Viewed>, Vec<Error>)> {
+    let folder = job.stimulus.is_dir().then(|| Stimuli::list(&job.stimulus)).transpose()?;
+    let mut reader = Reader { job, folder, pictures: HashMap::new(), run };
+    if reader.folder.is_none() {
+        reader.picture(&job.stimulus)?;
+    }
+    let (mut viewed, mut failures, mut listed) = (Vec::new(), Vec::new(), HashSet::new());
+    // A file that names nobody is one participant's.
+    let stems: HashSet<_> = job.recordings.iter().map(|path| stem(path).to_lowercase()).collect();
+    for (number, path) in (1..).zip(&job.recordings) {
+        ensure!(listed.insert(resolved(path)), "{}: is given twice; give it once", path.display());
+        let owner = if stems.len() == job.recordings.len() {
+            stem(path)
+        } else {
+            path.display().to_string()
+        };
+        for outcome in
+            reader.recording(number, path, &owner).unwrap_or_else(|error| vec![Err(error)])
+        {
+            outcome.map_or_else(|error| failures.push(error), |trial| viewed.push(trial));
+        }
+        run.check_cancelled()?;
+    }
+    name_participants(&mut viewed, job.keep_ids);
+    Ok((viewed, failures))
+}
+
+fn stem(path: &Path) -> String {
+    let path = if path.extension().is_some_and(|ending| ending == "gz") {
+        &path.with_extension("")
+    } else {
+        path
+    };
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// Letter case tells nobody apart. As within one recording, short numbers stay, and anything else could
+/// identify someone.
+fn name_participants(viewed: &mut [Viewed], keep_ids: bool) {
+    let are_numbers =
+        viewed.iter().all(|trial| trial.participant.parse().is_ok_and(|number: u32| number < 1000));
+    let mut names = HashMap::new();
+    for trial in viewed {
+        let name = if keep_ids || are_numbers {
+            trial.participant.clone()
+        } else {
+            (names.len() + 1).to_string()
+        };
+        trial.participant = names.entry(trial.participant.to_lowercase()).or_insert(name).clone();
+    }
+}
+
+impl Reader<'_> {
+    fn picture(&mut self, path: &Path) -> Result<([u32; 2], Option<Scale>)> {
+        if !self.pictures.contains_key(path) {
+            let (image, marked) = open(path, self.job.geometry, self.run)?;
+            self.pictures.insert(path.to_owned(), ([image.width(), image.height()], marked));
+        }
+        Ok(self.pictures[path])
+    }
+
+    fn recording(
+        &mut self,
+        number: usize,
+        path: &Path,
+        owner: &str,
+    ) -> Result<Vec<Result<Viewed>>> {
+        let (job, name) = (self.job, path.display());
+        let recording = job.reading.read(path, job.geometry, self.run)?;
+        let numbered = (1..).zip(&recording.trials);
+        let mut chosen: Vec<_> =
+            numbered.filter(|(trial, _)| job.reading.trial.is_none_or(|it| it == *trial)).collect();
+        ensure!(
+            !chosen.is_empty(),
+            "{name}: holds {}; choose one of those with --trial",
+            counted(recording.trials.len(), "trial")
+        );
+        if self.folder.is_none() {
+            self.keep_those_of_the_stimulus(&mut chosen, path)?;
+        }
+        let one = |(index, trial): (usize, &Trial)| {
+            let place = format!("{name}, trial {index}");
+            let stimulus = match &mut self.folder {
+                Some(folder) => folder.find(trial.stimulus.as_deref(), self.run),
+                None => Ok(job.stimulus.clone()),
+            };
+            let stimulus = stimulus.context(place.clone())?;
+            let (settings, fixations) =
+                self.lay(trial, &stimulus, &place).context(place.clone())?;
+            if fixations.is_empty() {
+                self.run.warn(format!("{place}: has no fixations, so its rows have no values"));
+            }
+            let (participant, label) =
+                (trial.participant_id.as_deref().unwrap_or(owner).into(), trial.label.clone());
+            Ok(Viewed {
+                recording: number,
+                trial: index,
+                participant,
+                label,
+                stimulus,
+                settings,
+                fixations,
+            })
+        };
+        Ok(chosen.into_iter().map(one).collect())
+    }
+
+    fn keep_those_of_the_stimulus(
+        &self,
+        chosen: &mut Vec<(usize, &Trial)>,
+        path: &Path,
+    ) -> Result<()> {
+        let (file, name, count) = (&self.job.stimulus, path.display(), chosen.len());
+        let names: HashSet<_> =
+            chosen.iter().filter_map(|(_, trial)| trial.stimulus.as_deref()).collect();
+        let is_named = names.iter().any(|named| stimuli::is_named(file, named));
+        match names.iter().next() {
+            _ if is_named => chosen.retain(|(_, trial)| {
+                trial.stimulus.as_ref().is_some_and(|named| stimuli::is_named(file, named))
+            }),
+            Some(_) if names.len() > 1 => bail!(
+                "{name}: shows {} stimuli, and none is named as {} is; give the folder of them, or --trial",
+                names.len(),
+                file.display()
+            ),
+            Some(named) if stimuli::is_another(file, named) => self
+                .run
+                .warn(format!("{name}: showed {named:?}, but is judged on {}", file.display())),
+            _ => {}
+        }
+        if chosen.len() < count {
+            let others = counted(count - chosen.len(), "trial");
+            self.run.warn(format!(
+                "{name}: left out {others} of other stimuli; give the folder of them to take all"
+            ));
+        }
+        Ok(())
+    }
+
+    fn lay(
+        &mut self,
+        trial: &Trial,
+        stimulus: &Path,
+        place: &str,
+    ) -> Result<(Option<Settings>, Vec<Fixation>)> {
+        let (CheckRecordings { reading, geometry, settings, .. }, (size, marked)) =
+            (self.job, self.picture(stimulus)?);
+        if !reading.has_gaze(trial) {
+            return Ok((None, Vec::new()));
+        }
+        let laid = reading.lay(trial, size, marked, *geometry, settings)?;
+        self.run.note(format!("judged at {}", laid.assumed.in_words));
+        self.run.note(format!("{}: {}", stimulus.display(), laid.track.mapping));
+        if let Some(onset) = trial.onset.as_ref().filter(|_| reading.offset_ms.is_none()) {
+            self.run.note(format!(
+                "times count from the message {:?}; --onset or --offset changes this",
+                onset.message
+            ));
+        }
+        laid.warnings.iter().for_each(|warning| self.run.warn(format!("{place}: {warning}")));
+        let shown = laid.track.fixations.iter().filter_map(|&fixation| {
+            Fixation { start_ms: fixation.start_ms - laid.offset_ms, ..fixation }
+                .within(laid.span_ms[0], laid.span_ms[1])
+        });
+        let fixations: Vec<_> = shown.collect();
+        if let early @ 1.. = laid.track.fixations.len() - fixations.len() {
+            self.run.warn(format!(
+                "{place}: left out {} from before the stimulus",
+                counted(early, "fixation")
+            ));
+        }
+        Ok((Some(laid.assumed.settings), fixations))
+    }
+}

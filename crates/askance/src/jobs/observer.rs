@@ -1,0 +1,57 @@
+//! An observer from the user's words, which may name a table.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::{Control, JobError};
+use crate::Observer;
+use crate::internal::Run;
+
+/// Combines observers, as `--observer` does. Each is a name that [`Observer`] parses or a table of a measured
+/// field, or several joined by `+`. What is left out of a table is a warning to the `control`.
+///
+/// ```
+/// let observer = askance::jobs::read_observer(["deuteranopia", "age-70"], &Default::default())?;
+/// assert_eq!(observer.to_string(), "age-70+deuteranopia");
+/// # Ok::<(), askance::jobs::JobError>(())
+/// ```
+pub fn read_observer(
+    given: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    control: &Control,
+) -> Result<Observer, JobError> {
+    let combined = |run: &Run| {
+        let mut all = Observer::default();
+        for text in given {
+            for part in observer_parts(text.as_ref()) {
+                all = all.and(one(part, run)?)?;
+            }
+        }
+
+        Ok(all)
+    };
+    Ok(Run::of(control, combined)?.0)
+}
+
+/// Names and files. A file's name may have a `+` in it, if it stands alone.
+#[doc(hidden)]
+pub fn observer_parts(given: &OsStr) -> Vec<&Path> {
+    match given.to_str().filter(|_| !Path::new(given).is_file()) {
+        Some(text) => Observer::parts(text).map(Path::new).collect(),
+        None => vec![Path::new(given)],
+    }
+}
+
+fn one(part: &Path, run: &Run) -> Result<Observer> {
+    let text = part.to_string_lossy();
+    if let Some(named) = Observer::named(&text) {
+        return Ok(named?);
+    }
+    if !part.exists() && part.extension().is_none() {
+        return Err(Observer::unknown(&text).into());
+    }
+    let sheet = askance_gaze::read_field(part)?;
+    sheet.warnings.iter().for_each(|warning| run.warn(format!("{text}: {warning}")));
+    Observer::measured(&sheet.rows).with_context(|| text.into_owned())
+}

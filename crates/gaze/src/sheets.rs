@@ -1,0 +1,64 @@
+//! The other tables of a study, read as a recording is: a visual field, and named boxes.
+
+mod boxes;
+mod field;
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+pub use self::boxes::{NamedBox, read_boxes};
+pub use self::field::read_field;
+use crate::table::{Column, Header, Table};
+use crate::{GazeError, Result, text, unreadable};
+
+/// Ten thousand long rows take a quarter of this.
+const MOST_BYTES: u64 = 8 << 20;
+
+/// A table's rows, and what was left out of them.
+pub struct Sheet<T> {
+    pub rows: Vec<T>,
+    pub warnings: Vec<String>,
+}
+
+/// Takes the first line that `is_header`. `expected` names the columns, for a message.
+fn read<T>(
+    path: &Path,
+    expected: &str,
+    is_header: impl Fn(&Header) -> bool,
+    rows: impl FnOnce(&Table) -> Result<Vec<T>>,
+) -> std::result::Result<Sheet<T>, GazeError> {
+    let whole = || {
+        let (cancelled, mut bytes) = (AtomicBool::new(false), Vec::new());
+        text::open(path, &cancelled)?
+            .take(MOST_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(format!("is past the limit of 8 MiB; give a table with only {expected}"));
+        }
+        let empty =
+            || format!("is empty; give it a row for each entry, under the names {expected}");
+        if bytes.iter().all(|byte| byte.is_ascii_whitespace() || b",;".contains(byte)) {
+            return Err(empty());
+        }
+        let table =
+            Table::candidates(&bytes).find(|table| is_header(&table.header)).ok_or_else(|| {
+                format!("has no line that names its columns; save it as CSV, with {expected}")
+            })?;
+        let rows = rows(&table)?;
+        let warnings = table.left_out.borrow().warnings().collect();
+        if rows.is_empty() { Err(empty()) } else { Ok(Sheet { rows, warnings }) }
+    };
+    whole().map_err(|problem| GazeError { path: path.to_owned(), problem })
+}
+
+/// The first of `names` that starts a column's name and leaves one of `units`, with that unit.
+fn column<'a>(header: &Header, names: &[&str], units: &[&'a str]) -> Option<(Column, &'a str)> {
+    names.iter().find_map(|name| {
+        header.columns().find_map(|column| {
+            let plain = header.plain(column);
+            Some((column, *units.iter().find(|&&unit| plain.strip_prefix(name) == Some(unit))?))
+        })
+    })
+}

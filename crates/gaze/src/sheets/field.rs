@@ -1,0 +1,146 @@
+//! A visual field: x and y in degrees, and loss in decibels.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::{Sheet, column, read};
+use crate::table::{Column, Header, Table};
+use crate::{GazeError, Result, quoted};
+
+const EXPECTED: &str =
+    "x_deg, y_deg and loss_db (or total_deviation_db, which is negative for loss)";
+
+const AXES: [&[&str]; 2] = [&["x", "horizontal", "azimuth"], &["y", "vertical", "elevation"]];
+const DEGREES: [&str; 5] = ["deg", "degree", "degrees", "°", ""];
+const NOT_DEGREES: [&str; 10] =
+    ["px", "pixel", "pixels", "mm", "cm", "rad", "radians", "min", "arcmin", "%"];
+const DECIBELS: [&str; 4] = ["db", "decibel", "decibels", ""];
+
+/// Positive where sight is worse, as Octopus perimeters have it, and negative, as Humphrey's do.
+const LOSSES: &[&str] = &["loss", "defect", "defectdepth", "sensitivityloss"];
+const DEVIATIONS: &[&str] = &["totaldeviation", "td", "deviation", "patterndeviation", "pd"];
+const SENSITIVITIES: &[&str] = &["sensitivity", "sens", "threshold"];
+
+/// In decibels: a normal eye is `[seldom, never]` this much better than normal.
+const BETTER: [f64; 2] = [5.0, 15.0];
+
+/// Unless the header says decibels, a loss over this may be in percent.
+const GREATEST_LOSS: f64 = 60.0;
+
+/// No field is wider, in degrees.
+const WIDEST: f64 = 120.0;
+
+/// Each row is `[x, y, loss]`, with loss positive.
+pub fn read_field(path: &Path) -> std::result::Result<Sheet<[f64; 3]>, GazeError> {
+    let units = [&DEGREES[..], &NOT_DEGREES].concat();
+    read(
+        path,
+        EXPECTED,
+        |header| AXES.iter().all(|names| column(header, names, &units).is_some()),
+        points,
+    )
+}
+
+/// The column, its sign, and whether it says that it is in decibels.
+fn values(header: &Header) -> Result<(Column, f64, bool)> {
+    let signed = [(LOSSES, 1.0), (DEVIATIONS, -1.0)].into_iter().find_map(|(names, sign)| {
+        column(header, names, &DECIBELS).map(|(column, unit)| (column, sign, !unit.is_empty()))
+    });
+    signed.ok_or_else(|| {
+        let starting = |names: &[&str]| {
+            let found = header.columns().find(|&it| names.iter().any(|name| header.plain(it).starts_with(name)));
+            found.map(|column| quoted(header.label(column)))
+        };
+        match (starting(&[LOSSES, DEVIATIONS].concat()), starting(SENSITIVITIES)) {
+            (Some(label), _) => format!("the unit of {label} is in doubt; give it in decibels, and name the columns {EXPECTED}"),
+            (_, Some(label)) => format!(
+                "{label} is what was seen, and not what was lost; give the total deviation from normal, as total_deviation_db"
+            ),
+            _ => format!(
+                "the sign of its values is in doubt, since none of {} names a loss or a deviation; name the columns {EXPECTED}",
+                header.list()
+            ),
+        }
+    })
+}
+
+fn points(table: &Table) -> Result<Vec<[f64; 3]>> {
+    let header = &table.header;
+    let axis = |names| {
+        column(header, names, &DEGREES).ok_or("the unit of its positions is not degrees; give x_deg and y_deg from the point of fixation")
+    };
+    let ((x, unit), (y, _), (value, sign, is_in_decibels)) =
+        (axis(AXES[0])?, axis(AXES[1])?, values(header)?);
+    if header.columns().filter(|&other| header.plain(other) == header.plain(value)).count() > 1 {
+        return Err(format!(
+            "has two columns named {}; keep one field",
+            quoted(header.label(value))
+        ));
+    }
+    let (mut points, mut known, mut untested) = (Vec::new(), HashMap::new(), 0);
+    table.rows(&mut std::io::empty(), |row| {
+        // Adding zero makes -0 the same place as 0.
+        let place = [row.required(x)? + 0.0, row.required(y)? + 0.0];
+        let Some(loss) = row.number(value)?.map(|value| sign * value + 0.0) else {
+            untested += 1;
+            return Ok(());
+        };
+        match known.insert(place.map(f64::to_bits), loss) {
+            None => points.push([place[0], place[1], loss]),
+            Some(earlier) if earlier == loss => {}
+            Some(_) => {
+                return Err(format!(
+                    "{}: gives {},{} a second value; keep one eye's field from one test, or merge them",
+                    row.place, place[0], place[1]
+                ));
+            }
+        }
+        Ok(())
+    })?;
+    table.left_out.borrow_mut().add_many(
+        untested,
+        "point",
+        "with no value, such as the blind spot",
+    );
+    if !points.is_empty() {
+        check_places(&points, !unit.is_empty())?;
+        check_values(&points, &quoted(header.label(value)), sign, is_in_decibels)?;
+    }
+    Ok(points)
+}
+
+fn check_places(points: &[[f64; 3]], is_in_degrees: bool) -> Result<()> {
+    let places = || points.iter().flat_map(|point| &point[..2]);
+    let widest = places().fold(0.0, |most, angle| angle.abs().max(most));
+    let doubt = match widest {
+        _ if widest > WIDEST => format!("one is {widest}, so they may be pixels"),
+        _ if is_in_degrees || points.len() == 1 => return Ok(()),
+        ..=1.5 => "none is over 1.5, so they may be fractions or radians".into(),
+        _ if places().all(|&angle| angle >= 0.0) => {
+            "none is negative, so they may count from a corner".into()
+        }
+        _ => return Ok(()),
+    };
+    Err(format!(
+        "the unit of its positions is in doubt: {doubt}; give degrees from the point of fixation, and name them x_deg and y_deg"
+    ))
+}
+
+fn check_values(points: &[[f64; 3]], label: &str, sign: f64, is_in_decibels: bool) -> Result<()> {
+    let [worst, best] =
+        [1.0, -1.0].map(|way| points.iter().fold(0.0, |most, point| (way * point[2]).max(most)));
+    if best > BETTER[1] || (best > worst && (best >= BETTER[0] || worst == 0.0)) {
+        let (as_given, other) =
+            if sign > 0.0 { ("negative", "total_deviation_db") } else { ("positive", "loss_db") };
+        return Err(format!(
+            "the sign of {label} is in doubt: by its name, {} means better than normal; if {as_given} values are loss, name it {other}",
+            -sign * best
+        ));
+    }
+    if !is_in_decibels && (worst > GREATEST_LOSS || (worst > 0.0 && worst <= 1.0)) {
+        return Err(format!(
+            "the unit of {label} is in doubt: its greatest loss is {worst}, which may be a share or a percentage; give decibels, and end its name with _db"
+        ));
+    }
+    Ok(())
+}

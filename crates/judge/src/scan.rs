@@ -1,0 +1,82 @@
+//! What a whole series of fixations makes of a target, or of all a picture's letters. For askance's own crates;
+//! not a stable interface.
+
+use askance_engine::{Error, Region};
+use askance_model::geometry::Eye;
+use askance_model::units::Rect;
+use askance_model::verdicts::LIMIT;
+use rayon::prelude::*;
+
+use crate::readable::legibility;
+use crate::{Judge, Target};
+
+/// Made by [`Judge::scan`].
+pub struct Scan(Vec<Eye>);
+
+/// A target, over a [`Scan`].
+pub struct Glimpses {
+    /// For each fixation, as its verdict from there would have it.
+    pub visible: Vec<bool>,
+    /// None if it has no marks.
+    pub readable: Option<Vec<bool>>,
+    /// The share of its letters that were legible from any of them.
+    pub readable_share: Option<f64>,
+}
+
+#[doc(hidden)]
+impl Judge {
+    pub fn scan(&self, gazes: impl Iterator<Item = [f64; 2]>) -> Result<Scan, Error> {
+        gazes.map(|gaze| self.eye_on(gaze)).collect::<Result<_, _>>().map(Scan)
+    }
+
+    /// For each letter, its share of its line: a box that meets its neighbours'.
+    pub fn letter_boxes(&self) -> Vec<Region> {
+        let boxes = self.lines().iter().flat_map(|line| {
+            let starts = line.letters.iter().map(|letter| letter.rect().left).skip(1).chain([0]);
+            let widened = line.letters.iter().zip(starts).map(|(letter, next)| Rect {
+                left: letter.rect().left,
+                right: letter.rect().right.max(next),
+                ..line.rect
+            });
+            widened.map(|rect| Region::of(rect.cut_to(line.rect)))
+        });
+        boxes.collect()
+    }
+
+    /// For each of those, whether it was legible from any fixation.
+    pub fn ever_legible(&self, Scan(eyes): &Scan) -> Vec<bool> {
+        let (plan, eyes): (_, Vec<_>) = (self.plan(), eyes.iter().map(Eye::foveated).collect());
+        let letters: Vec<_> = self.lines().iter().flat_map(|line| &line.letters).collect();
+        let is_ever_legible = |letter: &&askance_cpu::Letter| {
+            let farthest =
+                eyes.first().filter(|_| plan.field.is_whole()).map(|eye| letter.farthest(eye));
+            let centre = letter.rect().centre();
+            let mut near = eyes
+                .iter()
+                .filter(|eye| farthest.is_none_or(|most| eye.eccentricity(centre) <= most));
+            near.any(|eye| legibility(letter, plan, eye) >= LIMIT)
+        };
+        letters.par_iter().map(is_ever_legible).collect()
+    }
+}
+
+#[doc(hidden)]
+impl Target {
+    pub fn glimpses(&self, Scan(eyes): &Scan) -> Glimpses {
+        let visible: Vec<_> =
+            eyes.iter().map(|eye| self.contrast.ratio(&self.plan, eye) >= 1.0).collect();
+        let Some(text) = &self.text else {
+            return Glimpses { visible, readable: None, readable_share: None };
+        };
+        let (is_read, pairs) =
+            (text.test(&self.plan, &self.on_it, LIMIT), || eyes.iter().zip(&visible));
+        let readable = pairs().map(|(eye, &is_visible)| is_visible && is_read(eye)).collect();
+        let ever = text.letters().filter(|letter| {
+            pairs().any(|(eye, &is_visible)| {
+                is_visible && legibility(letter, &self.plan, eye) >= LIMIT
+            })
+        });
+        let share = ever.count() as f64 / text.letters().count() as f64;
+        Glimpses { visible, readable: Some(readable), readable_share: Some(share) }
+    }
+}

@@ -1,0 +1,186 @@
+//! Whose eyes are modelled. An observer is data, which plans compile into their tables and one map of the
+//! visual field.
+
+pub mod age;
+pub mod colour;
+pub mod field;
+pub mod measured;
+mod names;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use self::colour::{Cone, Recolouring};
+use self::field::Field;
+use self::measured::Measured;
+use crate::settings::SettingError;
+
+/// A typical young adult, or one with any of: age, a dichromacy, and loss of the visual field. These are
+/// simulations of typical cases, not diagnoses.
+///
+/// It is parsed from names joined by `+`, and displayed as them: `age-70`, `protanopia`, `deuteranopia`,
+/// `tritanopia`, `central-scotoma:3`, `tunnel:10`, `hemianopia:left`, and `spot:below` or `spot:0,-4` for
+/// the place in the field that is looked with. Angles are in degrees, with y upwards.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
+pub struct Observer {
+    age: Option<f64>,
+    missing_cone: Option<Cone>,
+    /// Radii.
+    scotoma: Option<f64>,
+    tunnel: Option<f64>,
+    blind_side: Option<Side>,
+    /// The inner option is none if only the name was kept, as in a picture's record.
+    measured: Option<Option<Arc<Measured>>>,
+    spot: Option<Spot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Side {
+    Left,
+    Right,
+    Above,
+    Below,
+}
+
+impl Side {
+    const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Above, Self::Below];
+
+    fn name(self) -> &'static str {
+        ["left", "right", "above", "below"][self as usize]
+    }
+
+    fn direction(self) -> [f64; 2] {
+        [[-1.0, 0.0], [1.0, 0.0], [0.0, 1.0], [0.0, -1.0]][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Spot {
+    /// Just outside the central loss.
+    Beside(Side),
+    At([f64; 2]),
+}
+
+impl Observer {
+    /// One with a measured field. Each point is `[x, y, loss]`: degrees to the right and upwards, and
+    /// decibels, positive where sight is worse than normal. From 30 dB on, nothing is seen.
+    pub fn measured(points: &[[f64; 3]]) -> Result<Self, SettingError> {
+        Ok(Self { measured: Some(Some(Measured::new(points)?.into())), ..Self::default() })
+    }
+
+    /// One with all that the two have. Fails if they disagree, as two ages do.
+    pub fn and(self, other: Self) -> Result<Self, SettingError> {
+        fn one<T: PartialEq>(pair: [Option<T>; 2], kind: &str) -> Result<Option<T>, &str> {
+            match pair {
+                [Some(first), Some(second)] if first != second => Err(kind),
+                [first, second] => Ok(first.or(second)),
+            }
+        }
+        let names = format!("{self}+{other}");
+        let both = || {
+            Ok(Self {
+                age: one([self.age, other.age], "age")?,
+                missing_cone: one([self.missing_cone, other.missing_cone], "dichromacy")?,
+                scotoma: one([self.scotoma, other.scotoma], "central scotoma")?,
+                tunnel: one([self.tunnel, other.tunnel], "tunnel")?,
+                blind_side: one([self.blind_side, other.blind_side], "hemianopia")?,
+                measured: one([self.measured, other.measured], "measured field")?,
+                spot: one([self.spot, other.spot], "spot")?,
+            })
+        };
+        both().map_err(|kind: &str| refusal(names, format!("one person, with at most one {kind}")))
+    }
+
+    /// Whether it is the default.
+    pub fn is_typical(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+fn refusal(observer: impl ToString, allowed: impl Into<String>) -> SettingError {
+    SettingError::new("the observer", observer.to_string(), allowed)
+}
+
+/// For askance's own crates; not a stable interface.
+#[doc(hidden)]
+impl Observer {
+    pub fn validate(&self) -> Result<(), SettingError> {
+        if self.measured == Some(None) {
+            let allowed = "given its table of loss again, which a record does not keep";
+            return Err(refusal(self, allowed));
+        }
+        if self.scotoma.zip(self.tunnel).is_some_and(|(inner, outer)| inner >= outer) {
+            return Err(refusal(self, "left some sight: make the tunnel wider than the scotoma"));
+        }
+        match self.spot {
+            Some(Spot::Beside(side)) if self.field().spot_towards(side.direction()).is_none() => {
+                let allowed =
+                    "one with central loss, and sight on that side of it; or give spot:X,Y";
+                Err(refusal(self, allowed))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The same without a measured field's values, which are a patient's.
+    pub fn without_measurements(&self) -> Self {
+        Self { measured: self.measured.as_ref().map(|_| None), ..self.clone() }
+    }
+
+    /// Years past the age at which sight starts to decline.
+    pub fn years_of_decline(&self) -> f64 {
+        self.age.map_or(0.0, |age| (age - age::PRIME).max(0.0))
+    }
+
+    pub fn recolouring(&self) -> Option<Recolouring> {
+        Recolouring::new(self.years_of_decline(), self.missing_cone)
+    }
+
+    pub fn field(&self) -> Field {
+        Field {
+            scotoma: self.scotoma,
+            tunnel: self.tunnel,
+            blind_side: self.blind_side.map(|side| side.direction()[0]),
+            map: self.measured.iter().flatten().find_map(|measured| measured.map.clone()),
+        }
+    }
+
+    /// The place in the field that is put on the gaze, if the user chose one.
+    pub fn spot(&self) -> Option<[f64; 2]> {
+        match self.spot? {
+            Spot::Beside(side) => self.field().spot_towards(side.direction()),
+            Spot::At(place) => Some(place),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected an observer's name, or its name and field")]
+enum Stored {
+    Name(String),
+    WithField { name: String, field: Vec<[f64; 3]> },
+}
+
+impl From<Observer> for Stored {
+    fn from(observer: Observer) -> Self {
+        match (observer.to_string(), observer.measured.flatten()) {
+            (name, Some(measured)) => Self::WithField { name, field: measured.points.clone() },
+            (name, None) => Self::Name(name),
+        }
+    }
+}
+
+impl TryFrom<Stored> for Observer {
+    type Error = SettingError;
+
+    fn try_from(stored: Stored) -> Result<Self, SettingError> {
+        match stored {
+            Stored::Name(name) => name.parse(),
+            Stored::WithField { name, field } => {
+                Ok(Self { measured: Self::measured(&field)?.measured, ..name.parse()? })
+            }
+        }
+    }
+}
