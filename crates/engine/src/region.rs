@@ -20,7 +20,7 @@ pub struct Region {
 
 impl Region {
     /// It is checked against a picture when it is used.
-    pub fn new(x: usize, y: usize, width: usize, height: usize) -> Self {
+    pub const fn new(x: usize, y: usize, width: usize, height: usize) -> Self {
         Self { x, y, width, height }
     }
 

@@ -7,6 +7,7 @@ mod crowding;
 mod gratings;
 mod layout;
 mod letters;
+mod observers;
 mod reading;
 mod search;
 mod texture;
@@ -46,6 +47,7 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("layout", layout::run),
     ("search", search::run),
     ("verdicts", verdicts::run),
+    ("observers", observers::run),
 ];
 
 /// Runs the groups for whose name `wanted` is true. It is asked just before each.
@@ -78,7 +80,16 @@ pub(crate) fn verdict<S: Sample>(
     target: Region,
     gaze: [f64; 2],
 ) -> Result<Verdict, Error> {
-    let judge = Judge::new(picture, &settings(Mode::Glance, ppd))?;
+    verdict_with(picture, &settings(Mode::Glance, ppd), target, gaze)
+}
+
+pub(crate) fn verdict_with<S: Sample>(
+    picture: &Picture<S>,
+    settings: &Settings,
+    target: Region,
+    gaze: [f64; 2],
+) -> Result<Verdict, Error> {
+    let judge = Judge::new(picture, settings)?;
     Ok(judge.target(target)?.verdict(&judge.look(gaze)?))
 }
 

@@ -3,7 +3,7 @@
 use askance::{Error, Layout, Mode, Picture, Prepared, Region, Renderer, Settings, Viewing};
 use fastrand::Rng;
 
-use crate::checks::verdict;
+use crate::checks::verdict_with;
 use crate::letters::{Ink, SLOAN};
 use crate::people::{Meridian, TANGENTIAL_RATIO};
 use crate::reader::{Reader, Target};
@@ -24,6 +24,8 @@ pub struct Setup<'a> {
     pub palette: Palette,
     /// Letters are drawn in its typeface.
     pub reader: &'a Reader,
+    /// Its name.
+    pub observer: &'a str,
 }
 
 /// Where the other letters are, in spacings outwards from the target and to its side.
@@ -84,14 +86,26 @@ pub struct Outcome {
 impl<'a> Setup<'a> {
     /// `glance`, on a laptop, in black on white.
     pub fn plain(renderer: &'a Renderer, reader: &'a Reader) -> Self {
-        Self { renderer, mode: Mode::Glance, ppd: 45.0, palette: DARK_ON_LIGHT, reader }
+        Self {
+            renderer,
+            mode: Mode::Glance,
+            ppd: 45.0,
+            palette: DARK_ON_LIGHT,
+            reader,
+            observer: "typical",
+        }
+    }
+
+    fn settings(&self, mode: Mode, seed: u64) -> Result<Settings, Error> {
+        let mut settings = Settings::default();
+        (settings.mode, settings.viewing, settings.seed) = (mode, Viewing::Ppd(self.ppd), seed);
+        settings.observer = self.observer.parse()?;
+        Ok(settings)
     }
 
     /// Paints `ink`, on `button` if the palette has one, and prepares it with a new seed.
     pub fn prepare(&self, ink: &Ink, button: Button, rng: &mut Rng) -> Result<Prepared<u8>, Error> {
-        let mut settings = Settings::default();
-        (settings.mode, settings.viewing, settings.seed) =
-            (self.mode, Viewing::Ppd(self.ppd), rng.u64(..));
+        let settings = self.settings(self.mode, rng.u64(..))?;
         let rgb = self.palette.paint(ink, button);
         self.renderer.prepare(&Picture::new(&rgb, ink.width, ink.height, Layout::Rgb)?, &settings)
     }
@@ -106,7 +120,9 @@ impl<'a> Setup<'a> {
     ) -> Result<f64, Error> {
         let rgb = self.palette.paint(ink, button);
         let picture = Picture::new(&rgb, ink.width, ink.height, Layout::Rgb)?;
-        Ok(verdict(&picture, self.ppd, target, gaze)?.readable.unwrap_or(0.0))
+        Ok(verdict_with(&picture, &self.settings(Mode::Glance, 0)?, target, gaze)?
+            .readable
+            .unwrap_or(0.0))
     }
 
     fn trial(

@@ -10,6 +10,7 @@ mod frequency;
 mod geometry;
 mod invariants;
 mod nearest;
+mod observers;
 mod people;
 mod regions;
 mod settings;

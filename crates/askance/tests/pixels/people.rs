@@ -69,3 +69,8 @@ fn targets_stand_out_as_in_the_classic_searches() {
 fn fixated_text_is_readable_and_gratings_become_visible_at_threshold() {
     passes("verdicts");
 }
+
+#[test]
+fn other_observers_meet_their_sources() {
+    passes("observers");
+}

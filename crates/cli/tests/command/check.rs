@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use crate::web::rig::{Browser, serve};
 use crate::{Folder, Ran};
 
-const TARGETS: &str = "--gaze 90,40 --target title=10,20,160x40 --target buy=400,150,120x40";
+pub const TARGETS: &str = "--gaze 90,40 --target title=10,20,160x40 --target buy=400,150,120x40";
 
 /// `before.png` has a pale button, and `after.png` a red one.
-fn designs() -> Folder {
+pub fn designs() -> Folder {
     let folder = Folder::new();
     for (name, button, label) in
         [("before.png", [252; 3], [249; 3]), ("after.png", [210, 30, 30], [255; 3])]
@@ -27,7 +27,7 @@ fn designs() -> Folder {
     folder
 }
 
-fn lines(ran: &Ran) -> Vec<Value> {
+pub fn lines(ran: &Ran) -> Vec<Value> {
     ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

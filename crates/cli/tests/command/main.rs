@@ -1,8 +1,10 @@
 //! The `askance` command, run as users run it.
 
 mod check;
+mod exposure;
 mod files;
 mod inspect;
+mod observers;
 mod options;
 mod replay;
 mod validate;

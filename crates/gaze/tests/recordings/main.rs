@@ -7,6 +7,7 @@ mod plain;
 mod properties;
 mod reports;
 mod samples;
+mod sheets;
 mod vendors;
 
 use askance_gaze::{Options, Recording, Trial};

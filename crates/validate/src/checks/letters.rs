@@ -170,7 +170,17 @@ impl Run {
                     // The two turns are out of step with each other and with the grid.
                     let reader = &readers[(index + index / 5) % readers.len()];
                     let palette = PALETTES[index % PALETTES.len()];
-                    (Setup { renderer, mode, ppd: self.ppd, palette, reader }, task)
+                    (
+                        Setup {
+                            renderer,
+                            mode,
+                            ppd: self.ppd,
+                            palette,
+                            reader,
+                            observer: "typical",
+                        },
+                        task,
+                    )
                 };
                 let cases: Vec<_> = cases.iter().map(styled).collect();
                 let outcomes = each(&cases, |(setup, task)| setup.repeat(*task, TRIALS))?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use askance_draw::{Align, Canvas, INK, PAPER};
+use askance_draw::{Align, Canvas, INK};
 use image::{DynamicImage, RgbaImage};
 
 use super::trials::Viewed;
@@ -114,7 +114,7 @@ impl<'a> Maps<'a> {
         let [picture, array] =
             ["png", "npy"].map(|ending| self.folder.join(format!("{}-{name}.{ending}", self.stem)));
         self.protected.check(&picture).and(self.protected.check(&array))?;
-        askance_media::save(&picture, &self.painted(map, key).into(), Default::default())
+        askance_media::save(&picture, &self.painted(map, key), Default::default())
             .map_err(JobError::output)?;
         askance_media::write_atomically(&array, &npy(map, self.backdrop.width() as usize))
             .map_err(JobError::output)?;
@@ -123,15 +123,18 @@ impl<'a> Maps<'a> {
     }
 
     /// With the `key` below it.
-    fn painted(&self, map: &[f32], key: &[(f32, String)]) -> RgbaImage {
+    fn painted(&self, map: &[f32], key: &[(f32, String)]) -> DynamicImage {
         let (width, height) = self.backdrop.dimensions();
         let unit = (width as f32 / 1440.0).max(0.7);
-        let mut canvas = Canvas::new(width, height + (KEY_HEIGHT * unit) as u32, PAPER);
-        for ((shown, &own), &value) in
-            canvas.image.pixels_mut().zip(self.backdrop.pixels()).zip(map)
-        {
+        let mut image = RgbaImage::from_pixel(
+            width,
+            height + (KEY_HEIGHT * unit) as u32,
+            image::Rgba([255; 4]),
+        );
+        for ((shown, &own), &value) in image.pixels_mut().zip(self.backdrop.pixels()).zip(map) {
             *shown = if value > 0.0 { heat::marked(own, value) } else { own };
         }
+        let mut canvas = Canvas { image: image.into() };
         let (mut x, y) = (KEY_TEXT * unit, height as f32 + KEY_HEIGHT * unit / 2.0);
         for (value, label) in key {
             let [red, green, blue, _] = heat::marked(image::Rgba([255; 4]), *value).0;

@@ -1,0 +1,149 @@
+//! `askance check --recording`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::Folder;
+use crate::check::{designs, lines};
+
+const BOXES: &str = "name;x;y;width;height\ntitle;10;20;160;40\n=cmd|' /C calc'!A0;10;98;200;24\nbuy;400;150;120;40\n";
+
+/// One looks at the title, and then just under the line below it. The other looks at the button and the title.
+const STUDY: &str = "participant,stimulus,x,y,start_ms,duration_ms
+Ann-07,after.png,90,40,0,200
+Ann-07,after.png,100,126,250,300
+Ann-07,before.png,90,40,1000,200
+@bo,after.png,460,170,0,400
+@bo,after.png,80,40,450,100
+@bo,after.png,100,42,600,150
+";
+
+fn study() -> Folder {
+    let folder = designs();
+    fs::write(folder.path("boxes.csv"), BOXES).unwrap();
+    fs::write(folder.path("study.csv"), STUDY).unwrap();
+    folder
+}
+
+fn column(rows: &[Value], name: &str) -> Value {
+    rows.iter().map(|row| row[name].clone()).collect()
+}
+
+#[test]
+fn never_looking_divides_into_could_not_read_and_passed_by() {
+    let folder = study();
+    let ran = folder.run("check after.png --recording study.csv --targets boxes.csv --json");
+    assert!(ran.err.contains("left out 1 trial of other stimuli"), "{}", ran.err);
+    let rows = lines(&ran);
+    assert_eq!(column(&rows, "participant"), json!(["1", "1", "1", "2", "2", "2"]));
+    let outcomes =
+        ["looked_at", "passed_by", "never_readable", "looked_at", "never_readable", "looked_at"];
+    assert_eq!(column(&rows, "outcome"), json!(outcomes));
+    assert_eq!(column(&rows, "dwell_ms"), json!([200.0, 0.0, 0.0, 250.0, 0.0, 400.0]));
+    assert_eq!(column(&rows, "first_fixation_ms"), json!([0.0, null, null, 450.0, null, 0.0]));
+    assert_eq!(column(&rows[1..3], "visible_ms"), json!([500.0, 500.0]));
+    assert_eq!(column(&rows[1..3], "readable_ms"), json!([300.0, 0.0]));
+    assert_eq!(column(&rows[1..3], "first_readable_ms"), json!([250.0, null]));
+    assert!((0.2..0.95).contains(&rows[1]["readable_share"].as_f64().unwrap()), "{}", rows[1]);
+    assert!(!(ran.out + &ran.err).contains("Ann"));
+
+    // Each fixation counts as `check` judges it.
+    let verdicts = lines(
+        &folder.run("check after.png --targets boxes.csv --gaze 90,40 --gaze 100,126 --json"),
+    );
+    for (target, row) in verdicts[0]["targets"].as_array().unwrap().iter().zip(&rows) {
+        let read = [(0, 200.0), (1, 300.0)].map(|(gaze, ms)| {
+            if target["from"][gaze]["readable"].as_f64() >= Some(0.5) { ms } else { 0.0 }
+        });
+        assert_eq!(row["readable_ms"], read[0] + read[1]);
+    }
+
+    let tunnel = lines(&folder.run("check after.png --recording study.csv --targets boxes.csv --json --observer tunnel:4 --to 400"));
+    assert_eq!(
+        (&tunnel[2]["outcome"], &tunnel[1]["readable_ms"]),
+        (&json!("never_visible"), &json!(150.0))
+    );
+}
+
+#[test]
+fn ids_are_kept_when_asked_for_and_formulas_stay_text() {
+    let folder = study();
+    fs::write(folder.path("cy.csv"), "stimulus,x,y,duration_ms\nAFTER,90,40,120\n").unwrap();
+    let given = "check . --recording study.csv cy.csv --targets boxes.csv";
+    let table = folder.run(&format!("{given} --keep-ids")).out;
+    let starts: Vec<_> = table
+        .lines()
+        .step_by(3)
+        .map(|line| line.split(',').take(3).collect::<Vec<_>>().join(","))
+        .collect();
+    assert_eq!(
+        starts,
+        [
+            "participant,recording,trial",
+            "\"Ann-07\",1,1",
+            "\"Ann-07\",1,2",
+            "\"'@bo\",1,3",
+            "\"cy\",2,1"
+        ]
+    );
+    assert!(
+        table.contains(",\"'=cmd|' /C calc'!A0\",") && table.contains("\"before.png\""),
+        "{table}"
+    );
+
+    assert_eq!(folder.run(&format!("{given} --keep-ids -o rows.csv")).out, "");
+    assert_eq!(fs::read_to_string(folder.path("rows.csv")).unwrap(), table);
+    folder.run(&format!("{given} -o rows.json"));
+    let rows: Vec<Value> =
+        serde_json::from_slice(&fs::read(folder.path("rows.json")).unwrap()).unwrap();
+    assert_eq!(column(&rows[8..10], "participant"), json!(["2", "3"]));
+}
+
+#[test]
+fn maps_show_what_was_never_readable_and_for_how_many() {
+    let folder = study();
+    folder.run("check after.png --recording study.csv --maps maps");
+    let array = |name: &str| {
+        let bytes = fs::read(folder.path(&format!("maps/after-png-{name}.npy"))).unwrap();
+        assert!(String::from_utf8_lossy(&bytes[..128]).contains("(220, 560)"));
+        // On the title, the line below it, the button, and nothing.
+        [[90, 42], [100, 112], [460, 171], [300, 200]]
+            .map(|[x, y]| f32::from_le_bytes(bytes[128..].as_chunks().0[y * 560 + x]).to_string())
+    };
+    assert_eq!(array("recording-1-trial-1"), ["0", "0", "1", "NaN"]);
+    assert_eq!(array("share"), ["0", "0.5", "0.5", "NaN"]);
+    let picture = folder.open("maps/after-png-recording-1-trial-1.png");
+    assert_eq!([(90, 42), (460, 171)].map(|at| picture[at][0] > picture[at][2]), [false, true]);
+    assert_eq!(folder.listing("maps").len(), 6);
+}
+
+#[test]
+fn a_bad_recording_stops_no_other_and_no_input_is_written_over() {
+    let folder = study();
+    fs::write(folder.path("bad.csv"), "x,y\nnothing,here\n").unwrap();
+    fs::write(folder.path("field.csv"), "x,y,loss\n-3,3,10\n").unwrap();
+    let ran = folder
+        .fails("check after.png --recording bad.csv study.csv --targets boxes.csv", "bad.csv: ");
+    assert_eq!((ran.code, ran.out.lines().count()), (Some(1), 7));
+    let late = lines(
+        &folder.run("check after.png --recording study.csv --targets boxes.csv --json --from 560"),
+    );
+    assert_eq!(
+        (&late[0]["outcome"], &late[0]["dwell_ms"], &late[3]["dwell_ms"]),
+        (&json!("no_gaze"), &Value::Null, &json!(150.0))
+    );
+    for (options, saying) in [
+        ("after.png -o study.csv", "would be overwritten"),
+        ("after.png --targets boxes.csv -o boxes.csv", "would be overwritten"),
+        ("after.png --observer field.csv -o field.csv", "would be overwritten"),
+        ("after.png -o report.html", "names no table"),
+        ("after.png --target 500,200,100x100", "outside the picture"),
+        ("after.png --trial 9", "holds 3 trials"),
+        ("page.png", "shows 2 stimuli"),
+        ("after.png before.png", "one picture"),
+    ] {
+        folder.fails(&format!("check {options} --recording study.csv"), saying);
+    }
+    assert_eq!(fs::read_to_string(folder.path("study.csv")).unwrap(), STUDY);
+}

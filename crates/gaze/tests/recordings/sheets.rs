@@ -1,0 +1,90 @@
+//! Tables of a visual field, and of named boxes.
+
+use std::path::Path;
+
+use askance_gaze::{GazeError, Sheet, read_boxes, read_field};
+
+fn read<T>(
+    text: impl AsRef<[u8]>,
+    reader: fn(&Path) -> Result<Sheet<T>, GazeError>,
+) -> Result<Sheet<T>, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sheet.csv");
+    std::fs::write(&path, text).unwrap();
+    reader(&path).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_field_is_the_same_however_it_is_saved() {
+    let utf16: Vec<u8> = "\u{feff}x\ty\tloss\r\n-3\t9\t12.5\r\n3\t-3\t0\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for text in [
+        &b"x_deg,y_deg,loss_db\n-3,9,12.5\n3,-3,0\n"[..],
+        "\u{feff}Right eye, 24-2\n\nX (°);Y (°);Loss (dB);\n-3;9;12,5;\n;;;\n3;-3;0;\n".as_bytes(),
+        "point,Sensitivity,Total Deviation,Y,X\n1,18,−12.5,9,-3\n2,31,0,-3,3\n2,31,0,-3,3\n"
+            .as_bytes(),
+        b"X Y TD\r-3  9  -12.5\r3  -3  -0\r",
+        b"x,y,DEFECT\ndeg,deg,dB\n-3,9,12.5\n3,-3,0\n",
+        &utf16,
+    ] {
+        let sheet = read(text, read_field).unwrap();
+        assert_eq!(
+            (sheet.rows, sheet.warnings),
+            (vec![[-3.0, 9.0, 12.5], [3.0, -3.0, 0.0]], vec![])
+        );
+    }
+    let with_blind_spot = read("x,y,td\n15,-3,NA\n15,3,\n-9,3,-7\n3,3,2\n", read_field).unwrap();
+    assert!(with_blind_spot.rows.len() == 2 && with_blind_spot.warnings[0].contains("2 points"));
+}
+
+#[test]
+fn a_field_that_is_empty_or_in_doubt_says_so() {
+    for (text, saying) in [
+        ("", "is empty"),
+        (",,\n\n", "is empty"),
+        ("x,y,loss\n", "is empty"),
+        ("x,y,loss\n3,3,\n", "is empty"),
+        ("-3,9,12\n3,-3,0\n", "names its columns"),
+        ("x,y,dB\n-3,9,12\n", "sign of its values is in doubt"),
+        ("x,y,loss\n-3,9,-12\n3,3,1\n", "name it total_deviation_db"),
+        ("x,y,loss\n-3,9,-2\n3,3,0\n", "sign of \"loss\" is in doubt"),
+        ("x,y,td\n-3,9,25\n3,3,-30\n", "name it loss_db"),
+        ("x,y,sensitivity\n-3,9,28\n", "not what was lost"),
+        ("x,y,loss (%)\n-3,9,50\n", "unit of \"loss (%)\" is in doubt"),
+        ("x,y,loss\n-3,9,0.8\n3,3,0\n", "a share or a percentage"),
+        ("x,y,loss\n-3,9,100\n3,3,0\n", "a share or a percentage"),
+        ("x_px,y_px,loss\n30,90,12\n", "not degrees"),
+        ("x,y,loss\n640,-300,12\n", "may be pixels"),
+        ("x,y,loss\n0.2,-0.3,12\n0.4,0.1,3\n", "fractions or radians"),
+        ("x,y,loss\n3,9,12\n9,9,3\n", "from a corner"),
+        ("eye,x,y,loss\nL,-3,9,12\nR,-3,9,3\n", "line 3: gives -3,9 a second value"),
+        ("x,y,loss\n-3,9,high\n", "line 2"),
+    ] {
+        let message = read(text, read_field).err().unwrap_or_else(|| panic!("{text:?} was taken"));
+        assert!(message.contains("sheet.csv: ") && message.contains(saying), "{text:?}: {message}");
+    }
+}
+
+#[test]
+fn boxes_are_given_by_size_or_by_edges() {
+    for text in [
+        "name,x,y,width,height,stimulus\n\"Buy, now\",10,20,30,40,a.png\n",
+        "Areas of interest\nAOI;Image;Left;Top;Right;Bottom\nBuy, now;a.png;10,2;20;40,2;60\n\n",
+        "IA_LABEL\tIA_LEFT\tIA_RIGHT\tIA_TOP\tIA_BOTTOM\tmedia\nBuy, now\t10\t40\t20\t60\ta.png\n",
+    ] {
+        let [only] = &read(text, read_boxes).unwrap().rows[..] else { panic!("{text}") };
+        assert_eq!(
+            (only.name.as_str(), only.stimulus.as_deref(), only.rect),
+            ("Buy, now", Some("a.png"), [10, 20, 30, 40])
+        );
+    }
+    for (text, saying) in [
+        ("name,x,y\na,1,2\n", "width and height"),
+        ("name,x,y,w,h\na,0.1,0.2,0.3,0.1\n", "fractions"),
+        ("name,x,y,w,h\na,1,2,,4\n", "line 2"),
+    ] {
+        assert!(read(text, read_boxes).err().unwrap().contains(saying), "{text}");
+    }
+}
