@@ -97,6 +97,7 @@ fn main() -> ExitCode {
     static IS_ENDING: AtomicBool = AtomicBool::new(false);
     let end = || {
         IS_ENDING.store(true, SeqCst);
+        view::sum_up();
         askance::internal::exit(INTERRUPTED)
     };
     if let Err(error) = ctrlc::set_handler(end) {

@@ -1,23 +1,43 @@
 //! `askance view`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use askance::Mode;
+use askance::internal::printable;
+use askance::jobs::Reading;
+use askance_gaze::live::{Coordinates, Stream};
 use askance_viewer::Options;
+use clap::builder::Resettable;
 
 use crate::options::{BackendOption, ModelOptions, choice};
 use crate::page::BrowserOptions;
 use crate::recording::{RecordingOptions, resolution_alone};
+use crate::remark;
+
+/// The live gaze, until it has been summed up.
+static FOLLOWED: Mutex<Option<Stream>> = Mutex::new(None);
 
 #[derive(clap::Args)]
-#[command(mut_arg("resolution", resolution_alone))]
+#[command(mut_arg("resolution", resolution_alone), mut_arg("origin", with_any_gaze))]
+#[command(mut_arg("fractions", |argument| with_any_gaze(argument).help("A plain table's or a live gaze's x and y are fractions of the screen")))]
+#[command(group(clap::ArgGroup::new("any_gaze").args(["recording", "gaze_from"])))]
 pub struct Arguments {
     /// A picture, a video, an HTML file or a URL [default: a built-in example]
     input: Option<PathBuf>,
     /// A gaze recording to replay over the input
     #[arg(long, value_name = "FILE", requires = "input")]
     recording: Option<PathBuf>,
+    /// Follow a live gaze: lines of x,y or JSON in the screen's pixels, from a named pipe, or - for standard input
+    #[arg(long, value_name = "SOURCE")]
+    gaze_from: Option<PathBuf>,
+    /// Fill the screen, with nothing but the stimulus; Esc leaves
+    #[arg(long)]
+    full_screen: bool,
+    /// Write each frame's gaze and delay to a new file, as a recording that replay reads
+    #[arg(long, value_name = "FILE.csv")]
+    log: Option<PathBuf>,
     /// How the periphery is modelled at first
     #[arg(long, default_value_t, ignore_case = true, value_parser = choice(Mode::ALL, Mode::name))]
     mode: Mode,
@@ -31,17 +51,62 @@ pub struct Arguments {
     browser: BrowserOptions,
 }
 
+fn with_any_gaze(argument: clap::Arg) -> clap::Arg {
+    argument.requires(Resettable::Reset).requires("any_gaze")
+}
+
+fn follow(source: &Path, reading: &Reading) -> Result<Stream> {
+    let origin = reading.origin.as_deref().map(str::parse).transpose().map_err(Error::msg)?;
+    let coordinates =
+        Coordinates { fractions: reading.fractions, origin: origin.unwrap_or_default() };
+    let stream = Stream::open(source, coordinates)?;
+    if source.is_file() {
+        remark(printable(format_args!(
+            "warning: {}: is a file, so only its last sample is shown; play it with --recording, or pipe it from tail -f",
+            source.display()
+        )));
+    }
+    if let Ok(mut followed) = FOLLOWED.lock() {
+        *followed = Some(stream.clone());
+    }
+    Ok(stream)
+}
+
+/// Prints a live gaze's counts and delays, once, whether the window was closed or interrupted.
+pub fn sum_up() {
+    if let Some(stream) = FOLLOWED.lock().ok().and_then(|mut followed| followed.take()) {
+        remark(format_args!("gaze: {}", stream.summary()));
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<()> {
-    let Arguments { input, recording, mode, backend, reading, model, browser } = arguments;
-    askance_viewer::run(Options {
+    let Arguments {
         input,
         recording,
-        reading: reading.reading(&model),
+        gaze_from,
+        full_screen,
+        log,
+        mode,
+        backend,
+        reading,
+        model,
+        browser,
+    } = arguments;
+    let reading = reading.reading(&model);
+    let outcome = askance_viewer::run(Options {
+        input,
+        recording,
+        gaze_from: gaze_from.map(|source| follow(&source, &reading)).transpose()?,
+        reading,
+        log,
+        full_screen,
         settings: model.settings(mode),
         geometry: model.geometry(),
         page: browser.page(),
         backend: backend.backend,
         settings_file: askance_viewer::settings_file(),
         folder: PathBuf::new(),
-    })
+    });
+    sum_up();
+    outcome
 }

@@ -3,6 +3,7 @@
 mod collect;
 mod detect;
 mod formats;
+pub mod live;
 mod options;
 mod placement;
 mod recording;

@@ -57,6 +57,7 @@ pub enum Action {
     SaveLogin,
     Calibrate,
     Panel,
+    FullScreen,
     Help,
 }
 
@@ -91,6 +92,7 @@ impl Listener {
 fn anywhere(key: Key, modifiers: Modifiers) -> Option<Action> {
     Some(match (modifiers.command && !modifiers.alt, key) {
         (_, Key::F1) => Action::Help,
+        (_, Key::F11) => Action::FullScreen,
         (_, Key::F5) | (true, Key::R) => Action::Reload,
         (_, Key::F6) | (true, Key::L) => Action::EditAddress,
         (true, Key::O) => Action::Open,

@@ -10,6 +10,7 @@ const ANYWHERE: &[(&str, &str)] = &[
     ("Ctrl+Shift+S", "Save the view as…"),
     ("Ctrl+[  Ctrl+]  F5", "Back, forward, reload"),
     ("Ctrl+plus, minus, 0", "Zoom in, out, to true size"),
+    ("F11", "Full screen, with the stimulus alone; Escape leaves"),
     ("Tab, Escape", "To the next control, back to the picture"),
 ];
 

@@ -1,4 +1,4 @@
-//! The live window: a picture, video or web page, seen with the pointer as the eye.
+//! The live window: a picture, video or web page, seen with the pointer or a tracker as the eye.
 //!
 //! Only the part on the screen is rendered, in the screen's own pixels and at the screen's own
 //! pixels per degree, so angles stay right under zoom and at any display density.
@@ -6,8 +6,11 @@
 mod action;
 mod calibration;
 mod chooser;
+mod drawn;
+mod full_screen;
 mod help;
 mod judging;
+mod log;
 mod look;
 mod marks;
 mod notices;
@@ -28,6 +31,7 @@ mod texture;
 mod theme;
 mod timeline;
 mod toolbar;
+mod tracker;
 mod viewer;
 mod welcome;
 mod window;
@@ -36,6 +40,7 @@ use std::path::PathBuf;
 
 use askance::jobs::{Geometry, Page, Reading};
 use askance::{Backend, Settings};
+use askance_gaze::live::Stream;
 
 pub use eframe::egui;
 pub use offscreen::Offscreen;
@@ -55,6 +60,11 @@ pub struct Options {
     /// A recording to replay over the input.
     pub recording: Option<PathBuf>,
     pub reading: Reading,
+    /// A live gaze, in place of the pointer.
+    pub gaze_from: Option<Stream>,
+    /// A new file, for each frame's gaze and delay.
+    pub log: Option<PathBuf>,
+    pub full_screen: bool,
     /// Where the calibration is kept.
     pub settings_file: Option<PathBuf>,
     /// Where views and recordings are saved without a dialog.

@@ -12,8 +12,9 @@ use image::RgbaImage;
 use pollster::block_on;
 
 use crate::Options;
+use crate::log::Log;
 use crate::source::{Opened, Source};
-
+use crate::tracker::Screen;
 use crate::viewer::Viewer;
 
 pub struct Offscreen {
@@ -36,6 +37,7 @@ impl Offscreen {
     /// `size` is in pixels, and `density` is pixels per point. The width is a multiple of 64.
     pub fn new(options: Options, size: [u32; 2], density: f32) -> Result<Self> {
         let opened = Opened::first(&options)?;
+        let log = options.log.as_deref().map(Log::create).transpose()?;
         let graphics = crate::window::graphics();
         let instance = block_on(graphics.wgpu_setup.new_instance());
         let exact = RendererOptions { dithering: false, ..Default::default() };
@@ -56,7 +58,7 @@ impl Offscreen {
         ctx.set_request_repaint_callback(move |request| {
             let _ = Instant::now().checked_add(request.delay).map(|due| sender.send(due));
         });
-        let viewer = Viewer::new(&ctx, state.clone(), options, opened);
+        let viewer = Viewer::new(&ctx, state.clone(), options, opened, log);
         let (start, output) = (Instant::now(), Default::default());
         Ok(Self {
             viewer,
@@ -84,6 +86,18 @@ impl Offscreen {
 
     pub fn description(&self) -> String {
         self.viewer.surface.renderer().description()
+    }
+
+    /// Puts the window's top left at `corner` of a screen of this `size`, in pixels, for a live gaze.
+    pub fn place_on_screen(&mut self, corner: [f64; 2], size: [f64; 2]) {
+        if let Some(tracker) = &mut self.viewer.tracker {
+            tracker.screen = Some(Screen { size, window_corner: Some(corner) });
+        }
+    }
+
+    /// Which sample of the live gaze is on show, from 0.
+    pub fn gaze_sample(&self) -> Option<usize> {
+        Some(self.viewer.tracker.as_ref()?.heard.gaze?.number)
     }
 
     /// When the page's frame that is on show came from the browser.

@@ -49,6 +49,16 @@ impl Source {
         }
     }
 
+    /// For a log. A page's address may hold secrets, and its title changes.
+    pub fn name(&self) -> String {
+        if let Self::Still(still) = self { still.name.clone() } else { self.stem() }
+    }
+
+    /// As [`Still::placement`]. A page's pixels are those on show.
+    pub fn placement(&self) -> ([f64; 2], [f64; 2]) {
+        if let Self::Still(still) = self { still.placement() } else { ([0.0; 2], [1.0; 2]) }
+    }
+
     pub fn stem(&self) -> String {
         match self {
             Self::Still(still) => {

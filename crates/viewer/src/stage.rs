@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use askance_model::geometry::Eye;
+use askance_model::geometry::{Eye, MAX_GAZE};
 use askance_model::units::Size;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
@@ -32,6 +32,8 @@ pub struct Stage {
     pub rect: Rect,
     /// In the window's points. It stays there as the picture scrolls, as an eye does.
     gaze: Option<Pos2>,
+    /// From a tracker. It wins over the pointer and the keys, and may lie off the stage.
+    tracked: Option<Pos2>,
     pub pinned: bool,
     /// Whether keys moved the gaze last, so that the pointer does not mark it.
     steered: bool,
@@ -69,6 +71,7 @@ impl Default for Stage {
         Self {
             rect: Rect::ZERO,
             gaze: None,
+            tracked: None,
             pinned: false,
             steered: false,
             has_pointer: false,
@@ -80,7 +83,12 @@ impl Default for Stage {
 
 impl Stage {
     fn gaze(&self) -> Pos2 {
-        self.gaze.map_or(self.rect.center(), |gaze| self.rect.clamp(gaze))
+        self.tracked.or(self.gaze).map_or(self.rect.center(), |gaze| self.rect.clamp(gaze))
+    }
+
+    /// In the window's points.
+    pub fn track(&mut self, gaze: Pos2) {
+        self.tracked = Some(gaze);
     }
 
     /// A pointer that has left the picture did so at its edge, where nobody means to look.
@@ -157,13 +165,15 @@ impl Stage {
         let rect = Rect::from_min_size(self.rect.min + corner / density, points);
         let in_pixels =
             |place: Pos2| [0, 1].map(|axis| f64::from((place - rect.min)[axis] * density));
-        let eye = Eye::new(look.settings.viewing, size, in_pixels(self.gaze()))?;
+        let gaze = in_pixels(self.tracked.unwrap_or(self.gaze()));
+        let eye =
+            Eye::new(look.settings.viewing, size, gaze.map(|it| it.clamp(-MAX_GAZE, MAX_GAZE)))?;
         Ok(Some(Scene {
             pixels,
             rect,
             eye,
             size,
-            marks_gaze: self.pinned || self.steered,
+            marks_gaze: self.pinned || self.steered || self.tracked.is_some(),
             pointer: response.hover_pos().map(in_pixels),
         }))
     }
@@ -178,7 +188,7 @@ impl Stage {
         if pins || (moved && !self.pinned && response.contains_pointer()) {
             (self.gaze, self.steered) = (pointer.or(self.gaze), false);
         }
-        self.pinned ^= pins;
+        self.pinned ^= pins && self.tracked.is_none();
         self.has_pointer = response.contains_pointer();
     }
 
@@ -213,7 +223,7 @@ impl Stage {
         still.visible(room, zoom * true_size)
     }
 
-    /// Draws the original only where it has been asked for.
+    /// The stimulus alone.
     pub fn paint(
         &self,
         ui: &Ui,
@@ -222,21 +232,23 @@ impl Stage {
         look: &Look,
         shows: Shows,
     ) -> Result<()> {
-        let original = shows != Shows::Look;
-        let painter = ui.painter_at(scene.rect.intersect(self.rect));
-        let draw = |texture: TextureId, clip: Rect| {
-            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-            painter.with_clip_rect(clip).image(texture, scene.rect, whole, Color32::WHITE);
-        };
         let seen = match look.layer {
-            _ if original => surface.original(&scene.pixels),
+            _ if shows != Shows::Look => surface.original(&scene.pixels),
             Some(layer) => surface.layer(&scene.pixels, &look.settings, layer)?,
             None => surface.simulation(&scene.pixels, &look.settings, scene.eye.gaze)?,
         };
-        draw(seen, scene.rect);
+        scene.draw(&ui.painter_at(self.rect), seen);
+        Ok(())
+    }
+
+    /// What lies over the stimulus. Draws the original only where it has been asked for.
+    pub fn mark(&self, ui: &Ui, scene: &Scene, surface: &mut Surface, look: &Look, shows: Shows) {
+        let original = shows != Shows::Look;
+        let painter = ui.painter_at(scene.rect.intersect(self.rect));
         let divider = look.split.filter(|_| !original).map(|share| scene.divider(share));
         if let Some(x) = divider {
-            draw(surface.original(&scene.pixels), scene.rect.with_max_x(x));
+            let left = painter.with_clip_rect(scene.rect.with_max_x(x));
+            scene.draw(&left, surface.original(&scene.pixels));
         }
         let marks = Marks { painter: &painter, eye: &scene.eye, size: scene.size };
         marks.overlays(look);
@@ -258,7 +270,6 @@ impl Stage {
                 name,
             );
         }
-        Ok(())
     }
 
     /// The divider's handle and the scroll bars, which a saved view leaves out.
@@ -310,6 +321,11 @@ impl Stage {
 }
 
 impl Scene {
+    fn draw(&self, painter: &egui::Painter, texture: TextureId) {
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        painter.with_clip_rect(self.rect).image(texture, self.rect, whole, Color32::WHITE);
+    }
+
     fn divider(&self, share: f32) -> f32 {
         self.rect.left() + (share * self.rect.width()).round()
     }

@@ -75,6 +75,11 @@ impl Surface {
         true
     }
 
+    /// Until what has been asked for is rendered. A GPU that fails is reported by the next render.
+    pub fn wait_for_gpu(&self) {
+        let _ = self.state.device.poll(wgpu::PollType::wait_indefinitely());
+    }
+
     pub fn original(&mut self, pixels: &Arc<RgbaImage>) -> TextureId {
         let current = self.original.take_if(|made| Arc::ptr_eq(&made.pixels, pixels));
         let made = current.unwrap_or_else(|| Made {

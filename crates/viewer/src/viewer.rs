@@ -1,17 +1,23 @@
 //! The viewer's state, and one frame of it.
 
+mod controls;
+mod live;
 mod requests;
 mod time;
+
+use std::time::Instant;
 
 use anyhow::Result;
 use askance::Backend;
 use askance::jobs::{Check, Place, Save};
 use askance_browser::StorageState;
-use eframe::egui::{self, Ui, ViewportCommand};
+use eframe::egui::{self, CursorIcon, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use crate::calibration::{self, Outcome};
+use crate::full_screen::FullScreen;
 use crate::judging::Judging;
+use crate::log::Log;
 use crate::look::Look;
 use crate::notices::Notices;
 use crate::player::Player;
@@ -23,7 +29,8 @@ use crate::stored::{self, Calibration};
 use crate::surface::Surface;
 use crate::timeline::Timeline;
 use crate::toolbar::Toolbar;
-use crate::{Options, help, panel, saving, status, theme, welcome};
+use crate::tracker::Tracker;
+use crate::{Options, help, saving, theme};
 
 enum Dialog {
     Help,
@@ -42,6 +49,11 @@ pub struct Viewer {
     player: Option<Player>,
     replay: Option<Replay>,
     recorder: Option<Recorder>,
+    pub tracker: Option<Tracker>,
+    log: Option<Log>,
+    /// Of its failure.
+    has_told_of_log: bool,
+    full_screen: FullScreen,
     toolbar: Toolbar,
     notices: Notices,
     panel_shown: bool,
@@ -65,6 +77,7 @@ impl Viewer {
         state: RenderState,
         options: Options,
         opened: Vec<Opened>,
+        log: Option<Log>,
     ) -> Self {
         theme::install(ctx);
         let mut viewer = Self {
@@ -78,6 +91,10 @@ impl Viewer {
             player: None,
             replay: None,
             recorder: None,
+            tracker: options.gaze_from.clone().map(|stream| Tracker::new(ctx, stream)),
+            log,
+            has_told_of_log: false,
+            full_screen: FullScreen::new(options.full_screen),
             toolbar: Toolbar::default(),
             notices: Notices::default(),
             panel_shown: true,
@@ -100,7 +117,7 @@ impl Viewer {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        let ctx = &ui.ctx().clone();
+        let (ctx, began) = (&ui.ctx().clone(), Instant::now());
         self.catch_up(ctx);
         let original = self.take_input(ctx);
 
@@ -108,51 +125,7 @@ impl Viewer {
             self.look.settings.viewing = calibration::viewing(ctx, self.calibration);
         }
 
-        let mut actions = Vec::new();
-        let toolbar = egui::Panel::top("toolbar").frame(theme::bar(ui, 8));
-        let entered = toolbar
-            .show(ui, |ui| self.toolbar.show(ui, &self.source, self.panel_shown, &mut actions));
-        if let Some(text) = entered.inner {
-            self.open(ctx, move |options| Opened::text(&text, options));
-        }
-        if self.is_first_run && welcome::show(ui) {
-            self.store("the welcome will be shown again");
-            ctx.request_repaint();
-        }
-        // Its room is taken now, and filled when this frame's figures are known.
-        let status = egui::Panel::bottom("status").frame(theme::bar(ui, 2)).exact_size(28.0);
-        let status = status.show(ui, |ui| ui.max_rect()).inner;
-        if self.panel_shown {
-            let panel = egui::Panel::right("controls").frame(theme::bar(ui, 4));
-            panel.exact_size(panel::WIDTH).resizable(false).show(ui, |ui| {
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    let screen = match (&self.replay, self.calibration) {
-                        (Some(_), _) => "The participant's, at this zoom",
-                        (None, Some(_)) => "Measured with a card and a distance",
-                        (None, None) => "Assumed: a laptop at 50 cm",
-                    };
-                    let state = panel::State {
-                        is_pinned: self.stage.pinned,
-                        is_recording: self.recorder.is_some(),
-                        device: self.options.geometry.display,
-                        is_dark: matches!(self.source, Source::Page(_))
-                            .then_some(self.options.page.dark),
-                        screen,
-                        judging: &self.judging,
-                    };
-                    panel::show(ui, &mut self.look, &state, &mut actions);
-                });
-            });
-        }
-        if let Some(timeline) = &mut self.timeline {
-            let bar = egui::Panel::bottom("timeline").frame(theme::bar(ui, 6)).exact_size(38.0);
-            bar.show(ui, |ui| timeline.show(ui, self.replay.as_ref(), &mut actions));
-        }
-        for action in actions {
-            self.perform(ctx, action);
-            ctx.request_repaint();
-        }
-
+        let readout = (!self.full_screen.is_on).then(|| self.show_controls(ui));
         self.follow_clock(ctx);
         let is_saving = self.save_wanted.is_some();
         let centre = egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(theme::STAGE));
@@ -166,48 +139,53 @@ impl Viewer {
                 }
                 None
             });
-        let mut readout = ui.new_child(egui::UiBuilder::new().max_rect(status));
-        let settings = &self.look.settings;
-        status::show(
-            &mut readout,
-            scene.as_ref(),
-            settings,
-            &self.stage,
-            &self.surface,
-            self.activity(ctx),
-        );
+        if let Some(scene) = &scene {
+            self.account_for(ui, scene, began);
+        }
+        match readout {
+            Some(readout) => self.show_readout(ui, readout, scene.as_ref()),
+            None => self.show_live_tag(ui),
+        }
+        if self.full_screen.is_on && ctx.memory(|memory| memory.top_modal_layer().is_none()) {
+            ctx.set_cursor_icon(CursorIcon::None);
+        }
         if !is_saving {
-            self.notices.show(ctx, self.stage.rect);
+            // In full screen they wait, unless there is no stimulus and they may say why.
+            if !self.full_screen.is_on || scene.is_none() {
+                self.notices.show(ctx, self.stage.rect);
+            }
             self.show_dialogs(ctx);
         }
     }
 
     fn show_stage(&mut self, ui: &mut Ui, original: bool) -> Result<Option<Scene>> {
         let (true_size, save_wanted) = (self.true_size(ui.ctx())?, self.save_wanted.take());
+        self.follow_tracker(ui);
         let Some(mut scene) = self.stage.arrange(ui, &mut self.source, &self.look, true_size)?
         else {
             return Ok(None);
         };
         self.direct_gaze(&mut scene)?;
+        let has_marks = !self.full_screen.is_on;
         let shows = match self.judging.map {
             _ if original => Shows::Original,
-            Some(_) => Shows::UnderMap,
-            None => Shows::Look,
+            Some(_) if has_marks => Shows::UnderMap,
+            _ => Shows::Look,
         };
         self.stage.paint(ui, &scene, &mut self.surface, &self.look, shows)?;
-        if !original {
-            let placement = if let Source::Still(still) = &self.source {
-                still.placement()
-            } else {
-                ([0.0; 2], [1.0; 2])
-            };
-            self.judging.show(ui, &scene, &self.look.settings, placement)?;
+        if has_marks {
+            self.stage.mark(ui, &scene, &mut self.surface, &self.look, shows);
+        }
+        if has_marks && !original {
+            self.judging.show(ui, &scene, &self.look.settings, self.source.placement())?;
         }
         if let Some(with_dialog) = self.report_wanted.take() {
             self.save_report(ui.ctx(), &scene, with_dialog);
         }
         let Some(with_dialog) = save_wanted else {
-            self.stage.handles(ui, &scene, &mut self.source, &mut self.look, true_size);
+            if has_marks {
+                self.stage.handles(ui, &scene, &mut self.source, &mut self.look, true_size);
+            }
             return Ok(Some(scene));
         };
         let look = &self.look;
@@ -215,14 +193,13 @@ impl Viewer {
         (job.backend, job.settings) = (self.surface.renderer().backend(), look.settings.clone());
         job.display = self.options.geometry.display;
         job.gazes = vec![scene.eye.gaze];
-        job.overlay = original
-            || look.rings
+        let is_marked = look.rings
             || look.cells
             || look.split.is_some()
-            || look.layer.is_some()
             || self.judging.map.is_some()
             || self.judging.has_target()
             || scene.marks_gaze;
+        job.overlay = original || look.layer.is_some() || (has_marks && is_marked);
         let request = saving::Request {
             rect: scene.rect.intersect(self.stage.rect),
             job,
@@ -279,24 +256,8 @@ impl Viewer {
         Ok((per_pixel * if matches!(self.source, Source::Page(_)) { scale } else { 1.0 }) as f32)
     }
 
-    fn activity(&self, ctx: &egui::Context) -> &'static str {
-        match &self.source {
-            _ if ctx.input(|input| !input.raw.hovered_files.is_empty()) => "Drop it to open it",
-            _ if self.opening.is_some() => "Opening…",
-            _ if self.judging.is_choosing => "Drag a box round the target, or click it",
-            _ if self.recorder.is_some() => "Recording the gaze. T stops and saves",
-            _ if self.replay.is_some() => "Space plays. J and K step through the fixations",
-            Source::Page(page) if page.loading => "Loading…",
-            Source::Page(_) if self.stage.pinned => "Look at the cross. Alt+click lets it go",
-            Source::Page(_) => {
-                "The pointer is the eye. Alt+click pins it. Hold Alt+O for the original"
-            }
-            Source::Still(_) if self.stage.pinned => "Look at the cross. A click lets it go",
-            Source::Still(_) => "The pointer is the eye. A click pins it. Hold O for the original",
-        }
-    }
-
     fn catch_up(&mut self, ctx: &egui::Context) {
+        self.full_screen.catch_up(ctx);
         match finished(&mut self.opening) {
             Some(Ok(opened)) => {
                 self.notices.clear();
@@ -309,6 +270,12 @@ impl Viewer {
             Some(Ok(saved)) => saved.announce(&mut self.notices),
             Some(Err(problem)) => self.notices.problem(problem),
             None => {}
+        }
+        if !self.has_told_of_log
+            && let Some(failure) = self.log.as_ref().and_then(Log::failure)
+        {
+            self.notices.problem(failure);
+            self.has_told_of_log = true;
         }
         if let Source::Page(page) = &mut self.source {
             page.catch_up(ctx, &mut self.notices);

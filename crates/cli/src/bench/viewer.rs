@@ -1,9 +1,12 @@
 //! The viewer's delays: from an event to the GPU having drawn the whole window, off screen.
 
+use std::io::Write;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use askance::Backend;
+use askance_gaze::live::{Coordinates, Stream};
 use askance_model::units::Size;
 use askance_viewer::egui::{Event, vec2};
 use askance_viewer::{Offscreen, Options};
@@ -15,6 +18,9 @@ use super::{FULL_HD, Timing, ULTRA_HD, WARM_UP, pictures};
 use crate::remark;
 
 const PATIENCE: Duration = Duration::from_secs(30);
+
+/// 2 kHz, as the fastest trackers have.
+const SAMPLE_PERIOD: Duration = Duration::from_micros(500);
 
 /// Each key moves all of its text.
 const PAGE: &str =
@@ -61,6 +67,7 @@ pub fn measure(backend: Backend, seconds: Duration) -> Result<Delays> {
         delays.device = window.description();
         add("a page's frame, decoded and drawn", decoded_frames(&mut window, density, seconds)?);
         add("pointer to frame", pointer_moves(&mut window, seconds)?);
+        add("gaze sample to frame", gaze_samples(backend, size, density, seconds)?);
         match askance_browser::find() {
             Ok(_) => {
                 let (whole, own) =
@@ -94,6 +101,47 @@ fn pointer_moves(window: &mut Offscreen, seconds: Duration) -> Result<Vec<f64>> 
         window.frame(vec![Event::PointerMoved(place)])?;
         window.draw().map(|()| ms_since(start))
     })
+}
+
+/// From the writing of a sample to a pipe, in full screen and full of text.
+fn gaze_samples(backend: Backend, size: Size, density: f32, seconds: Duration) -> Result<Vec<f64>> {
+    let (reader, writer) = std::io::pipe()?;
+    let stream = Stream::new(reader, Coordinates { fractions: true, ..Coordinates::default() });
+    let options =
+        Options { backend, gaze_from: Some(stream), full_screen: true, ..Options::default() };
+    let [width, height] = [size.width as u32, size.height as u32];
+    let mut window = Offscreen::new(options, [width, height], density)?;
+    let text = RgbaImage::from_raw(width, height, pictures::page(size));
+    window.show_page_frame(text.context("the page has another size")?);
+    window.frame(Vec::new())?;
+
+    let (sender, written) = mpsc::channel();
+    std::thread::spawn(move || write_samples(writer, &sender));
+    let (mut written, mut shown) = (written.into_iter().enumerate(), None);
+    repeat(seconds, |_| {
+        while window.gaze_sample() == shown {
+            ensure!(window.wait_for_wake(PATIENCE), "no gaze sample arrived");
+            window.frame(Vec::new())?;
+        }
+        window.draw()?;
+        let drawn = Instant::now();
+        shown = window.gaze_sample();
+        let sample = written.find(|&(number, _)| Some(number) == shown);
+        Ok((drawn - sample.context("the gaze samples stopped")?.1).as_secs_f64() * 1000.0)
+    })
+}
+
+/// Says when it wrote each, until nobody listens.
+fn write_samples(mut pipe: impl Write, written: &mpsc::Sender<Instant>) {
+    let start = Instant::now();
+    for number in 0_u32.. {
+        std::thread::sleep((SAMPLE_PERIOD * number).saturating_sub(start.elapsed()));
+        let wander = |speed: f64| 0.5 + 0.35 * (speed * f64::from(number)).sin();
+        let line = format!("{:.4},{:.4}\n", wander(0.07), wander(0.11));
+        if written.send(Instant::now()).is_err() || pipe.write_all(line.as_bytes()).is_err() {
+            return;
+        }
+    }
 }
 
 /// askance's share of a page's change, where there may be no browser to send the frames.

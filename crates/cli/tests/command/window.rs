@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,9 @@ const STRIPES: &str = "background: linear-gradient(90deg, #000 1px, #fff 0) 0 0 
 
 /// Points from the window's top to the stage's.
 const TOOLBAR: u32 = 42;
+
+/// Round the picture.
+const STAGE: Rgb<u8> = Rgb([18; 3]);
 
 struct Desktop {
     folder: Folder,
@@ -76,9 +79,11 @@ impl Desktop {
             .env("XDG_CONFIG_HOME", self.folder.path("config"))
             .env("ASKANCE_BROWSER", self.browser.program())
             .envs(environment.iter().copied())
+            .stdin(Stdio::piped())
             .stderr(fs::File::create(self.folder.path("stderr")).unwrap());
         self.viewer = Some(command.spawn().unwrap());
-        self.until("the window", |screen| screen[(4, 4)] == Rgb([29; 3]));
+        let corner = if arguments.contains("--full-screen") { STAGE } else { Rgb([29; 3]) };
+        self.until("the window", |screen| screen[(4, 4)] == corner);
         self.xdotool("search --onlyvisible --name askance windowfocus --sync");
     }
 
@@ -176,6 +181,45 @@ fn a_picture_is_sharp_at_the_pointer_on_each_back_end() {
         assert!(saved.dimensions() == (1000, 700) && step(690) == 255 && step(100) < 4);
         assert!(!desktop.said().contains("error:"), "{}", desktop.said());
     }
+}
+
+#[test]
+fn a_live_gaze_is_followed_on_the_screen_logged_and_summed_up() {
+    let mut desktop = Desktop::new(1);
+    let stripes = RgbImage::from_fn(600, 100, |x, _| Rgb([(x % 2 * 255) as u8; 3]));
+    stripes.save(desktop.folder.path("stripes.png")).unwrap();
+    desktop.view("stripes.png --mode mip --gaze-from - --full-screen --log log.csv", &[]);
+    let mut tracker = desktop.viewer.as_mut().unwrap().stdin.take().unwrap();
+    let is_sharp_only_at = |screen: &RgbImage, sharp: u32, blurred: u32, y: u32| {
+        let step = |x| screen[(x, y)][1].abs_diff(screen[(x + 1, y)][1]);
+        step(sharp) == 255 && step(blurred) < 4 && screen[(blurred, y)] != STAGE
+    };
+    tracker.write_all(b"oops\n950,430\n").unwrap();
+    desktop.until("stripes at the gaze", |screen| is_sharp_only_at(screen, 950, 450, 430));
+
+    // In a window that is not at the screen's corner, the picture's own is at 460,479.
+    desktop.xdotool("key Escape");
+    desktop.until("the toolbar", |screen| screen[(4, 4)] != STAGE);
+    desktop.xdotool("search --onlyvisible --name askance windowmove --sync 200 106");
+    tracker.write_all(b"{\"x\": 500, \"y\": 529}\n").unwrap();
+    desktop.until("stripes at the new gaze", |screen| is_sharp_only_at(screen, 500, 1000, 529));
+    let log = || fs::read_to_string(desktop.folder.path("log.csv")).unwrap();
+    eventually("both are logged", || {
+        [",550.00,50.00,", ",40.00,50.00,"].iter().all(|gaze| log().contains(gaze))
+            && log().len() > 2000
+    });
+
+    // As on a full disk. What it says on stderr is shorter than the log.
+    let id = desktop.viewer.as_ref().unwrap().id().to_string();
+    let limit = format!("--fsize={}", log().len() + 10);
+    assert!(Command::new("prlimit").args(["--pid", &id, &limit]).status().unwrap().success());
+    eventually("the log's end is reported", || desktop.said().contains("log.csv: the log stops"));
+    assert!(log().ends_with("\"stripes.png\"\n"));
+    signal("INT", &id);
+    desktop.viewer.as_mut().unwrap().wait().unwrap();
+    let said = desktop.said();
+    assert!(said.contains("gaze: 2 samples, 0 lost, 1 bad line; delay"), "{said}");
+    desktop.folder.run("replay stripes.png --recording log.csv --mode mip --fps 1 -o seen.gif");
 }
 
 #[test]
@@ -298,7 +342,13 @@ fn without_file_dialogs_it_says_so_and_a_login_is_saved_for_its_owner_alone() {
 fn a_bad_input_or_no_desktop_is_an_error() {
     let folder = Folder::new();
     folder.fails("view gone.png", "gone.png: cannot be read");
-    let ran =
-        folder.finish(Folder::command("view").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    folder.fails("view --gaze-from gone", "gone: gaze cannot be read");
+    folder.fails("view page.png --gaze-from - --recording a.csv", "cannot be used with");
+    folder.fails("view --fractions", "--gaze-from");
+    folder.fails("view --gaze-from - --fractions --origin centre --log page.png", "already exists");
+    let ran = folder.finish(
+        Folder::command("view --log log.csv").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"),
+    );
     assert!(!ran.succeeded && ran.err.contains("the window cannot be opened"), "{}", ran.err);
+    assert_eq!(folder.listing(""), ["page.png"]);
 }

@@ -13,7 +13,7 @@ use crate::table::{Clock, Place, Row, Table};
 use crate::{Eye, Fixation, Options, Origin, Recording, Result, Role, Trial, counted};
 
 /// Trackers write one of these as both x and y when they lose the eyes.
-const LOST_CODES: [f64; 7] = [0.0, -1.0, -999.0, -9999.0, 9999.0, 32767.0, -32768.0];
+pub const LOST_CODES: [f64; 7] = [0.0, -1.0, -999.0, -9999.0, 9999.0, 32767.0, -32768.0];
 /// The units are judged from this many rows.
 const ROWS_OF_EVIDENCE: usize = 1000;
 

@@ -2,6 +2,7 @@
 
 mod cases;
 mod choices;
+mod live;
 mod placing;
 mod plain;
 mod properties;

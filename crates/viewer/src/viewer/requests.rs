@@ -3,7 +3,7 @@
 use anyhow::Result;
 use askance::internal::emulation;
 use askance_browser::{Command, StorageState};
-use eframe::egui::{self, Event, Key};
+use eframe::egui::{self, Event, Key, Modifiers};
 
 use super::{Dialog, Viewer};
 use crate::action::{self, Action, Listener};
@@ -85,6 +85,11 @@ impl Viewer {
         if self.dialog.is_some() || page.is_some_and(|page| page.has_dialog()) {
             return false;
         }
+        if self.full_screen.is_on
+            && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape))
+        {
+            self.full_screen.set(ctx, false);
+        }
         let mut listener = match ctx.memory(|memory| memory.focused()) {
             _ if ctx.text_edit_focused() => Listener::TextField,
             Some(id) if id != stage::id() => Listener::Control,
@@ -119,7 +124,10 @@ impl Viewer {
         match (action, &mut self.source) {
             (Action::Open, _) => self.opening = Some(source::by_dialog(ctx, self.options.clone())),
             (Action::Save | Action::SaveAs, _) => self.save_wanted = Some(action == Action::SaveAs),
-            (Action::EditAddress, _) => self.toolbar.edit_address(),
+            (Action::EditAddress, _) => {
+                self.full_screen.set(ctx, false);
+                self.toolbar.edit_address();
+            }
             (Action::Back | Action::Forward | Action::Reload, Source::Page(page)) => {
                 self.notices.clear();
                 page.send(match action {
@@ -156,6 +164,9 @@ impl Viewer {
                 self.rewind();
             }
             (Action::Record, _) => self.toggle_recorder(),
+            (Action::Pin, _) if self.tracker.is_some() => {
+                self.notices.news("A live gaze cannot be pinned")
+            }
             (Action::Pin, _) => self.stage.toggle_pin(),
             (Action::Device(device), _) => {
                 (self.options.geometry.display, self.stage.wanted_zoom) = (device, None);
@@ -193,6 +204,7 @@ impl Viewer {
             (Action::NextMap, _) => self.judging.next_map(),
             (Action::SaveReport(with_dialog), _) => self.report_wanted = Some(with_dialog),
             (Action::Panel, _) => self.panel_shown ^= true,
+            (Action::FullScreen, _) => self.full_screen.set(ctx, !self.full_screen.is_on),
             (Action::Help, _) => self.dialog = Some(Dialog::Help),
             (Action::Calibrate, _) => {
                 self.dialog =

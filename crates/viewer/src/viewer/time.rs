@@ -1,6 +1,6 @@
 //! What changes with time: a video, a recording that is replayed, and one that is being made.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use askance::Viewing;
 use askance_gaze::Recording;
 use askance_model::geometry::{Eye, MAX_GAZE};
@@ -41,6 +41,10 @@ impl Viewer {
     }
 
     pub(super) fn open_recording(&mut self, recording: Recording, trial: usize) -> Result<()> {
+        ensure!(
+            self.tracker.is_none(),
+            "a recording cannot be replayed while the gaze is live; start without --gaze-from"
+        );
         self.stop_recorder();
         let replay = Replay::new(recording, trial, self.still()?, &self.options)?;
         replay.recording.warnings.iter().for_each(|warning| self.notices.problem(warning));

@@ -5,6 +5,7 @@ mod files;
 mod first_run;
 mod geometry;
 mod judging;
+mod live;
 mod looking;
 mod pages;
 mod rig;
