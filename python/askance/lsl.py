@@ -14,11 +14,14 @@ import math
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
+
+if TYPE_CHECKING:
+    from pylsl import StreamInfo, StreamInlet
 
 __all__: list[str] = []
 
@@ -144,8 +147,8 @@ def _announce(name: str, channels: list[_Channel], layout: _Layout) -> None:
         _say("warning: its positions may be in a scene camera's picture; map them to the screen")
 
 
-def _choose(streams: list[Any], name: str | None) -> Any:
-    def listed(some: list[Any]) -> str:
+def _choose(streams: list[StreamInfo], name: str | None) -> StreamInfo:
+    def listed(some: list[StreamInfo]) -> str:
         return ", ".join(sorted(f"{it.name()!r} ({it.type()}, on {it.hostname()})" for it in some))
 
     gazes = [it for it in streams if it.type().casefold() == "gaze"]
@@ -164,8 +167,20 @@ def _choose(streams: list[Any], name: str | None) -> Any:
     )
 
 
-def _relay(pylsl: Any, inlet: Any, layout: _Layout) -> None:
+def _clock_offset_s(inlet: StreamInlet, patience_s: float) -> float:
+    """From the source's clock to ours. NaN while they have not been compared."""
+    from pylsl.util import TimeoutError as NoAnswer
+
+    try:
+        return float(inlet.time_correction(patience_s))
+    except NoAnswer:
+        return math.nan
+
+
+def _relay(inlet: StreamInlet, layout: _Layout, clock: Callable[[], float]) -> None:
     """Prints the newest sample each time that there are any, for ever."""
+    # Only the first comparison takes time, and no sample should wait for it.
+    _clock_offset_s(inlet, _CONNECT_S)
     has_doubted_clock = False
     while True:
         sample, stamp = inlet.pull_sample(timeout=_SILENCE_S)
@@ -176,12 +191,12 @@ def _relay(pylsl: Any, inlet: Any, layout: _Layout) -> None:
             sample, stamp = newer
         x, y = layout.position(sample) or (None, None)
         line = {"x": x, "y": y}
-        age_ms = 1000 * (pylsl.local_clock() - stamp - inlet.time_correction(_CONNECT_S))
+        age_ms = 1000 * (clock() - stamp - _clock_offset_s(inlet, 0.0))
         if _LIKELY_AGES_MS[0] <= age_ms <= _LIKELY_AGES_MS[1]:
             line["age_ms"] = round(max(age_ms, 0.0), 3)
         elif not has_doubted_clock:
             has_doubted_clock = True
-            _say("warning: its time stamps are not by LSL's clock, so ages are left out")
+            _say("warning: ages are left out while its time stamps do not fit LSL's clock")
         print(json.dumps(line), flush=True)
 
 
@@ -203,15 +218,12 @@ def _follow(name: str | None, given: list[str] | None, wait_s: float) -> None:
         channels = _channels(inlet.info(_CONNECT_S).as_xml(), stream.channel_count())
         layout = _layout(channels, given)
         _announce(stream.name(), channels, layout)
-        # Only the first comparison of the clocks takes time, and no sample should wait for it.
-        inlet.time_correction(_CONNECT_S)
-        _relay(pylsl, inlet, layout)
+        _relay(inlet, layout, pylsl.local_clock)
     except LostError as error:
         raise _Problem(f"{stream.name()!r} has gone; start it and this again") from error
     except NoAnswer as error:
-        raise _Problem(
-            f"{stream.name()!r} does not answer; let LSL through the firewall of {stream.hostname()}"
-        ) from error
+        remedy = f"let LSL through the firewall of {stream.hostname()}"
+        raise _Problem(f"{stream.name()!r} does not answer; {remedy}") from error
 
 
 def _two_names(text: str) -> list[str]:

@@ -28,7 +28,8 @@ SessionID = {uuid.uuid4()}
 [tuning]
 MulticastMinRTT = 0.05
 UnicastMinRTT = 0.05
-TimeProbeCount = 2
+TimeProbeCount = 4
+TimeUpdateMinProbes = 1
 TimeProbeInterval = 0.01
 [log]
 level = -3
@@ -118,7 +119,7 @@ def test_each_eyes_channels_are_found_and_the_newest_sample_wins(bridge):
 
     process.stdout.close()
     code, said = ending(process)
-    assert code == 0 and "following 'eyes'" in said and "not by LSL's clock" in said
+    assert code == 0 and "following 'eyes'" in said and "ages are left out" in said
 
 
 def test_streams_and_channels_are_chosen(bridge, tmp_path):

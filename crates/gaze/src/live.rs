@@ -88,7 +88,9 @@ impl Stream {
 
     /// Counts a frame that has just shown `sample` for the first time.
     pub fn count_delay(&self, sample: &Sample) {
-        self.shared().delays.add(sample.age_ms());
+        let mut shared = self.shared();
+        shared.delays.add(sample.age_ms());
+        shared.heard.shown = Some(sample.number);
     }
 
     /// The counts and the delays so far, in words.

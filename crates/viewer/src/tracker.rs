@@ -23,8 +23,6 @@ pub struct Tracker {
     /// As of this frame.
     pub heard: Heard,
     pub state: State,
-    /// Whether no earlier frame had this sample.
-    pub is_new: bool,
     /// Without one, the window is taken to fill it.
     pub screen: Option<Screen>,
     /// What has gone to stderr.
@@ -36,14 +34,12 @@ impl Tracker {
         let ctx = ctx.clone();
         stream.on_news(move || ctx.request_repaint_after(AT_ONCE));
         let (heard, state) = (Heard::default(), State::Waiting);
-        Self { stream, heard, state, is_new: false, screen: None, told: Vec::new() }
+        Self { stream, heard, state, screen: None, told: Vec::new() }
     }
 
     /// Takes the newest sample, and gives the gaze in the window's points.
     pub fn catch_up(&mut self, ctx: &egui::Context) -> Option<Pos2> {
-        let number = |heard: &Heard| heard.gaze.map(|sample| sample.number);
-        let before = std::mem::replace(&mut self.heard, self.stream.take());
-        self.is_new = number(&before) != number(&self.heard);
+        self.heard = self.stream.take();
         // Asked first, so that a stall cannot begin between the two and go unseen.
         if let Some(patience) = self.heard.patience() {
             ctx.request_repaint_after(patience);

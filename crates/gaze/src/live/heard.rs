@@ -51,6 +51,8 @@ pub struct Heard {
     pub samples: usize,
     pub lost: usize,
     pub bad_lines: usize,
+    /// The number of the last sample that a frame showed.
+    pub(super) shown: Option<usize>,
     coordinates: Coordinates,
     last_arrival: Option<Instant>,
     /// Of the positions, those small enough to be fractions.
@@ -133,6 +135,11 @@ impl Heard {
     /// The gaze, in pixels from the top left of a screen of this size.
     pub fn on_screen(&self, screen: [f64; 2]) -> Option<[f64; 2]> {
         self.gaze.map(|sample| self.coordinates.on_screen(sample.position, screen))
+    }
+
+    /// The gaze, if no frame has shown it yet.
+    pub fn unshown(&self) -> Option<Sample> {
+        self.gaze.filter(|sample| Some(sample.number) != self.shown)
     }
 
     /// How much longer it may be silent before it has stalled. `None` unless samples are coming.

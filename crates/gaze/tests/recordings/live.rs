@@ -68,7 +68,7 @@ fn live_blinks_and_bad_lines_are_counted_and_hold_the_gaze() {
         assert_eq!(after_one(line), (Some([7.0, 8.0]), [2, 1, 0]), "{line:?}");
     }
     let bad =
-        "512|1,2,3|512,5,300,5|0,5 0,25|1,234;500|512,300;|1;2;3|1 2 3|x,y|ready|5px,6px|{|[]";
+        "512|1,2,3|512,5,300,5|0,5 0,25|1,234;500|512,300;|1;2;3|1 2 3|x,y|ready|5px,6px|{|[5]";
     let in_json = [r#"{"x": 1}"#, r#"{"x": [1], "y": 2}"#, r#"{"x": 1, "y": 2, "age_ms": "old"}"#];
     let endless = format!("1,2{}3,4", " ".repeat(100_000));
     for line in bad.split('|').chain(in_json).chain([endless.as_str()]) {

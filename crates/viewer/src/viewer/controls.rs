@@ -24,7 +24,7 @@ impl Viewer {
         if let Some(text) = entered.inner {
             self.open(ctx, move |options| Opened::text(&text, options));
         }
-        if self.is_first_run && welcome::show(ui) {
+        if self.is_first_run && self.tracker.is_none() && welcome::show(ui) {
             self.store("the welcome will be shown again");
             ctx.request_repaint();
         }

@@ -28,7 +28,7 @@ impl Viewer {
     pub(super) fn account_for(&self, ui: &Ui, scene: &Scene, began: Instant) {
         let log = self.log.clone().filter(|log| log.failure().is_none());
         let tracker = self.tracker.as_ref();
-        let stream = tracker.filter(|it| it.is_new).map(|it| it.stream.clone());
+        let stream = tracker.filter(|it| it.heard.unshown().is_some()).map(|it| it.stream.clone());
         if log.is_none() && stream.is_none() {
             return;
         }
@@ -51,7 +51,7 @@ impl Viewer {
         let (corner, magnification) = self.source.placement();
         let gaze = [0, 1].map(|axis| (scene.eye.gaze[axis] + corner[axis]) / magnification[axis]);
         let state = match &self.tracker {
-            Some(Tracker { is_new: true, .. }) => "new",
+            Some(tracker) if tracker.heard.unshown().is_some() => "new",
             Some(Tracker { state: State::Live, .. }) => "held",
             Some(tracker) => tracker.state.name(),
             None if self.replay.is_some() => "replay",
