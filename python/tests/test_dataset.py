@@ -99,23 +99,32 @@ def test_bad_files_are_listed_and_a_rerun_skips_what_is_done(cluster, tmp_path):
     (source / "cut.png").write_bytes((source / "a.png").read_bytes()[:200])
     (source / "notes.txt").write_text("no picture")
     arguments = [sys.executable, "-m", "askance.dataset", source, out, "--address", cluster.address]
+    field = tmp_path / "patient-17.csv"
+    field.write_text("x,y,loss\n-3,3,12.25\n3,-3,0\n")
+    arguments += ["--observer", "protanopia", "--observer", field]
     ran = subprocess.run([*arguments, "--gaze", "5,6"], capture_output=True, text=True, check=False)
     assert ran.returncode == 1 and "3 rendered, 0 skipped, 1 failed" in ran.stdout, ran.stderr
     assert sorted(files(out)) == ["a.JPG.png", "a.png.png", MANIFEST, "deep/b@2x.png"]
     assert "cut short" in json.loads((out / MANIFEST).read_text())["failed"]["cut.png"]
     said = record(out / "deep/b@2x.png")
     assert (said["gazes"], said["settings"]["viewing"]) == ([[5, 6]], {"ppd": 90})
+    assert said["observer"] == "protanopia+measured-field"
+    assert not any(word in (out / MANIFEST).read_text() for word in ("patient", "12.25"))
 
     fill(source, ["cut.png"])
     (out / ".askance-left").write_text("half a picture")
     (out / "a.png.png").write_text("not to be touched")
-    report = foveate(source, out, gaze=(5, 6), address=cluster.address)
+    observer = [field, "protanopia"]
+    report = foveate(source, out, gaze=(5, 6), observer=observer, address=cluster.address)
     assert (report.rendered, report.skipped, report.failed) == (1, 3, {})
     assert (out / "a.png.png").read_text() == "not to be touched" and ".askance-left" not in files(
         out
     )
     with pytest.raises(ValueError, match="another destination"):
-        foveate(source, out, gaze=(5, 6), mode="mip")
+        foveate(source, out, gaze=(5, 6), mode="bands", observer=observer)
+    field.write_text("x,y,loss\n-3,3,20\n3,-3,0\n")
+    with pytest.raises(ValueError, match="another destination"):
+        foveate(source, out, gaze=(5, 6), observer=observer)
 
 
 def test_a_set_begun_with_another_model_is_redone_only_when_asked(cluster, tmp_path):

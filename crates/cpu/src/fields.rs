@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use askance_model::csf::Channel;
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::plan::FieldsPlan;
@@ -46,9 +47,9 @@ impl Survey {
         let mut marks = Marks::new(plan.marks, size);
         marks.find(cpu.level, picture, &Laps::unheard());
         let contrast = |cell| {
-            marks
-                .get(cell)
-                .map_or(0.0, |mark| rms_contrast(&picture, mark.enlarged(plan.marks.level)))
+            marks.get(cell).map_or(0.0, |mark| {
+                rms_contrast(&picture, Channel::Achromatic, mark.enlarged(plan.marks.level))
+            })
         };
         let contrasts = (0..marks.grid.area()).into_par_iter().map(contrast).collect();
         Self {

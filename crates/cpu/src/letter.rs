@@ -2,6 +2,7 @@
 
 use askance_model::colour::{GLARE, decode_srgb, to_opponent};
 use askance_model::crowding::{LEGIBLE_CONTRAST, NEIGHBOURS};
+use askance_model::csf::Channel;
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::marks::STEP_UNIT;
@@ -20,14 +21,21 @@ pub struct Letter {
     plan: MarksPlan,
     mark: Mark,
     neighbours: [Option<Mark>; NEIGHBOURS],
-    /// RMS, of luminance.
+    channel: Channel,
+    /// RMS, in that channel.
     pub contrast: f32,
 }
 
 impl Letter {
     pub(crate) fn new(marks: &Marks, cell: usize, mark: Mark, contrast: f32) -> Self {
         let mut neighbours = marks.neighbours_of(cell);
-        Self { plan: marks.plan, mark, neighbours: [(); _].map(|()| neighbours.next()), contrast }
+        Self {
+            plan: marks.plan,
+            mark,
+            neighbours: [(); _].map(|()| neighbours.next()),
+            channel: Channel::Achromatic,
+            contrast,
+        }
     }
 
     /// The picture's marks, but for those that lie inside another.
@@ -36,7 +44,12 @@ impl Letter {
         marks.find(cpu.level, picture, &Laps::unheard());
         let letter = |cell| {
             let mark = marks.get(cell).filter(|_| marks.is_exposed(cell))?;
-            Some(Self::new(&marks, cell, mark, rms_contrast(&picture, mark.enlarged(plan.level))))
+            Some(Self::new(
+                &marks,
+                cell,
+                mark,
+                rms_contrast(&picture, Channel::Achromatic, mark.enlarged(plan.level)),
+            ))
         };
         (0..marks.grid.area()).into_par_iter().filter_map(letter).collect()
     }
@@ -51,9 +64,17 @@ impl Letter {
         self.mark.step as u32 * STEP_UNIT
     }
 
+    /// As one that differs from its ground in this channel. Its contrast must then be measured anew.
+    pub fn told_by(self, channel: Channel) -> Self {
+        Self { channel, ..self }
+    }
+
     /// With its contrast as it is in another picture of the same things.
     pub fn measured_in(self, picture: &Frame) -> Self {
-        Self { contrast: rms_contrast(picture, self.mark.enlarged(self.plan.level)), ..self }
+        Self {
+            contrast: rms_contrast(picture, self.channel, self.mark.enlarged(self.plan.level)),
+            ..self
+        }
     }
 
     pub fn standing(&self, FieldsPlan { field, .. }: &FieldsPlan, eye: &Eye) -> Standing {
@@ -84,7 +105,8 @@ impl Letter {
 
     /// From 0 to 1. Its legibility is this times [`Standing::clear`].
     pub fn strong_enough(&self, plan: &FieldsPlan, standing: &Standing) -> f32 {
-        let threshold = plan.letter_threshold(standing.size, standing.eccentricity) as f32;
+        let threshold =
+            plan.letter_threshold(self.channel, standing.size, standing.eccentricity) as f32;
         rise(LEGIBLE_CONTRAST, self.contrast / (threshold * standing.field_factor))
     }
 
@@ -118,20 +140,22 @@ fn rect_of(Mark { corner, sides, .. }: Mark) -> Rect {
     Rect { left, top, right: left + sides[0] as usize, bottom: top + sides[1] as usize }
 }
 
-/// Of luminance, over a mark's box and one pixel round it, which gives a stem some ground.
+/// Over a mark's box and one pixel round it, which gives a stem some ground.
 pub(crate) fn rms_contrast(
     picture: &Frame,
+    channel: Channel,
     Mark { corner: [left, top], sides: [width, height], .. }: Mark,
 ) -> f32 {
-    let (mut sum, mut squares) = (0.0, 0.0);
+    let (mut light, mut sum, mut squares) = (0.0, 0.0, 0.0);
     for (x, y) in
         (top - 1..=top + height).flat_map(|y| (left - 1..=left + width).map(move |x| (x, y)))
     {
         let stored = picture.pixel(x.max(0) as usize, y.max(0) as usize);
-        let luminance = f64::from(to_opponent(stored.map(decode_srgb))[0]);
-        (sum, squares) = (sum + luminance, squares + luminance * luminance);
+        let opponent = to_opponent(stored.map(decode_srgb)).map(f64::from);
+        let value = opponent[channel as usize];
+        (light, sum, squares) = (light + opponent[0], sum + value, squares + value * value);
     }
     let count = f64::from((width + 2) * (height + 2));
     let mean = sum / count;
-    ((squares / count - mean * mean).max(0.0).sqrt() / (mean + f64::from(GLARE))) as f32
+    ((squares / count - mean * mean).max(0.0).sqrt() / (light / count + f64::from(GLARE))) as f32
 }

@@ -23,7 +23,7 @@ use crate::readable::Text;
 use crate::salience::Company;
 use crate::things::Sketch;
 use crate::visible::Contrast;
-use crate::{Feature, Look, Target, blocks, spot};
+use crate::{Feature, Look, Target, blocks, coloured, spot};
 
 /// The most that a survey takes, beside the picture itself.
 const BYTES_PER_PIXEL: usize = 32;
@@ -94,7 +94,11 @@ impl Judge {
             let marks = Letter::all(cpu, plan.marks, frame);
             let rects: Vec<_> = marks.iter().map(|it| it.rect().cut_to(Rect::of(size))).collect();
             rayon::join(
-                || lines::find(cpu, plan.marks, eye.ppd, frame, marks),
+                || {
+                    let mut lines = lines::find(cpu, plan.marks, eye.ppd, frame, marks);
+                    lines.extend(coloured::lines(cpu, plan.marks, eye.ppd, frame, &lines));
+                    lines
+                },
                 || Features::new(seen, eye.ppd.0, &rects),
             )
         };

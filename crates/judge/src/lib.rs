@@ -7,6 +7,7 @@ mod advice;
 mod attention;
 mod blocks;
 mod clutter;
+mod coloured;
 mod figure;
 mod groups;
 mod judge;

@@ -27,6 +27,9 @@ fn aspect(rect: Rect) -> f64 {
 }
 
 impl Line {
+    pub fn is_a_word(&self) -> bool {
+        share_a_baseline(self.letters.iter().map(Letter::rect))
+    }
     pub fn is_all_stems(&self) -> bool {
         self.letters.iter().all(|letter| aspect(letter.rect()) < STEM)
     }

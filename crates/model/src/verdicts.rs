@@ -74,6 +74,9 @@ pub const GIANT_LEVELS: usize = 2;
 pub const GIANT_LINE: usize = 3;
 pub const BASELINE: f64 = 0.04;
 
+/// Words of one tone with their ground are sought in these sums of sRGB values: red-green, and yellow-violet.
+pub const COLOUR_TONES: [[f32; 3]; 2] = [[0.5, -0.5, 0.0], [0.25, 0.25, -0.5]];
+
 /// One or two marks that are shorter than this are specks or quotes, and no element.
 pub const LEAST_SYMBOL: Degrees = Degrees(0.17);
 

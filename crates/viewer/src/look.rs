@@ -1,7 +1,7 @@
 //! The user's choices of how to look.
 
 use askance::internal::layers::{LEVEL_COUNT, Layer};
-use askance::{Grid, Mode, Settings};
+use askance::{Grid, Mode, SettingError, Settings};
 use askance_model::bands::BAND_COUNT;
 
 /// In the order of the number keys, each with what it shows.
@@ -28,6 +28,22 @@ pub struct Look {
 }
 
 impl Look {
+    /// Leaves the settings as they are if they would not be valid.
+    pub fn change(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), SettingError> {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        settings.validate().map(|()| self.settings = settings)
+    }
+
+    /// The settings for verdicts, which must be from the spot that the stage shows, and not from the best.
+    pub fn judged(&self) -> Settings {
+        let mut settings = self.settings.clone();
+        if settings.observer.spot().is_none() && settings.observer.field().has_central_loss() {
+            settings.observer =
+                settings.observer.replaced(&[], "spot:0,0").unwrap_or(settings.observer);
+        }
+        settings
+    }
     pub fn toggle_split(&mut self) {
         self.split = self.split.xor(Some(0.5));
     }

@@ -1,8 +1,10 @@
 //! The controls beside the stage.
 
 mod model;
+mod observer;
 mod verdict;
 
+use askance::SettingError;
 use askance::jobs::Device;
 use eframe::egui::{self, Button, RichText, Ui, vec2};
 
@@ -24,7 +26,13 @@ pub struct State<'a> {
     pub judging: &'a Judging,
 }
 
-pub fn show(ui: &mut Ui, look: &mut Look, state: &State, actions: &mut Vec<Action>) {
+/// Fails if the observer that was chosen cannot be shown.
+pub fn show(
+    ui: &mut Ui,
+    look: &mut Look,
+    state: &State,
+    actions: &mut Vec<Action>,
+) -> Result<(), SettingError> {
     ui.spacing_mut().slider_width = 170.0;
     ui.spacing_mut().item_spacing.y = 4.0;
     heading(ui, "Showing");
@@ -42,6 +50,11 @@ pub fn show(ui: &mut Ui, look: &mut Look, state: &State, actions: &mut Vec<Actio
     }
     heading(ui, "Can it be seen and read?");
     verdict::show(ui, state.judging, actions);
+    heading(ui, "As seen by");
+    let mut changes = Vec::new();
+    ui.label(format!("Observer: {}", look.settings.observer).replace('+', " + "));
+    egui::CollapsingHeader::new("Age, colours and field")
+        .show_unindented(ui, |ui| observer::show(ui, &look.settings.observer, &mut changes));
     heading(ui, "As seen on");
     devices(ui, state.device, actions);
     if let Some(is_dark) = state.is_dark {
@@ -56,6 +69,10 @@ pub fn show(ui: &mut Ui, look: &mut Look, state: &State, actions: &mut Vec<Actio
     ui.add_space(6.0);
     egui::CollapsingHeader::new("Model settings")
         .show_unindented(ui, |ui| model::show(ui, look, actions));
+    changes.into_iter().try_for_each(|(kinds, name)| {
+        let observer = look.settings.observer.replaced(kinds, &name)?;
+        look.change(|settings| settings.observer = observer)
+    })
 }
 
 fn heading(ui: &mut Ui, text: &str) {

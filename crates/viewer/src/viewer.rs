@@ -177,7 +177,7 @@ impl Viewer {
             self.stage.mark(ui, &scene, &mut self.surface, &self.look, shows);
         }
         if has_marks && !original {
-            self.judging.show(ui, &scene, &self.look.settings, self.source.placement())?;
+            self.judging.show(ui, &scene, &self.look.judged(), self.source.placement())?;
         }
         if let Some(with_dialog) = self.report_wanted.take() {
             self.save_report(ui.ctx(), &scene, with_dialog);
@@ -213,7 +213,7 @@ impl Viewer {
     /// first fixation: a pointer that has gone to the button says nothing.
     fn save_report(&mut self, ctx: &egui::Context, scene: &Scene, with_dialog: bool) {
         let mut job = Check::default();
-        (job.settings, job.backend) = (self.look.settings.clone(), Backend::Cpu);
+        (job.settings, job.backend) = (self.look.judged(), Backend::Cpu);
         job.geometry.viewing = Some(job.settings.viewing);
         let is_meant = scene.marks_gaze || scene.pointer.is_some();
         job.gazes.extend(is_meant.then(|| scene.eye.gaze.map(Place::Pixels)));

@@ -90,9 +90,10 @@ fn a_wide_fovea_is_still_spared_crowding_when_thresholds_are_raised() {
         let apart = |fovea_deg: f64| {
             let mut settings = seen_by(&named("age-30"), Mode::Glance, 45.0);
             settings.fovea_deg = fovea_deg;
-            share_differing(&render(renderer, &input, &settings, [0.0, 100.0]), &input, 24)
+            share_differing(&render(renderer, &input, &settings, [0.0, 100.0]), &input, 60)
         };
-        assert!(apart(12.0) == 0.0 && apart(0.5) > 0.01);
+        let [wide, usual] = [12.0, 0.5].map(apart);
+        assert!(wide == 0.0 && usual > 0.01, "{wide} {usual}");
     }
 }
 
@@ -197,7 +198,7 @@ fn pieces_and_regions_agree_with_the_whole_for_an_observer() {
     }
 }
 
-const WORD: Region = Region::new(240, 130, 120, 40);
+const WORD: Region = Region::new(210, 120, 180, 60);
 const ON_WORD: [f64; 2] = [300.0, 150.0];
 
 fn word(size: f32, ink: Colour, ground: Colour) -> RgbaImage {
@@ -232,7 +233,7 @@ fn verdicts_follow_the_lost_field_and_say_so() {
 
     let judge = judge(&image, &named("tunnel:3"));
     let (target, look) = (judge.target(WORD).unwrap(), judge.look(left).unwrap());
-    assert!((3.0..4.5).contains(&target.visible_reach().radius_deg));
+    assert!((3.0..4.2).contains(&target.visible_reach().radius_deg));
     let advice = target
         .advice(&look, &target.verdict(&look))
         .into_iter()
@@ -247,7 +248,7 @@ fn verdicts_follow_the_lost_field_and_say_so() {
 
 #[test]
 fn with_central_loss_the_best_spot_reads_large_print_but_not_small() {
-    let (large, small) = (word(34.0, [20; 3], [255; 3]), word(14.0, [20; 3], [255; 3]));
+    let (large, small) = (word(52.0, [20; 3], [255; 3]), word(14.0, [20; 3], [255; 3]));
     let readable = |image, name| verdict(image, &named(name), ON_WORD).readable.unwrap() >= 0.5;
     assert!(
         readable(&small, "typical")
@@ -264,12 +265,15 @@ fn with_central_loss_the_best_spot_reads_large_print_but_not_small() {
 
 #[test]
 fn verdicts_follow_colour_age_and_partial_loss() {
-    // For a protanope these are one colour.
+    // These have one tone, and for a protanope nearly one colour.
     let confusable = word(30.0, [0xdc, 0x26, 0x26], [0x61, 0x55, 0x29]);
     let [typical, protan] =
         ["typical", "protanopia"].map(|name| verdict(&confusable, &named(name), ON_WORD));
     assert!(
-        typical.visible > 0.9 && protan.visible < 0.5 && protan.readable < Some(0.5),
+        typical.readable > Some(0.9)
+            && typical.stands_out > 0.5
+            && protan.readable < Some(0.5)
+            && protan.stands_out < 0.5,
         "{typical:?} {protan:?}"
     );
 

@@ -97,6 +97,10 @@ impl Field {
             + BEYOND_ALL * self.lost(place)
     }
 
+    pub fn has_central_loss(&self) -> bool {
+        self.left([0.0; 2]) <= 1.0 / factor_of(CENTRAL_LOSS_DB)
+    }
+
     /// How far a central loss reaches in a direction. None if there is none, or it never ends.
     fn central_reach(&self, [x, y]: [f64; 2]) -> Option<f64> {
         const STEP: f64 = 0.05;
@@ -104,7 +108,7 @@ impl Field {
         let is_clear =
             |r: &f64| self.lost([r * x, r * y]) < 1e-6 && self.left([r * x, r * y]) > least;
         let mut steps = (0..(FARTHEST_SPOT.0 / STEP) as usize).map(|step| STEP * step as f64);
-        (self.left([0.0; 2]) <= least).then(|| steps.find(is_clear))?
+        self.has_central_loss().then(|| steps.find(is_clear))?
     }
 
     pub(super) fn spot_towards(&self, direction: [f64; 2]) -> Option<[f64; 2]> {

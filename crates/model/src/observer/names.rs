@@ -83,6 +83,17 @@ impl Observer {
         Some(outcome.map(|()| it))
     }
 
+    /// Without the parts whose names start as any of `kinds`, and with the one `named`, unless that is empty.
+    pub fn replaced(&self, kinds: &[&str], named: &str) -> Result<Self, SettingError> {
+        let name = self.to_string();
+        let kept =
+            Self::parts(&name).filter(|part| !kinds.iter().any(|kind| part.starts_with(kind)));
+        let parts: Vec<_> =
+            kept.chain([named, "typical"]).filter(|part| !part.is_empty()).collect();
+        let new: Self = parts.join("+").parse()?;
+        Ok(Self { measured: new.measured.and(self.measured.clone()), ..new })
+    }
+
     pub fn unknown(part: &str) -> SettingError {
         refusal(format!("{part:?}"), CHOICES)
     }

@@ -20,7 +20,8 @@ pub struct FieldsPlan {
     pub levels: Vec<LevelPlan>,
     pub marks: MarksPlan,
     pub field: Field,
-    achromatic: Csf,
+    /// In the order of [`Channel::ALL`].
+    csfs: [Csf; 3],
     years_of_decline: f64,
 }
 
@@ -42,7 +43,7 @@ impl FieldsPlan {
             field: settings.observer.field(),
             years_of_decline,
             marks: MarksPlan::new(settings),
-            achromatic: csfs[0],
+            csfs,
         }
     }
 
@@ -52,10 +53,10 @@ impl FieldsPlan {
     }
 
     /// The threshold contrast, at `r`, of the detail that tells letters of this `size` apart.
-    pub fn letter_threshold(&self, size: Degrees, r: Degrees) -> f64 {
+    pub fn letter_threshold(&self, channel: Channel, size: Degrees, r: Degrees) -> f64 {
         let coarsest = crate::bands::centre(BAND_COUNT - 1);
         let f = CyclesPerDegree((LETTER_CYCLES / size.0).max(coarsest.0));
         age::threshold_factor(self.years_of_decline, f)
-            / thresholds::sensitivity(&self.achromatic, &self.achromatic, f, r)
+            / thresholds::sensitivity(&self.csfs[channel as usize], &self.csfs[0], f, r)
     }
 }

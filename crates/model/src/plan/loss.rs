@@ -17,6 +17,7 @@ use crate::{Observer, smoothstep};
 
 pub(super) struct Loss {
     years: f64,
+    fovea: Degrees,
     limits: GratingLimits,
 }
 
@@ -43,15 +44,22 @@ impl Loss {
         raises_thresholds(&settings.observer).then(|| {
             let csfs = Channel::ALL.map(|channel| Csf::new(channel, settings.luminance_cd_m2));
             let limits = GratingLimits::new(&csfs, PixelsPerDegree(settings.viewing.ppd()));
-            Self { years: settings.observer.years_of_decline(), limits }
+            Self {
+                years: settings.observer.years_of_decline(),
+                fovea: Degrees(settings.fovea_deg),
+                limits,
+            }
         })
     }
 
     /// See [`super::LayerPlan::loss`].
     pub fn table(&self, layer: &Layer) -> Table {
-        let mut table = self.limits.table(layer);
+        let typical = self.limits.table(layer);
         let factor = if layer.band < BAND_COUNT { age_factor(self.years, layer) } else { 1.0 };
-        table.rows.iter_mut().for_each(|row| row[0] = factor as f32);
-        table
+        Table::new(|r| {
+            let [_, light, red_green, yellow_violet] =
+                typical.at(Degrees(r.0 * past_fovea(self.fovea, r))).map(f64::from);
+            [factor, light, red_green, yellow_violet]
+        })
     }
 }

@@ -53,7 +53,8 @@ impl Viewer {
                         screen,
                         judging: &self.judging,
                     };
-                    panel::show(ui, &mut self.look, &state, &mut actions);
+                    panel::show(ui, &mut self.look, &state, &mut actions)
+                        .unwrap_or_else(|problem| self.notices.problem(problem));
                 });
             });
         }

@@ -179,9 +179,10 @@ impl Viewer {
                 self.options.page.dark ^= true;
                 self.emulate();
             }
-            (Action::Mode(mode), _) => {
-                (self.look.settings.mode, self.look.layer, self.judging.map) = (mode, None, None)
-            }
+            (Action::Mode(mode), _) => match self.look.change(|settings| settings.mode = mode) {
+                Ok(()) => (self.look.layer, self.judging.map) = (None, None),
+                Err(problem) => self.notices.problem(problem),
+            },
             (Action::Split, _) => self.look.toggle_split(),
             (Action::MoveSplit(by), _) => self.look.move_split(by),
             (Action::Rings, _) => self.look.rings ^= true,

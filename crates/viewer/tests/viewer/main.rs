@@ -7,6 +7,7 @@ mod geometry;
 mod judging;
 mod live;
 mod looking;
+mod observers;
 mod pages;
 mod rig;
 mod time;

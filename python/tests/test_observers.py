@@ -1,0 +1,72 @@
+"""Other observers, and recordings into numbers."""
+
+import pickle
+
+import numpy as np
+import pytest
+from daltonlens import simulate
+
+import askance
+
+PAGE = "examples/page.png"
+TOTAL = {"total": (1040, 292, 50, 24)}
+
+
+@pytest.mark.parametrize("name", ["protan", "deutan", "tritan"])
+def test_dichromats_are_those_of_daltonlens(name):
+    colours = np.random.default_rng(4).integers(0, 256, (40, 40, 3), np.uint8)
+    deficiency = getattr(simulate.Deficiency, name.upper())
+    theirs = simulate.Simulator_Brettel1997().simulate_cvd(colours, deficiency, severity=1.0)
+    observer = {"protan": "protanopia", "deutan": "deuteranopia", "tritan": "tritanopia"}[name]
+    for dtype, full in [(np.uint8, 255), (np.uint16, 65535), (np.float32, 1)]:
+        given = (colours * (full / 255)).astype(dtype)
+        ours = askance.render(given, observer=observer, fovea=45) * (255 / full)
+        assert np.abs(ours - theirs).max() <= 2
+
+
+def test_a_field_is_a_table_or_an_array_and_is_read_only_once(tmp_path):
+    image = np.random.default_rng(0).integers(100, 140, (64, 96, 3), np.uint8)
+    table = tmp_path / "field.csv"
+    table.write_text("x,y,td\n-3,3,-20\n3,-3,-1\n15,3,\n")
+    with pytest.warns(UserWarning, match="left out 1 point"):
+        renderer = askance.Renderer(observer=["age-70", table], ppd=10, backend="cpu")
+    table.unlink()
+    seen = pickle.loads(pickle.dumps(renderer)).render(image)
+    points = np.array([[3, -3, 1], [-3, 3, 20]])
+    assert np.array_equal(seen, askance.render(image, observer=[points, "age-70"], ppd=10))
+    assert not np.array_equal(seen, askance.render(image, observer="age-70", ppd=10))
+    assert "observer='age-70+measured-field'" in repr(renderer)
+    assert np.array_equal(askance.render(image, observer=None), askance.render(image))
+
+
+@pytest.mark.parametrize(
+    ("settings", "error", "saying"),
+    [
+        ({"observer": "age-7"}, ValueError, "from 20 to 90"),
+        ({"observer": 70}, TypeError, "age-70"),
+        ({"observer": np.array([[3, 3, -25]])}, ValueError, "loss in dB"),
+        ({"observer": "tunnel:5", "mode": "sectors"}, ValueError, "the mode is sectors"),
+    ],
+)
+def test_a_bad_observer_is_refused(settings, error, saying):
+    with pytest.raises(error, match=saying):
+        askance.Foveate(**settings)
+
+
+def test_observers_are_compared():
+    typical, tunnel = askance.check(PAGE, (500, 190), TOTAL, observers=["typical", "tunnel:5"])
+    assert (typical["losses"], tunnel["compared_with"]) == ([], "typical")
+    assert tunnel["losses"][0].startswith("total: not visible from 500,190")
+
+
+def test_recordings_give_rows_and_arrays(tmp_path):
+    for name, x in [("near", 1064), ("far", 300)]:
+        (tmp_path / f"{name}.csv").write_text(f"x,y,duration_ms\n{x},304,250\n")
+    (tmp_path / "boxes.txt").write_text("name,x,y,w,h\ntotal,1040,292,50,24\n")
+    rows = askance.check_recordings(
+        PAGE, sorted(tmp_path.glob("*.csv")), tmp_path / "boxes.txt", keep_ids=True, maps=tmp_path
+    )
+    found = [(row["participant"], row["outcome"], row["readable_ms"]) for row in rows]
+    assert found == [("far", "never_readable", 0), ("near", "looked_at", 250)]
+    share = np.load(tmp_path / "page-png-share.npy")
+    assert share.shape == (900, 1440) and share[304, 1064] == 0.5 and np.isnan(share[700, 700])
