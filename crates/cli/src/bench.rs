@@ -3,6 +3,7 @@
 mod check;
 mod cpu;
 mod gpu;
+mod observers;
 mod pictures;
 mod replay;
 mod tables;
@@ -48,6 +49,9 @@ pub struct Arguments {
     /// Time only `askance check`
     #[arg(long, conflicts_with_all = ["mode", "photograph", "viewer", "replay"])]
     check: bool,
+    /// Time only other observers
+    #[arg(long, conflicts_with_all = ["mode", "photograph", "viewer", "replay", "check"])]
+    observers: bool,
     /// Seconds to spend on each figure
     #[arg(long, value_name = "S", default_value = "0.5", value_parser = crate::values::seconds)]
     seconds: Duration,
@@ -198,15 +202,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             targets.parse()?,
         )?)?);
     }
-    let Arguments { backend, seconds, viewer, replay, check, .. } = *arguments;
-    let one_part = viewer || replay || check;
+    let Arguments { backend, seconds, viewer, replay, check, observers, .. } = *arguments;
+    let one_part = viewer || replay || check || observers;
     let devices = if one_part { Vec::new() } else { measure_devices(arguments)? };
     let everything = arguments.mode.is_empty() && !one_part;
     let check = part("check", check, everything, || check::measure(seconds))?;
+    let observers =
+        part("observers", observers, everything, || observers::measure(backend, seconds))?;
     let delays = part("the viewer", viewer, everything, || viewer::measure(backend, seconds))?;
     let replay = part("replay", replay, everything, || replay::measure(backend, seconds))?;
     if arguments.json {
-        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays, "replay": replay, "check": check});
+        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays, "replay": replay, "check": check, "observers": observers});
         return print(format_args!("{record:#}"));
     }
     devices
@@ -215,6 +221,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .chain(delays.as_ref().map(tables::delays))
         .chain(replay.as_ref().map(tables::replay))
         .chain(check.as_deref().map(tables::check))
+        .chain(observers.as_ref().map(tables::observers))
         .try_for_each(print)
 }
 

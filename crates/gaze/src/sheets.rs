@@ -26,7 +26,7 @@ fn read<T>(
     path: &Path,
     expected: &str,
     is_header: impl Fn(&Header) -> bool,
-    rows: impl FnOnce(&Table) -> Result<Vec<T>>,
+    rows: impl FnOnce(&mut Table) -> Result<Vec<T>>,
 ) -> std::result::Result<Sheet<T>, GazeError> {
     let whole = || {
         let (cancelled, mut bytes) = (AtomicBool::new(false), Vec::new());
@@ -42,11 +42,11 @@ fn read<T>(
         if bytes.iter().all(|byte| byte.is_ascii_whitespace() || b",;".contains(byte)) {
             return Err(empty());
         }
-        let table =
+        let mut table =
             Table::candidates(&bytes).find(|table| is_header(&table.header)).ok_or_else(|| {
                 format!("has no line that names its columns; save it as CSV, with {expected}")
             })?;
-        let rows = rows(&table)?;
+        let rows = rows(&mut table)?;
         let warnings = table.left_out.borrow().warnings().collect();
         if rows.is_empty() { Err(empty()) } else { Ok(Sheet { rows, warnings }) }
     };

@@ -34,6 +34,8 @@ pub struct Table<'a> {
     newline: u8,
     /// Whether the first row gives the columns' units.
     has_units_row: bool,
+    /// Whether a row that begins with "total" may be a spreadsheet's sums.
+    pub may_have_totals: bool,
     /// By the last call of [`rows`](Self::rows).
     pub left_out: RefCell<Tally>,
 }
@@ -63,6 +65,7 @@ impl<'a> Table<'a> {
                         separator,
                         newline,
                         has_units_row,
+                        may_have_totals: true,
                         left_out,
                     })
                 },
@@ -81,6 +84,7 @@ impl<'a> Table<'a> {
             separator,
             newline,
             has_units_row: false,
+            may_have_totals: true,
             left_out,
         }
     }
@@ -156,7 +160,7 @@ impl<'a> Table<'a> {
             if let Some((cells, place)) = held.take() {
                 each(&Row { cells: &cells, place, ..row })?;
             }
-            if is_total(&cells[0]) && !is_total(&first_before) {
+            if self.may_have_totals && is_total(&cells[0]) && !is_total(&first_before) {
                 if first_before.first().is_some_and(u8::is_ascii_digit) {
                     left_out.add("row", "of totals");
                 } else {

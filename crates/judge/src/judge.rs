@@ -160,8 +160,8 @@ impl Judge {
 
     /// What is lost does not draw the eye.
     fn next_fixation(&self, eye: &Eye) -> Plane {
-        let (eye, field) = (eye.foveated(), &self.plan.field);
-        let left = |point| if field.is_whole() { 1.0 } else { field.left(eye.in_field(point)) };
+        let (fovea, field) = (eye.foveated(), &self.plan.field);
+        let left = |point| if field.is_whole() { 1.0 } else { field.left(fovea.in_field(point)) };
         self.attention.next(eye.gaze, left)
     }
 

@@ -1,6 +1,7 @@
 //! The results as the Markdown tables of `docs/speed.md`.
 
 use super::check::Checking;
+use super::observers::Costs;
 use super::replay::{Reading, Replay};
 use super::viewer::Delays;
 use super::{Results, Row, Timing};
@@ -114,6 +115,12 @@ pub fn replay(replay: &Replay) -> String {
     ];
     let rows = rows.into_iter().map(|(what, measured)| vec![what.into(), measured]);
     format!("### Replay: {}\n\n{}", replay.device, table(&["What", "Measured"], rows))
+}
+
+pub fn observers(Costs { device, rows }: &Costs) -> String {
+    let rows = rows.iter().map(|(name, timing)| vec![name.clone(), time(*timing)]);
+    let headings = ["Observer", "New gaze at 1080p, memory to memory: median ms (99th percentile)"];
+    format!("### Observers: {device}\n\n{}", table(&headings, rows))
 }
 
 pub fn check(all: &[Checking]) -> String {

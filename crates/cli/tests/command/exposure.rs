@@ -79,18 +79,9 @@ fn ids_are_kept_when_asked_for_and_formulas_stay_text() {
         .collect();
     assert_eq!(
         starts,
-        [
-            "participant,recording,trial",
-            "\"Ann-07\",1,1",
-            "\"Ann-07\",1,2",
-            "\"'@bo\",1,3",
-            "\"cy\",2,1"
-        ]
+        ["participant,recording,trial", "Ann-07,1,1", "Ann-07,1,2", "'@bo,1,3", "cy,2,1"]
     );
-    assert!(
-        table.contains(",\"'=cmd|' /C calc'!A0\",") && table.contains("\"before.png\""),
-        "{table}"
-    );
+    assert!(table.contains(",before.png,'=cmd|' /C calc'!A0,"), "{table}");
 
     assert_eq!(folder.run(&format!("{given} --keep-ids -o rows.csv")).out, "");
     assert_eq!(fs::read_to_string(folder.path("rows.csv")).unwrap(), table);

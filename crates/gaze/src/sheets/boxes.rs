@@ -41,7 +41,9 @@ fn axes(header: &Header) -> Option<[(Column, Column, bool); 2]> {
     Some([across?, down?])
 }
 
-fn boxes(table: &Table) -> Result<Vec<NamedBox>> {
+fn boxes(table: &mut Table) -> Result<Vec<NamedBox>> {
+    // Nobody adds up boxes, but a page may well have one named "Total".
+    table.may_have_totals = false;
     let [name, stimulus] =
         [NAMES, STIMULI].map(|names| column(&table.header, names, &[""]).map(|found| found.0));
     let (axes, mut boxes) = (axes(&table.header), Vec::new());

@@ -64,7 +64,7 @@ fn values(header: &Header) -> Result<(Column, f64, bool)> {
     })
 }
 
-fn points(table: &Table) -> Result<Vec<[f64; 3]>> {
+fn points(table: &mut Table) -> Result<Vec<[f64; 3]>> {
     let header = &table.header;
     let axis = |names| {
         column(header, names, &DEGREES).ok_or("the unit of its positions is not degrees; give x_deg and y_deg from the point of fixation")

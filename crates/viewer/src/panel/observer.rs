@@ -16,7 +16,7 @@ const COLOURS: &Row = &[
 ];
 const FIELDS: &Row = &[
     ("Whole field", ""),
-    ("Central scotoma", "central-scotoma:3"),
+    ("Scotoma", "central-scotoma:3"),
     ("Tunnel vision", "tunnel:10"),
     ("Left half blind", "hemianopia:left"),
     ("Right half blind", "hemianopia:right"),
@@ -41,7 +41,10 @@ pub fn show(ui: &mut Ui, observer: &Observer, changes: &mut Vec<Change>) {
     let number = |kind: &str| part(kind).and_then(|part| part[kind.len()..].parse::<f64>().ok());
     let slider = |ui: &mut Ui, label: &str, mut value: f64, range, step: f64| {
         let label = ui.label(label);
-        let slider = Slider::new(&mut value, range).clamping(SliderClamping::Edits).step_by(step);
+        let slider = Slider::new(&mut value, range)
+            .clamping(SliderClamping::Edits)
+            .step_by(step)
+            .fixed_decimals(usize::from(step < 1.0));
         ui.add(slider).labelled_by(label.id).changed().then_some(value)
     };
 

@@ -10,7 +10,7 @@ fn an_observer_chosen_in_the_panel_is_rendered_and_other_modes_refuse_it() {
     let (width, height) = stage_size(1.0);
     let image = noise(width, height);
     let mut rig = Rig::showing(&image, Backend::Gpu, 1.0);
-    for label in ["Age, colours and field", "Deuteranopia", "Central scotoma"] {
+    for label in ["Age, colours and field", "Deuteranopia", "Scotoma"] {
         rig.press(label);
     }
     rig.point(300.0, 200.0);

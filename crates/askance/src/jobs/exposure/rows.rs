@@ -149,7 +149,12 @@ fn cell(value: &Value) -> String {
     match value {
         Value::String(text) => {
             let text = printable(text.replace('\0', ""));
-            if text.trim_start().starts_with(FORMULA_STARTS) { format!("'{text}") } else { text }
+            // Where commas are for decimals, a spreadsheet starts a new cell at each semicolon.
+            let guarded = |part: &str| {
+                let is_formula = part.trim_start_matches([' ', '"']).starts_with(FORMULA_STARTS);
+                format!("{}{part}", if is_formula { "'" } else { "" })
+            };
+            text.split(';').map(guarded).collect::<Vec<_>>().join(";")
         }
         Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
         _ => String::new(),
@@ -157,9 +162,7 @@ fn cell(value: &Value) -> String {
 }
 
 pub fn csv(rows: &[Exposure]) -> String {
-    // Text is always quoted, so that no spreadsheet finds a separator or a formula within it.
-    let mut writer =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    let mut writer = csv::Writer::from_writer(Vec::new());
     let fields = |row: &Exposure| {
         if let Value::Object(fields) = json!(row) { fields } else { Default::default() }
     };
