@@ -1,6 +1,6 @@
 //! An observer's partial loss. See `plan/loss.rs` in [`askance_model`].
 
-use askance_model::observer::measured::{LossMap, MAP_CELLS};
+use askance_model::observer::measured::{LossMap, MAP_CELLS, MAP_END};
 use askance_model::table::FIELD_EDGE;
 use askance_model::thresholds::FULL_CONTRAST;
 use fearless_simd::prelude::*;
@@ -22,7 +22,7 @@ pub fn field_factor<S: Simd>(
         r / (at[0].mul_add(at[0], at[1] * at[1]).sqrt().max(1e-6) * FIELD_EDGE.0 as f32);
     for axis in 0..2 {
         let root = (at[axis].abs() * per_pixel).sqrt().copysign(at[axis]);
-        at[axis] = ((root + 1.0) * (MAP_CELLS / 2) as f32).max(0.0).min(MAP_CELLS as f32 - 1e-3);
+        at[axis] = ((root + 1.0) * (MAP_CELLS / 2) as f32).max(0.0).min(MAP_END);
     }
     let corners = gather(&map.cells, whole(at[1].floor().mul_add(MAP_CELLS as f32, at[0].floor())));
     let across = at[0] - at[0].floor();

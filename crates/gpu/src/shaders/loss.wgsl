@@ -7,7 +7,7 @@ fn field_factor(place: vec2f, r: f32) -> f32 {
     }
     let away = (place - view.gaze) * vec2f(1.0, -1.0);
     let roots = sign(away) * sqrt(abs(away) * r / (max(length(away), 1e-6) * FIELD_EDGE));
-    let at = clamp((roots + 1.0) * (MAP_CELLS / 2), vec2f(0.0), vec2f(MAP_CELLS - 1e-3));
+    let at = clamp((roots + 1.0) * (MAP_CELLS / 2), vec2f(0.0), vec2f(MAP_END));
     let corners = tables[LOSS_MAP + u32(at.y) * MAP_CELLS + u32(at.x)];
     let rows = mix(corners.xz, corners.yw, fract(at.x));
     return mix(rows.x, rows.y, fract(at.y));

@@ -16,6 +16,8 @@ pub const LOSSES: std::ops::RangeInclusive<f64> = -15.0..=100.0;
 /// The map has this many cells each way. An angle `x` is at `sign(x) * sqrt(|x| / FIELD_EDGE)` of the way from
 /// its middle to its edge, so that a cell is 0.2° wide at 1°, and 1° wide at 25°.
 pub const MAP_CELLS: usize = 192;
+/// In cells: the farthest place that is still inside the last one.
+pub const MAP_END: f32 = MAP_CELLS as f32 - 1e-3;
 
 /// A place takes its loss from so many of the nearest points.
 const NEAREST: usize = 4;
@@ -120,7 +122,7 @@ impl LossMap {
     pub fn factor(&self, place: [f64; 2]) -> f64 {
         let [x, y] = place.map(|angle| {
             let root = (angle.abs() / FIELD_EDGE.0).sqrt().copysign(angle);
-            ((root + 1.0) * (MAP_CELLS / 2) as f64).clamp(0.0, MAP_CELLS as f64 - 1e-3)
+            ((root + 1.0) * (MAP_CELLS / 2) as f64).clamp(0.0, MAP_END.into())
         });
         let corners = self.cells[y as usize * MAP_CELLS + x as usize].map(f64::from);
         let [below, above] =
