@@ -81,7 +81,8 @@ impl Cpu {
         #[cfg(target_arch = "aarch64")]
         let levels = [("NEON", Some(best.as_neon().map_or(best, fearless_simd::Simd::level)))];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
-        let levels = [("baseline", Some(best))];
+        let levels =
+            [(if cfg!(target_feature = "simd128") { "wasm SIMD" } else { "baseline" }, Some(best))];
         let known = |(simd_name, level): (_, Option<_>)| Some(Self { level: level?, simd_name });
         levels.into_iter().filter_map(known).collect()
     }

@@ -1,10 +1,13 @@
 //! Text, lines, charts and sheets of labelled panels, for figures and overlays.
 
 mod canvas;
+// On the web, plotters draws text only through a page.
+#[cfg(not(target_family = "wasm"))]
 mod chart;
 mod sheet;
 
 pub use canvas::{Align, Canvas, Colour, Point, text_width};
+#[cfg(not(target_family = "wasm"))]
 pub use chart::{Axis, Chart, Series, Style};
 pub use sheet::{Panel, sheet};
 

@@ -13,7 +13,7 @@ pub mod video;
 use std::path::{Path, PathBuf};
 
 pub use atomic::{check_new, exit_after_writes, write_atomically, write_new, write_privately};
-pub use load::{Limits, Loaded, PICTURE_EXTENSIONS, dimensions, load};
+pub use load::{Limits, Loaded, PICTURE_EXTENSIONS, check_size, dimensions, load, load_bytes};
 pub use save::{Metadata, encoded, output_format, save};
 pub use scale::Scale;
 

@@ -1,7 +1,7 @@
 //! Reading a picture: upright, in sRGB, with 8 or 16 bits a sample.
 
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufRead, BufReader, Cursor, Seek};
 use std::path::Path;
 
 use image::metadata::Orientation;
@@ -59,9 +59,15 @@ fn undecodable(path: &Path, error: ImageError) -> MediaError {
     }
 }
 
-fn open(path: &Path) -> Result<(ImageFormat, impl ImageDecoder), MediaError> {
-    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
-    let mut reader = ImageReader::new(BufReader::new(file))
+pub fn file(path: &Path) -> io::Result<BufReader<File>> {
+    File::open(path).map(BufReader::new)
+}
+
+fn open<'a, R: BufRead + Seek + 'a>(
+    path: &Path,
+    content: io::Result<R>,
+) -> Result<(ImageFormat, impl ImageDecoder + use<'a, R>), MediaError> {
+    let mut reader = ImageReader::new(content.map_err(|error| unreadable(path, &error))?)
         .with_guessed_format()
         .map_err(|error| unreadable(path, &error))?;
     let format = reader.format().filter(ImageFormat::reading_enabled).ok_or_else(|| {
@@ -79,7 +85,11 @@ fn open(path: &Path) -> Result<(ImageFormat, impl ImageDecoder), MediaError> {
 
 /// The size in the header, before any turning.
 pub fn dimensions(path: &Path) -> Result<(u32, u32), MediaError> {
-    if heif::is_heif(path) { heif::dimensions(path) } else { Ok(open(path)?.1.dimensions()) }
+    if heif::is_heif(path) {
+        heif::dimensions(path)
+    } else {
+        Ok(open(path, file(path))?.1.dimensions())
+    }
 }
 
 pub fn check_size(
@@ -100,10 +110,21 @@ pub fn check_size(
 }
 
 pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
-    if heif::is_heif(path) {
-        return heif::load(path, limits);
-    }
-    let (format, mut decoder) = open(path)?;
+    if heif::is_heif(path) { heif::load(path, limits) } else { decode(path, || file(path), limits) }
+}
+
+/// As [`load`], of a file that is in memory, and is neither HEIC nor AVIF.
+pub fn load_bytes(name: &Path, bytes: &[u8], limits: Limits) -> Result<Loaded, MediaError> {
+    decode(name, || Ok(Cursor::new(bytes)), limits)
+}
+
+/// `content` reads the file from its start.
+fn decode<R: BufRead + Seek>(
+    path: &Path,
+    content: impl Fn() -> io::Result<R>,
+    limits: Limits,
+) -> Result<Loaded, MediaError> {
+    let (format, mut decoder) = open(path, content())?;
     check_size(path, decoder.dimensions(), limits)?;
     // Decoders and changes of layout hold a second copy, and grey becomes colour.
     let (width, height) = decoder.dimensions();
@@ -111,14 +132,18 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
         path,
         (2 * decoder.total_bytes()).max(8 * u64::from(width) * u64::from(height)),
     )?;
-    if format == ImageFormat::Jpeg
-        && !jpeg_is_whole(&std::fs::read(path).map_err(|error| unreadable(path, &error))?)
-    {
-        return Err(damaged(path, "the JPEG has no end marker"));
+    if format == ImageFormat::Jpeg {
+        let mut bytes = Vec::new();
+        content()
+            .and_then(|mut file| file.read_to_end(&mut bytes))
+            .map_err(|error| unreadable(path, &error))?;
+        if !jpeg_is_whole(&bytes) {
+            return Err(damaged(path, "the JPEG has no end marker"));
+        }
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let (premultiplied, profile) = match format {
-        ImageFormat::Tiff => tiff_tags(path).unwrap_or_default(),
+        ImageFormat::Tiff => content().ok().and_then(tiff_tags).unwrap_or_default(),
         _ => (false, decoder.icc_profile().map_err(|error| undecodable(path, error))?),
     };
     let decoded = DynamicImage::from_decoder(decoder).map_err(|error| undecodable(path, error))?;
@@ -136,7 +161,7 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
     }
     let warning = profile.and_then(|profile| colour::to_srgb(&mut image, &profile));
     image.apply_orientation(orientation);
-    Ok(Loaded { image, scale: Scale::of(path), warning })
+    Ok(Loaded { image, scale: Scale::of_content(path, content), warning })
 }
 
 /// The decoder paints a missing end grey and reports nothing. Segments are skipped by their
@@ -157,9 +182,9 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
 
 /// Whether alpha is premultiplied, and the colour profile. The `image` crate does not pass the
 /// first on, and loses the second when it is large beside the picture.
-fn tiff_tags(path: &Path) -> Option<(bool, Option<Vec<u8>>)> {
+fn tiff_tags(content: impl BufRead + Seek) -> Option<(bool, Option<Vec<u8>>)> {
     const ASSOCIATED_ALPHA: u16 = 1;
-    let mut decoder = tiff::decoder::Decoder::new(BufReader::new(File::open(path).ok()?)).ok()?;
+    let mut decoder = tiff::decoder::Decoder::new(content).ok()?;
     let extra_samples =
         decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).ok()?.unwrap_or_default();
     Some((

@@ -1,7 +1,6 @@
 //! How many device pixels a screenshot has to each CSS pixel.
 
-use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufRead, Seek};
 use std::path::Path;
 
 /// macOS marks a screenshot with this many dots per inch for each step of scale.
@@ -20,6 +19,13 @@ pub struct Scale {
 impl Scale {
     /// From `@2x` or `@3x` in the name, or a PNG's mark of 144 or 216 dpi. Other marks mean nothing.
     pub fn of(path: &Path) -> Option<Self> {
+        Self::of_content(path, || crate::load::file(path))
+    }
+
+    pub(crate) fn of_content<R: BufRead + Seek>(
+        path: &Path,
+        content: impl Fn() -> io::Result<R>,
+    ) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         let marked = |factor: &u8| {
             name.split(&format!("@{factor}x"))
@@ -29,7 +35,7 @@ impl Scale {
         if let Some(factor) = SCALES.into_iter().find(marked) {
             return Some(Self { factor: factor.into(), source: "from the name" });
         }
-        let reader = png::Decoder::new(BufReader::new(File::open(path).ok()?)).read_info().ok()?;
+        let reader = png::Decoder::new(content().ok()?).read_info().ok()?;
         let density =
             reader.info().pixel_dims.filter(|density| density.unit == png::Unit::Meter)?;
         let dpi = (f64::from(density.xppu) * METRES_PER_INCH).round();

@@ -2,7 +2,7 @@
 
 use askance::Mode;
 use askance::jobs::Device;
-use eframe::egui::{Event, InputState, Key, Modifiers, Vec2, vec2};
+use eframe::egui::{Context, Event, InputState, Key, Modifiers, Vec2, vec2};
 
 use crate::judging::Map;
 
@@ -47,7 +47,9 @@ pub enum Action {
     /// Forwards, or back.
     Step(bool),
     /// From 0.
+    #[cfg(not(target_family = "wasm"))]
     Trial(usize),
+    #[cfg(not(target_family = "wasm"))]
     CloseRecording,
     Record,
     /// `None` is the window itself.
@@ -79,6 +81,14 @@ pub enum Listener {
 }
 
 impl Listener {
+    pub fn of(ctx: &Context, is_page: bool) -> Self {
+        match ctx.memory(|memory| memory.focused()) {
+            _ if ctx.text_edit_focused() => Self::TextField,
+            Some(id) if id != crate::stage::id() => Self::Control,
+            _ if is_page => Self::Page,
+            _ => Self::Picture,
+        }
+    }
     fn leaves(self, modifiers: Modifiers) -> bool {
         !modifiers.command
             && match self {

@@ -1,19 +1,42 @@
 //! Finding the screen's true pixels per degree with a bank card.
 
-use askance::Viewing;
-use askance_model::REFERENCE_PPD;
-use eframe::egui::{self, Align2, FontId, Key, Slider, Stroke, StrokeKind, vec2};
+use std::ops::RangeInclusive;
 
-use crate::stored::{Calibration, DISTANCE_CM, POINTS_PER_CM};
-use crate::theme::{self, ACCENT};
+use askance::{SettingError, Viewing};
+use askance_model::REFERENCE_PPD;
+use askance_model::settings::check;
+use eframe::egui::{self, Align2, FontId, Key, Slider, Stroke, StrokeKind, vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::theme;
 
 /// ISO/IEC 7810 ID-1.
 const CARD_CM: [f64; 2] = [8.560, 5.398];
 const CARD_CORNER_CM: f64 = 0.3;
 
+const POINTS_PER_CM: RangeInclusive<f64> = 10.0..=100.0;
+const DISTANCE_CM: RangeInclusive<f64> = 15.0..=300.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    /// Points are the system's logical pixels.
+    pub points_per_cm: f64,
+    pub distance_cm: f64,
+}
+
+impl Calibration {
+    pub fn check(self) -> Result<(), SettingError> {
+        check("points_per_cm", self.points_per_cm, POINTS_PER_CM)?;
+        check("distance_cm", self.distance_cm, DISTANCE_CM)
+    }
+}
+
 /// What an uncalibrated screen is taken to be.
 pub const ASSUMED: Calibration =
     Calibration { points_per_cm: REFERENCE_PPD.to_degrees() / 50.0, distance_cm: 50.0 };
+
+/// Or, on a phone, the 6.1 inches of [`Device::Phone`](askance::jobs::Device::Phone).
+pub const PHONE: Calibration = Calibration { points_per_cm: 60.0, distance_cm: 30.0 };
 
 /// The geometry of the screen that the window is on, in its physical pixels.
 pub fn viewing(ctx: &egui::Context, calibration: Option<Calibration>) -> Viewing {
@@ -37,12 +60,13 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
     // Enter on a button or in a number belongs to that control.
     let mut enter_saves = false;
     let modal = theme::modal(ctx, "calibration").show(ctx, |ui| {
-        ui.set_width(560.0);
+        let is_narrow = theme::is_narrow(ctx);
+        ui.set_width(theme::modal_width(ctx).min(560.0));
         ui.heading("Calibrate the screen");
         ui.label("Hold a bank card to the screen, and make the outline match it.");
-        ui.spacing_mut().slider_width = 330.0;
+        ui.spacing_mut().slider_width = (ui.available_width() - 230.0).max(100.0);
         egui::Grid::new("measures").spacing([12.0, 8.0]).show(ui, |ui| {
-            let label = ui.label("Card width");
+            let label = ui.label(if is_narrow { "Card length" } else { "Card width" });
             let mut width = draft.points_per_cm * CARD_CM[0];
             let widths =
                 (POINTS_PER_CM.start() * CARD_CM[0]).ceil()..=POINTS_PER_CM.end() * CARD_CM[0];
@@ -62,8 +86,8 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
             enter_saves = (card.has_focus() || distance.has_focus()) && !ctx.text_edit_focused();
             ui.end_row();
         });
-        outline(ui, draft.points_per_cm);
-        ui.horizontal(|ui| {
+        outline(ui, draft.points_per_cm, is_narrow);
+        ui.horizontal_wrapped(|ui| {
             let pressed = [
                 ("Save", Outcome::Keep(Some(*draft))),
                 ("Cancel", Outcome::Cancel),
@@ -84,25 +108,30 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
 
 /// The top-left corner holds still, so that the card can rest against it. The space does too, or
 /// the slider would move under the pointer.
-fn outline(ui: &mut egui::Ui, points_per_cm: f64) {
-    let height = (ui.ctx().content_rect().height() - 230.0).min(340.0);
+fn outline(ui: &mut egui::Ui, points_per_cm: f64, is_upright: bool) {
+    let height = (ui.ctx().content_rect().height() - 230.0)
+        .clamp(0.0, if is_upright { 520.0 } else { 340.0 });
+    let accent = ui.visuals().hyperlink_color;
     let (_, space) = ui.allocate_space(vec2(ui.available_width(), height));
     let points = |cm: f64| (cm * points_per_cm) as f32;
-    let card = egui::Rect::from_min_size(space.min, CARD_CM.map(points).into());
-    let painter = ui.ctx().layer_painter(ui.layer_id());
-    let edge = Stroke::new(1.5, ACCENT);
+    let size = egui::Vec2::from(CARD_CM.map(points));
+    let card = egui::Rect::from_min_size(space.min, if is_upright { size.yx() } else { size });
+    // Where there is no room for its length, its width is enough.
+    let room = if is_upright { space.with_max_x(f32::INFINITY) } else { egui::Rect::EVERYTHING };
+    let painter = ui.ctx().layer_painter(ui.layer_id()).with_clip_rect(room);
+    let edge = Stroke::new(1.5, accent);
     painter.rect(
         card,
         points(CARD_CORNER_CM),
-        ACCENT.gamma_multiply(0.12),
+        accent.gamma_multiply(0.12),
         edge,
         StrokeKind::Inside,
     );
     painter.text(
         card.center(),
         Align2::CENTER_CENTER,
-        "85.6 mm",
+        if is_upright { "54 mm wide" } else { "85.6 mm" },
         FontId::proportional(13.0),
-        ACCENT,
+        accent,
     );
 }

@@ -2,7 +2,15 @@
 
 use eframe::egui::{self, RichText};
 
-const ANYWHERE: &[(&str, &str)] = &[
+const IN_A_TAB: &[(&str, &str)] = &[
+    ("Ctrl+O, Ctrl+V", "Open a picture, or paste one"),
+    ("Ctrl+S", "Download the view"),
+    ("Ctrl+plus, minus, 0", "Zoom in, out, to true size"),
+    ("Tab, Escape", "To the next control, back to the picture"),
+    ("Shift+Tab", "From the picture to the page's buttons"),
+];
+
+const IN_A_WINDOW: &[(&str, &str)] = &[
     ("Ctrl+O", "Open a picture, video, recording or page"),
     ("Ctrl+L or F6", "Type an address or a path"),
     ("Ctrl+V", "Paste a picture, a path or an address"),
@@ -26,36 +34,46 @@ const LOOKING: &[(&str, &str)] = &[
     ("M", "Save a report on this view"),
     ("R, G", "Rings, next grid"),
     ("L, B, N", "Next level, next band, no layer"),
-    ("Space, J, K", "Play or pause, step back, step on"),
-    ("T", "Record the gaze, or stop"),
-    ("D", "Ask a page for dark colours, or light"),
-    ("W", "Save a page's login"),
     ("F", "Fit the picture to the window"),
     ("C", "Calibrate the screen"),
     ("H", "Hide or show the controls"),
 ];
 
+const LOOKING_IN_A_WINDOW: &[(&str, &str)] = &[
+    ("Space, J, K", "Play or pause, step back, step on"),
+    ("T", "Record the gaze, or stop"),
+    ("D", "Ask a page for dark colours, or light"),
+    ("W", "Save a page's login"),
+];
+
 /// Whether it stays open.
 pub fn show(ctx: &egui::Context) -> bool {
-    let command = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+    let command = if ctx.os().is_mac() { "Cmd" } else { "Ctrl" };
     let modal = crate::theme::modal(ctx, "help").show(ctx, |ui| {
         ui.heading("Keys");
         let table = |ui: &mut egui::Ui, rows: &[(&str, &str)]| {
-            egui::Grid::new(rows[0].0).min_col_width(150.0).spacing([16.0, 2.0]).show(ui, |ui| {
-                for (keys, meaning) in rows {
-                    ui.label(RichText::new(keys.replace("Ctrl", command)).strong());
-                    ui.label(*meaning);
-                    ui.end_row();
-                }
-            });
+            egui::Grid::new(rows[0].0)
+                .min_col_width(150.0)
+                .max_col_width(crate::theme::modal_width(ctx) - 170.0)
+                .spacing([16.0, 2.0])
+                .show(ui, |ui| {
+                    for (keys, meaning) in rows {
+                        ui.label(RichText::new(keys.replace("Ctrl", command)).strong());
+                        ui.label(*meaning);
+                        ui.end_row();
+                    }
+                });
         };
         let room = ctx.content_rect().height() - 140.0;
         ui.spacing_mut().interact_size.y = 20.0;
         egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
-            table(ui, ANYWHERE);
+            if crate::IS_WEB {
+                return table(ui, &[IN_A_TAB, LOOKING].concat());
+            }
+            table(ui, IN_A_WINDOW);
             ui.separator();
             ui.weak("On a live page, hold Alt with these:");
-            table(ui, LOOKING);
+            table(ui, &[LOOKING, LOOKING_IN_A_WINDOW].concat());
         });
         ui.button("Close").clicked()
     });

@@ -1,77 +1,34 @@
 //! The live window: a picture, video or web page, seen with the pointer or a tracker as the eye.
+//! A `View` is shown by `desktop` in a window, or by `web` in a browser's tab.
 //!
 //! Only the part on the screen is rendered, in the screen's own pixels and at the screen's own
 //! pixels per degree, so angles stay right under zoom and at any display density.
 
 mod action;
 mod calibration;
-mod chooser;
-mod drawn;
-mod full_screen;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod help;
 mod judging;
-mod log;
 mod look;
 mod marks;
 mod notices;
-mod offscreen;
-mod page;
+mod pane;
 mod panel;
-mod player;
-mod recorder;
-mod replay;
-mod saving;
-mod source;
+mod screenshot;
 mod stage;
 mod status;
-mod still;
-mod stored;
-mod surface;
-mod texture;
 mod theme;
-mod timeline;
-mod toolbar;
-mod tracker;
-mod viewer;
+mod view;
+#[cfg(target_family = "wasm")]
+pub mod web;
 mod welcome;
-mod window;
 
-use std::path::PathBuf;
-
-use askance::jobs::{Geometry, Page, Reading};
-use askance::{Backend, Settings};
-use askance_gaze::live::Stream;
-
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::{Offscreen, Options, run, settings_file};
 pub use eframe::egui;
-pub use offscreen::Offscreen;
-pub use window::run;
 
-/// How the viewer starts.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// A picture, a video, an HTML file or a URL. Without one, the built-in example is shown.
-    pub input: Option<PathBuf>,
-    pub settings: Settings,
-    /// How pictures and pages are meant to be viewed, which decides their true size on this screen.
-    pub geometry: Geometry,
-    pub backend: Backend,
-    /// Of these, a live page has the colour scheme and the storage state.
-    pub page: Page,
-    /// A recording to replay over the input.
-    pub recording: Option<PathBuf>,
-    pub reading: Reading,
-    /// A live gaze, in place of the pointer.
-    pub gaze_from: Option<Stream>,
-    /// A new file, for each frame's gaze and delay.
-    pub log: Option<PathBuf>,
-    pub full_screen: bool,
-    /// Where the calibration is kept.
-    pub settings_file: Option<PathBuf>,
-    /// Where views and recordings are saved without a dialog.
-    pub folder: PathBuf,
-}
+/// At a scale of 2.
+const EXAMPLE: &[u8] = include_bytes!("../example.png");
 
-/// The platform's usual place for the settings file.
-pub fn settings_file() -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("askance").join("settings.json"))
-}
+const IS_WEB: bool = cfg!(target_family = "wasm");

@@ -9,47 +9,53 @@ use askance::jobs::Device;
 use eframe::egui::{self, Button, RichText, Ui, vec2};
 
 use crate::action::Action;
-use crate::judging::Judging;
-use crate::look::{Look, MODES};
+use crate::look::MODES;
+use crate::view::View;
 
 pub const WIDTH: f32 = 280.0;
 
 /// What the controls show, and change only through actions.
-pub struct State<'a> {
-    pub is_pinned: bool,
-    pub is_recording: bool,
+pub struct State {
+    /// None where the gaze cannot be recorded.
+    pub is_recording: Option<bool>,
     pub device: Option<Device>,
     /// Of a live page: whether it is asked for dark colours.
     pub is_dark: Option<bool>,
-    /// Where the pixels per degree come from.
-    pub screen: &'a str,
-    pub judging: &'a Judging,
+    pub is_replaying: bool,
 }
 
 /// Fails if the observer that was chosen cannot be shown.
 pub fn show(
     ui: &mut Ui,
-    look: &mut Look,
+    view: &mut View,
     state: &State,
     actions: &mut Vec<Action>,
 ) -> Result<(), SettingError> {
+    let screen = match view.calibration {
+        _ if state.is_replaying => "The participant's, at this zoom",
+        Some(_) => "Measured with a card and a distance",
+        None if view.is_on_phone => "Assumed: a phone at 30 cm",
+        None => "Assumed: a laptop at 50 cm",
+    };
+    let View { look, stage, judging, .. } = view;
     ui.spacing_mut().slider_width = 170.0;
     ui.spacing_mut().item_spacing.y = 4.0;
     heading(ui, "Showing");
     ui.label(MODES.iter().find(|mode| mode.0 == look.settings.mode).map_or("", |mode| mode.1));
     ui.add_space(4.0);
     for (is_on, label, key, action) in [
-        (state.is_pinned, "Pinned gaze", "P", Action::Pin),
-        (look.split.is_some(), "Split with the original", "S", Action::Split),
-        (look.rings, "Rings of distance", "R", Action::Rings),
+        (Some(stage.pinned), "Pinned gaze", "P", Action::Pin),
+        (Some(look.split.is_some()), "Split with the original", "S", Action::Split),
+        (Some(look.rings), "Rings of distance", "R", Action::Rings),
         (state.is_recording, "Record the gaze", "T", Action::Record),
     ] {
+        let Some(is_on) = is_on else { continue };
         // A live page takes the keys that come without Alt.
         let key = if state.is_dark.is_some() { &format!("Alt+{key}") } else { key };
         actions.extend(switch(ui, &mut { is_on }, label, key).then_some(action));
     }
     heading(ui, "Can it be seen and read?");
-    verdict::show(ui, state.judging, actions);
+    verdict::show(ui, judging, actions);
     heading(ui, "As seen by");
     let mut changes = Vec::new();
     ui.label(format!("Observer: {}", look.settings.observer).replace('+', " + "));
@@ -60,12 +66,16 @@ pub fn show(
     if let Some(is_dark) = state.is_dark {
         page(ui, is_dark, actions);
     }
+    // A desktop always has keys for these.
+    if crate::IS_WEB {
+        zoom(ui, stage.zoom, actions);
+    }
     heading(ui, "Your screen");
     ui.horizontal(|ui| {
         ui.label(format!("{:.0} pixels per degree", look.settings.viewing.ppd()));
         actions.extend(ui.button("Calibrate…").clicked().then_some(Action::Calibrate));
     });
-    explain(ui, state.screen);
+    explain(ui, screen);
     ui.add_space(6.0);
     egui::CollapsingHeader::new("Model settings")
         .show_unindented(ui, |ui| model::show(ui, look, actions));
@@ -114,6 +124,20 @@ fn devices(ui: &mut Ui, chosen: Option<Device>, actions: &mut Vec<Action>) {
             "As large as in a browser on this screen"
         },
     );
+}
+
+fn zoom(ui: &mut Ui, zoom: f32, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        for (label, action) in [
+            ("−", Action::Zoom(-1)),
+            ("+", Action::Zoom(1)),
+            ("100%", Action::TrueSize),
+            ("Fit", Action::Fit),
+        ] {
+            actions.extend(ui.button(label).clicked().then_some(action));
+        }
+        ui.weak(format!("{:.0}%", 100.0 * zoom));
+    });
 }
 
 fn page(ui: &mut Ui, is_dark: bool, actions: &mut Vec<Action>) {

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use askance::Settings;
+use askance::internal::layers::Layer;
 use askance_model::geometry::{Eye, MAX_GAZE};
 use askance_model::units::Size;
 use eframe::egui::emath::GuiRounding;
@@ -14,15 +16,10 @@ use image::RgbaImage;
 
 use crate::look::Look;
 use crate::marks::{self, Marks};
-use crate::source::Source;
-use crate::still::Still;
-use crate::surface::Surface;
+use crate::pane::{Crop, Pane};
 
 const ZOOM_STEPS: [f32; 17] =
     [0.02, 0.05, 0.1, 0.15, 0.25, 0.33, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 2.0, 3.0, 4.0];
-
-/// Browsers lay out no smaller than this.
-const LEAST_PAGE_ZOOM: f32 = 0.5;
 
 pub fn id() -> Id {
     Id::unique("stage")
@@ -35,9 +32,11 @@ pub struct Stage {
     /// From a tracker. It wins over the pointer and the keys, and may lie off the stage.
     tracked: Option<Pos2>,
     pub pinned: bool,
-    /// Whether keys moved the gaze last, so that the pointer does not mark it.
+    /// Whether keys or a finger moved the gaze last, so that the pointer does not mark it.
     steered: bool,
     has_pointer: bool,
+    /// Whether the picture is larger than the stage, so that a drag scrolls it.
+    overflows: bool,
     /// As a share of true size. None fits a picture that is too large, and leaves a page at 1.
     pub wanted_zoom: Option<f32>,
     /// As last drawn.
@@ -55,6 +54,23 @@ pub struct Scene {
     pub pointer: Option<[f64; 2]>,
     /// Whether the gaze needs a mark, since the pointer is not on it.
     pub marks_gaze: bool,
+}
+
+/// What the stage draws of its pixels. None stands for a texture that is still being made.
+pub trait Textures {
+    fn original(&mut self, pixels: &Arc<RgbaImage>) -> TextureId;
+    fn layer(
+        &mut self,
+        pixels: &Arc<RgbaImage>,
+        settings: &Settings,
+        layer: Layer,
+    ) -> Result<Option<TextureId>>;
+    fn simulation(
+        &mut self,
+        pixels: &Arc<RgbaImage>,
+        settings: &Settings,
+        gaze: [f64; 2],
+    ) -> Result<Option<TextureId>>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,6 +91,7 @@ impl Default for Stage {
             pinned: false,
             steered: false,
             has_pointer: false,
+            overflows: false,
             wanted_zoom: None,
             zoom: 1.0,
         }
@@ -87,6 +104,7 @@ impl Stage {
     }
 
     /// In the window's points.
+    #[cfg(not(target_family = "wasm"))]
     pub fn track(&mut self, gaze: Pos2) {
         self.tracked = Some(gaze);
     }
@@ -117,49 +135,45 @@ impl Stage {
         self.wanted_zoom = next.or(self.wanted_zoom);
     }
 
-    /// Takes this frame's input. `true_size` is in screen pixels for each of the source's own.
+    /// Takes this frame's input. `true_size` is in screen pixels for each of the picture's own. `pixels` gives
+    /// those of a crop or, until they are ready, of an earlier one.
     pub fn arrange(
         &mut self,
-        ui: &mut Ui,
-        source: &mut Source,
+        ui: &Ui,
+        (title, pane): (&str, &mut Pane),
         look: &Look,
         true_size: f32,
+        pixels: impl FnOnce(Crop) -> Result<Option<Arc<RgbaImage>>>,
     ) -> Result<Option<Scene>> {
+        let (response, room) = self.take_input(ui, title, false);
+        let Some(pixels) = pixels(self.crop(ui, &response, pane, room, true_size))? else {
+            return Ok(None);
+        };
+        let spare = room - vec2(pixels.width() as f32, pixels.height() as f32);
+        self.scene(ui, &response, look, pixels, (spare / 2.0).floor()).map(Some)
+    }
+
+    /// Also gives the stage's size in screen pixels.
+    pub fn take_input(&mut self, ui: &Ui, title: &str, is_page: bool) -> (Response, Vec2) {
         let density = ui.pixels_per_point();
         self.rect = ui.max_rect().round_to_pixels(density);
         let response = ui.interact(self.rect, id(), Sense::click_and_drag());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, source.title()));
-        let is_page = matches!(source, Source::Page(_));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, title));
         hold_keys(ui, &response, is_page);
         self.follow_pointer(ui, &response, is_page);
+        (response, (self.rect.size() * density).round().max(Vec2::splat(1.0)))
+    }
 
-        let room = (self.rect.size() * density).round().max(Vec2::splat(1.0));
-        let (pixels, corner) = match source {
-            Source::Still(still) => {
-                let pixels = self.still(ui, &response, still, room, true_size)?;
-                let spare = room - vec2(pixels.width() as f32, pixels.height() as f32);
-                (pixels, (spare / 2.0).floor())
-            }
-            Source::Page(page) => {
-                self.wanted_zoom = self.wanted_zoom.map(|zoom| zoom.max(LEAST_PAGE_ZOOM));
-                // A device keeps its width, so it can be no larger than the stage allows.
-                let fitting =
-                    page.window().map_or(f32::INFINITY, |window| room.x / (window.x * true_size));
-                self.zoom = self.wanted_zoom.unwrap_or(1.0).min(fitting);
-                let size = page.lay_out(ui.ctx(), room, true_size * self.zoom);
-                let corner = page.window().map_or(Vec2::ZERO, |_| ((room - size) / 2.0).floor());
-                page.forward(
-                    ui,
-                    &response,
-                    Rect::from_min_size(self.rect.min + corner / density, size / density),
-                );
-                if response.hovered() || response.dragged() {
-                    ui.ctx().set_cursor_icon(page.cursor);
-                }
-                let Some(frame) = page.frame.clone() else { return Ok(None) };
-                (frame, corner)
-            }
-        };
+    /// `corner` is in screen pixels from the stage's.
+    pub fn scene(
+        &self,
+        ui: &Ui,
+        response: &Response,
+        look: &Look,
+        pixels: Arc<RgbaImage>,
+        corner: Vec2,
+    ) -> Result<Scene> {
+        let density = ui.pixels_per_point();
         let size = Size::new(pixels.width() as usize, pixels.height() as usize);
         let points = vec2(size.width as f32, size.height as f32) / density;
         let rect = Rect::from_min_size(self.rect.min + corner / density, points);
@@ -168,14 +182,14 @@ impl Stage {
         let gaze = in_pixels(self.tracked.unwrap_or(self.gaze()));
         let eye =
             Eye::new(look.settings.viewing, size, gaze.map(|it| it.clamp(-MAX_GAZE, MAX_GAZE)))?;
-        Ok(Some(Scene {
+        Ok(Scene {
             pixels,
             rect,
             eye,
             size,
             marks_gaze: self.pinned || self.steered || self.tracked.is_some(),
             pointer: response.hover_pos().map(in_pixels),
-        }))
+        })
     }
 
     fn follow_pointer(&mut self, ui: &Ui, response: &Response, is_page: bool) {
@@ -183,6 +197,22 @@ impl Stage {
             let moved = input.events.iter().any(|event| matches!(event, Event::PointerMoved(_)));
             (moved, input.modifiers.alt, input.pointer.latest_pos())
         });
+        // A finger leaves no pointer behind, so the gaze stays where it was put, and is marked.
+        if !is_page
+            && ui.input(|input| {
+                input.events.iter().any(|event| matches!(event, Event::Touch { .. }))
+            })
+        {
+            let is_led = response.dragged()
+                && !self.overflows
+                && ui.input(|input| input.multi_touch().is_none());
+            if let Some(at) =
+                response.interact_pointer_pos().filter(|_| response.clicked() || is_led)
+            {
+                (self.gaze, self.steered) = (Some(at), true);
+            }
+            return;
+        }
         // A key can "click" the focused stage too, but is not meant for it.
         let pins = response.clicked_by(egui::PointerButton::Primary) && (alt || !is_page);
         if pins || (moved && !self.pinned && response.contains_pointer()) {
@@ -192,35 +222,36 @@ impl Stage {
         self.has_pointer = response.contains_pointer();
     }
 
-    fn still(
+    fn crop(
         &mut self,
         ui: &Ui,
         response: &Response,
-        still: &mut Still,
+        pane: &mut Pane,
         room: Vec2,
         true_size: f32,
-    ) -> Result<Arc<RgbaImage>> {
+    ) -> Crop {
         let density = ui.pixels_per_point();
         if response.contains_pointer() {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
-            still.scroll -= scroll * density;
+            pane.scroll -= scroll * density;
             if pinch != 1.0 {
                 self.wanted_zoom = Some(
                     (self.zoom * pinch).clamp(ZOOM_STEPS[0], ZOOM_STEPS[ZOOM_STEPS.len() - 1]),
                 );
             }
         }
-        still.scroll -= response.drag_delta() * density;
-        let zoom = self.wanted_zoom.unwrap_or((still.fit(room) / true_size).min(1.0));
+        pane.scroll -= response.drag_delta() * density;
+        let zoom = self.wanted_zoom.unwrap_or((pane.fit(room) / true_size).min(1.0));
         if self.wanted_zoom.is_some() && zoom != self.zoom {
             // What the eye is on stays under it.
-            let margin = |zoom| ((room - still.zoomed(zoom * true_size)) / 2.0).max(Vec2::ZERO);
+            let margin = |zoom| ((room - pane.zoomed(zoom * true_size)) / 2.0).max(Vec2::ZERO);
             let gaze = (self.gaze() - self.rect.min) * density;
-            still.scroll =
-                (still.scroll + gaze - margin(self.zoom)) * zoom / self.zoom - gaze + margin(zoom);
+            pane.scroll =
+                (pane.scroll + gaze - margin(self.zoom)) * zoom / self.zoom - gaze + margin(zoom);
         }
         self.zoom = zoom;
-        still.visible(room, zoom * true_size)
+        self.overflows = (pane.zoomed(zoom * true_size) - room).max_elem() > 0.0;
+        pane.crop(room, zoom * true_size)
     }
 
     /// The stimulus alone.
@@ -228,21 +259,28 @@ impl Stage {
         &self,
         ui: &Ui,
         scene: &Scene,
-        surface: &mut Surface,
+        surface: &mut impl Textures,
         look: &Look,
         shows: Shows,
     ) -> Result<()> {
         let seen = match look.layer {
-            _ if shows != Shows::Look => surface.original(&scene.pixels),
+            _ if shows != Shows::Look => Some(surface.original(&scene.pixels)),
             Some(layer) => surface.layer(&scene.pixels, &look.settings, layer)?,
             None => surface.simulation(&scene.pixels, &look.settings, scene.eye.gaze)?,
         };
-        scene.draw(&ui.painter_at(self.rect), seen);
+        seen.inspect(|&seen| scene.draw(&ui.painter_at(self.rect), seen));
         Ok(())
     }
 
     /// What lies over the stimulus. Draws the original only where it has been asked for.
-    pub fn mark(&self, ui: &Ui, scene: &Scene, surface: &mut Surface, look: &Look, shows: Shows) {
+    pub fn mark(
+        &self,
+        ui: &Ui,
+        scene: &Scene,
+        surface: &mut impl Textures,
+        look: &Look,
+        shows: Shows,
+    ) {
         let original = shows != Shows::Look;
         let painter = ui.painter_at(scene.rect.intersect(self.rect));
         let divider = look.split.filter(|_| !original).map(|share| scene.divider(share));
@@ -277,7 +315,7 @@ impl Stage {
         &self,
         ui: &Ui,
         scene: &Scene,
-        source: &mut Source,
+        pane: Option<&mut Pane>,
         look: &mut Look,
         true_size: f32,
     ) {
@@ -292,8 +330,8 @@ impl Stage {
             look.move_split(grip.drag_delta().x / scene.rect.width());
             grip.on_hover_cursor(CursorIcon::ResizeHorizontal);
         }
-        let Source::Still(still) = source else { return };
-        let whole = still.zoomed(self.zoom * true_size);
+        let Some(pane) = pane else { return };
+        let whole = pane.zoomed(self.zoom * true_size);
         for axis in [0, 1] {
             let (track, across) = (self.rect.size()[axis], 1 - axis);
             let hidden = whole[axis] - (track * ui.pixels_per_point()).round();
@@ -303,7 +341,7 @@ impl Stage {
             let length = (track * (1.0 - hidden / whole[axis])).max(36.0);
             let mut thumb = self.rect;
             thumb.min[across] = thumb.max[across] - 12.0;
-            thumb.min[axis] += (track - length) * still.scroll[axis] / hidden;
+            thumb.min[axis] += (track - length) * pane.scroll[axis] / hidden;
             thumb.max[axis] = thumb.min[axis] + length;
             let bar = ui.interact(thumb, id().with(axis), Sense::DRAG);
             let shade = if bar.hovered() || bar.dragged() { 255 } else { 170 };
@@ -313,7 +351,7 @@ impl Stage {
                 Color32::from_gray(128).gamma_multiply_u8(shade),
             );
             if bar.drag_delta()[axis] != 0.0 {
-                still.scroll[axis] += bar.drag_delta()[axis] * hidden / (track - length).max(1.0);
+                pane.scroll[axis] += bar.drag_delta()[axis] * hidden / (track - length).max(1.0);
                 ui.ctx().request_repaint();
             }
         }

@@ -1,13 +1,27 @@
 //! The readout along the bottom.
 
+use std::time::Duration;
+
 use askance::{Backend, Mode, Settings};
 use askance_model::curves;
 use askance_model::sectors::Rings;
 use askance_model::units::Degrees;
 use eframe::egui::{self, RichText, Ui};
+use serde::{Deserialize, Serialize};
 
 use crate::stage::{Scene, Stage};
-use crate::surface::Surface;
+use crate::view::View;
+
+/// What renders, and how fast.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Speed {
+    pub backend: Backend,
+    pub description: String,
+    /// Why the CPU is used, if it is.
+    pub reason: Option<String>,
+    /// What the last timed frame took to render.
+    pub frame_time: Option<Duration>,
+}
 
 /// Eccentricity and cell size at the pointer. While that is the gaze, at the farthest corner.
 fn readout(scene: &Scene, settings: &Settings) -> String {
@@ -29,21 +43,29 @@ fn readout(scene: &Scene, settings: &Settings) -> String {
     format!("{place} {r:.1}° from the gaze, cell {:.2}° ({cell:.0} px)", cell / eye.ppd.0)
 }
 
+/// What to do with a picture.
+pub fn hint(view: &View) -> &'static str {
+    match view.stage.pinned {
+        _ if view.judging.is_choosing => "Drag a box round the target, or click it",
+        true => "Look at the cross. A click lets it go",
+        false => "The pointer is the eye. A click pins it. Hold O for the original",
+    }
+}
+
 /// `activity` is what the viewer is waiting for, or else a hint.
 pub fn show(
     ui: &mut Ui,
     scene: Option<&Scene>,
     settings: &Settings,
     stage: &Stage,
-    surface: &Surface,
+    speed: &Speed,
     activity: &str,
 ) {
     let small = |text: String| RichText::new(text).size(12.0);
-    let renderer = surface.renderer();
-    let backend = if renderer.backend() == Backend::Gpu { "GPU" } else { "CPU" };
+    let backend = if speed.backend == Backend::Gpu { "GPU" } else { "CPU" };
     let time =
-        surface.frame_time.map(|time| format!("{:.1} ms a frame ", time.as_secs_f64() * 1000.0));
-    let reason = surface.reason.map(|reason| format!(" ({reason})"));
+        speed.frame_time.map(|time| format!("{:.1} ms a frame ", time.as_secs_f64() * 1000.0));
+    let reason = speed.reason.as_ref().map(|reason| format!(" ({reason})"));
     egui::Sides::new().shrink_left().truncate().show(
         ui,
         |ui| {
@@ -53,12 +75,12 @@ pub fn show(
         },
         |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
-            let speed = format!(
+            let words = format!(
                 "{}on the {backend}{}",
                 time.unwrap_or_default(),
                 reason.unwrap_or_default()
             );
-            ui.label(small(speed).weak()).on_hover_text(renderer.description());
+            ui.label(small(words).weak()).on_hover_text(&speed.description);
             ui.label(small(format!("{:.0}%", 100.0 * stage.zoom)).weak())
                 .on_hover_text("Of true size. Degrees are those of this screen at any zoom");
         },

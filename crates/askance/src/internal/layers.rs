@@ -18,7 +18,7 @@ pub const BAND_BOOST: f32 = 3.0;
 static LIGHT: LazyLock<Vec<f32>> =
     LazyLock::new(|| (0..=u16::MAX).map(|value| decode_srgb(f32::from(value) / 65535.0)).collect());
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Layer {
     Level(usize),
     Band(usize),

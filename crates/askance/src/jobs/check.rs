@@ -108,18 +108,45 @@ impl Check {
     /// The same for pixels in memory, in place of `inputs`. `name` is for the findings and for messages.
     pub fn run_on(&self, name: &str, image: Image, control: &Control) -> Result<Checked, JobError> {
         self.reporting(control, |run| {
-            let examination = self.examination(self.output.is_some(), run)?;
-            self.page.unused(false, true).into_iter().for_each(|unused| run.warn(unused));
-            let image = match image.into_dynamic()? {
-                grey if !grey.color().has_color() => grey.into_rgb16().into(),
-                coloured => coloured,
-            };
-            let (content, listing) = (Content::Still(image), Listing::default());
-            let source =
-                Source { content, marked: None, looked_at: Vec::new(), visit: None, listing };
-            run.expect(1);
-            Ok((examination.of(name, source)?, Vec::new()))
+            Ok((self.examine_image(name, image, self.output.is_some(), run)?, Vec::new()))
         })
+    }
+
+    /// The text of the report that `run_on` would write.
+    #[doc(hidden)]
+    pub fn report_on(&self, name: &str, image: Image) -> Result<String, JobError> {
+        let report = |run: &Run| html::report(&self.examine_image(name, image, true, run)?, &[]);
+        Ok(Run::of(&Control::default(), report)?.0)
+    }
+
+    /// The findings of `run_on`, with no code for reports, which the web would have to download.
+    #[doc(hidden)]
+    pub fn findings_on(&self, name: &str, image: Image) -> Result<Checked, JobError> {
+        let (examined, report) =
+            Run::of(&Control::default(), |run| self.examine_image(name, image, false, run))?;
+        Ok(Checked {
+            findings: examined.into_iter().map(|(findings, _)| findings).collect(),
+            report,
+        })
+    }
+
+    fn examine_image(
+        &self,
+        name: &str,
+        image: Image,
+        with_pictures: bool,
+        run: &Run,
+    ) -> Result<Vec<Examined>> {
+        let examination = self.examination(with_pictures, run)?;
+        self.page.unused(false, true).into_iter().for_each(|unused| run.warn(unused));
+        let image = match image.into_dynamic()? {
+            grey if !grey.color().has_color() => grey.into_rgb16().into(),
+            coloured => coloured,
+        };
+        let (content, listing) = (Content::Still(image), Listing::default());
+        let source = Source { content, marked: None, looked_at: Vec::new(), visit: None, listing };
+        run.expect(1);
+        examination.of(name, source)
     }
 
     /// As `run`, but it writes nothing, and also gives each input's pictures and the report's text.

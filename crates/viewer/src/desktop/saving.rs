@@ -1,0 +1,131 @@
+//! Saving the view as the window draws it, a report on it, and a login.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use askance::Layout;
+use askance::internal::Protected;
+use askance::jobs::{Check, Control, Image, Samples, Save};
+use askance_browser::StorageState;
+use eframe::egui::{self, Rect};
+use image::RgbaImage;
+
+use crate::desktop::chooser::{self, Choice, choice};
+use crate::desktop::source::{Pending, in_background};
+use crate::notices::Notices;
+
+pub struct Request {
+    /// The part of the window to keep, in points.
+    pub rect: Rect,
+    /// Lacks only its output.
+    pub job: Save,
+    pub to: Destination,
+}
+
+/// Where a file goes if no dialog says.
+pub struct Destination {
+    pub folder: PathBuf,
+    pub stem: String,
+    /// What must not be replaced.
+    pub input: Option<PathBuf>,
+    pub with_dialog: bool,
+}
+
+pub struct Saved {
+    path: PathBuf,
+    lacks_dialog: bool,
+}
+
+impl Saved {
+    pub fn announce(self, notices: &mut Notices) {
+        let path = std::path::absolute(&self.path).unwrap_or(self.path);
+        let path = path.display();
+        match self.lacks_dialog {
+            true => notices.problem(format_args!("Saved {path}, since {}", chooser::MISSING)),
+            false => notices.news(format_args!("Saved {path}")),
+        }
+    }
+}
+
+/// Takes the frame that is being drawn, and says where it went.
+pub fn start(ctx: &egui::Context, request: Request) -> Pending<Saved> {
+    let Request { rect, mut job, to: Destination { folder, stem, input, with_dialog } } = request;
+    let screenshot = crate::screenshot::of(ctx, rect);
+    let dialog = with_dialog.then(|| {
+        let dialog = rfd::AsyncFileDialog::new().add_filter("PNG", &["png"]);
+        choice(dialog.set_file_name(format!("{stem}.askance.png")).save_file())
+    });
+    in_background(ctx, move || {
+        let view = screenshot.recv().ok()?;
+        let (path, lacks_dialog) = match dialog.map(|chosen| chosen()) {
+            Some(Choice::File(path)) => (with_ending(&path), false),
+            Some(Choice::Cancelled) => return None,
+            other => (unused_name(&folder, &stem, "askance.png"), other.is_some()),
+        };
+        let save = || -> Result<Saved> {
+            Protected::new(input.as_deref()).check(&path)?;
+            job.output = path;
+            job.write(&view.into()).map(|()| Saved { path: job.output, lacks_dialog })
+        };
+        Some(save())
+    })
+}
+
+/// The file is for its owner's eyes alone, since it lets anyone in as them.
+pub fn login(ctx: &egui::Context, state: StorageState, to: Destination) -> Pending<Saved> {
+    save_file(ctx, to, ["Storage state", "login", "json"], move |path| {
+        Ok(askance_media::write_privately(path, state.to_json().as_bytes())?)
+    })
+}
+
+pub fn report(
+    ctx: &egui::Context,
+    mut job: Check,
+    name: String,
+    pixels: Arc<RgbaImage>,
+    to: Destination,
+) -> Pending<Saved> {
+    save_file(ctx, to, ["Web page", "report", "html"], move |path| {
+        let [width, height] = [pixels.width(), pixels.height()].map(|side| side as usize);
+        let image = Image::new(Samples::U8(pixels.to_vec()), width, height, Layout::Rgba);
+        job.output = Some(path.into());
+        Ok(job.run_on(&name, image, &Control::default()).map(drop)?)
+    })
+}
+
+/// The dialog lists files of a `kind`, and offers the name `STEM.word.ending`.
+fn save_file(
+    ctx: &egui::Context,
+    Destination { folder, stem, input, with_dialog }: Destination,
+    [kind, word, ending]: [&'static str; 3],
+    write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
+) -> Pending<Saved> {
+    let dialog = rfd::AsyncFileDialog::new().add_filter(kind, &[ending]);
+    let chosen = with_dialog
+        .then(|| choice(dialog.set_file_name(format!("{stem}.{word}.{ending}")).save_file()));
+    in_background(ctx, move || {
+        let (path, lacks_dialog) = match chosen.map(|chosen| chosen()) {
+            Some(Choice::File(path)) => (path, false),
+            Some(Choice::Cancelled) => return None,
+            other => (unused_name(&folder, &stem, &format!("{word}.{ending}")), other.is_some()),
+        };
+        let written = Protected::new(input.as_deref()).check(&path).and_then(|()| write(&path));
+        Some(written.map(|()| Saved { path, lacks_dialog }))
+    })
+}
+
+fn with_ending(path: &Path) -> PathBuf {
+    if askance_media::output_format(path).is_ok() {
+        return path.to_owned();
+    }
+    // The dialog has not asked about replacing a file of this longer name.
+    let stem = path.file_name().unwrap_or_default().to_string_lossy();
+    let named = path.with_added_extension("png");
+    if named.exists() { unused_name(path.parent().unwrap_or(path), &stem, "png") } else { named }
+}
+
+pub fn unused_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let mut names = (1..).map(|number: u64| folder.join(format!("{stem}-{number}.{ending}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
+}

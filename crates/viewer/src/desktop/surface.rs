@@ -1,0 +1,194 @@
+//! From the visible pixels to textures that the window draws, doing only the work that is new.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use askance::internal::layers::Layer;
+use askance::{Backend, Layout, Picture, Prepared, Renderer, Settings};
+use askance_gpu::Gpu;
+use eframe::egui::TextureId;
+use eframe::egui_wgpu::RenderState;
+use image::RgbaImage;
+
+use crate::desktop::texture::Texture;
+use crate::stage::Textures;
+use crate::status::Speed;
+
+/// Reading the GPU's clock waits for the GPU, so it is done only this often.
+const TIMING_INTERVAL: Duration = Duration::from_millis(500);
+
+/// A texture, with what it was made from.
+struct Made<Key> {
+    texture: Texture,
+    pixels: Arc<RgbaImage>,
+    key: Key,
+}
+
+struct Simulation {
+    /// Its key is the settings, seed aside.
+    made: Made<Settings>,
+    prepared: Prepared<u8>,
+    /// Empty if the window samples the engine's own texture.
+    output: Vec<u8>,
+    /// The gaze and the seed of what the texture shows.
+    shown: Option<([f64; 2], u64)>,
+}
+
+pub struct Surface {
+    state: RenderState,
+    renderer: Renderer,
+    /// Why the CPU is used, if it is.
+    reason: Option<&'static str>,
+    /// What the last timed frame took to render.
+    frame_time: Option<Duration>,
+    last_timed: Option<Instant>,
+    original: Option<Made<()>>,
+    layer: Option<Made<(Layer, Settings)>>,
+    simulation: Option<Simulation>,
+}
+
+impl Surface {
+    pub fn new(state: RenderState, backend: Backend) -> Self {
+        let gpu = Gpu::shared(state.device.clone(), state.queue.clone());
+        let (renderer, reason) = Renderer::sharing(backend, gpu);
+        Self {
+            state,
+            renderer,
+            reason,
+            frame_time: None,
+            last_timed: None,
+            original: None,
+            layer: None,
+            simulation: None,
+        }
+    }
+
+    pub fn renderer(&self) -> &Renderer {
+        &self.renderer
+    }
+
+    pub fn speed(&self) -> Speed {
+        Speed {
+            backend: self.renderer.backend(),
+            description: self.renderer.description(),
+            reason: self.reason.map(String::from),
+            frame_time: self.frame_time,
+        }
+    }
+
+    /// Returns whether there was a GPU to give up.
+    pub fn give_up_gpu(&mut self) -> bool {
+        let Some(cpu) = Renderer::new(Backend::Cpu).ok().filter(|_| self.reason.is_none()) else {
+            return false;
+        };
+        (self.renderer, self.reason, self.simulation) = (cpu, Some("the GPU failed"), None);
+        true
+    }
+
+    /// Until what has been asked for is rendered. A GPU that fails is reported by the next render.
+    pub fn wait_for_gpu(&self) {
+        let _ = self.state.device.poll(wgpu::PollType::wait_indefinitely());
+    }
+
+    fn render_on_gpu(
+        &mut self,
+        prepared: &mut Prepared<u8>,
+        gaze: [f64; 2],
+        is_new: bool,
+    ) -> Result<()> {
+        if self.last_timed.is_some_and(|last| last.elapsed() < TIMING_INTERVAL) {
+            return Ok(prepared.render_texture(gaze)?);
+        }
+        let (start, device) = (Instant::now(), &self.state.device);
+        self.frame_time = if device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            Duration::try_from_secs_f64(prepared.time_texture(gaze, is_new)? / 1000.0).ok()
+        } else {
+            prepared.render_texture(gaze)?;
+            device.poll(wgpu::PollType::wait_indefinitely()).ok().map(|_| start.elapsed())
+        };
+        self.last_timed = Some(Instant::now());
+        Ok(())
+    }
+}
+
+impl Textures for Surface {
+    fn original(&mut self, pixels: &Arc<RgbaImage>) -> TextureId {
+        let current = self.original.take_if(|made| Arc::ptr_eq(&made.pixels, pixels));
+        let made = current.unwrap_or_else(|| Made {
+            texture: Texture::of(&self.state, pixels),
+            pixels: pixels.clone(),
+            key: (),
+        });
+        self.original.insert(made).texture.id
+    }
+
+    fn layer(
+        &mut self,
+        pixels: &Arc<RgbaImage>,
+        settings: &Settings,
+        layer: Layer,
+    ) -> Result<Option<TextureId>> {
+        let key = (layer, settings.clone());
+        let made =
+            match self.layer.take_if(|made| Arc::ptr_eq(&made.pixels, pixels) && made.key == key) {
+                Some(made) => made,
+                None => {
+                    let image =
+                        layer.render(&self.renderer, &RgbaImage::clone(pixels).into(), settings)?;
+                    Made { texture: Texture::of(&self.state, &image), pixels: pixels.clone(), key }
+                }
+            };
+        Ok(Some(self.layer.insert(made).texture.id))
+    }
+
+    /// On failure no texture is given, so the window never shows one that was not rendered.
+    fn simulation(
+        &mut self,
+        pixels: &Arc<RgbaImage>,
+        settings: &Settings,
+        gaze: [f64; 2],
+    ) -> Result<Option<TextureId>> {
+        let start = Instant::now();
+        let picture =
+            Picture::new(pixels, pixels.width() as usize, pixels.height() as usize, Layout::Rgba)?;
+        let mut key = settings.clone();
+        key.seed = 0;
+        let fits = |old: &Simulation| {
+            old.made.key == key && old.made.pixels.dimensions() == pixels.dimensions()
+        };
+        let mut simulation = match self.simulation.take().filter(fits) {
+            Some(simulation) => simulation,
+            None => {
+                let prepared = self.renderer.prepare(&picture, settings)?;
+                let (texture, output) = match prepared.texture() {
+                    Some(shared) => (Texture::shared(&self.state, shared), Vec::new()),
+                    None => (Texture::of(&self.state, pixels), vec![0; pixels.len()]),
+                };
+                self.last_timed = None;
+                Simulation {
+                    made: Made { texture, pixels: pixels.clone(), key },
+                    prepared,
+                    output,
+                    shown: None,
+                }
+            }
+        };
+        let Simulation { made, prepared, output, shown } = &mut simulation;
+        let is_new = !Arc::ptr_eq(&std::mem::replace(&mut made.pixels, pixels.clone()), pixels);
+        prepared.reseed(settings.seed);
+        if is_new {
+            prepared.update(&picture)?;
+        }
+        if shown.replace((gaze, settings.seed)) != Some((gaze, settings.seed)) || is_new {
+            if output.is_empty() {
+                self.render_on_gpu(prepared, gaze, is_new)?;
+            } else {
+                prepared.render_into(gaze, output)?;
+                self.frame_time = Some(start.elapsed());
+                made.texture.write(output);
+            }
+        }
+        Ok(Some(self.simulation.insert(simulation).made.texture.id))
+    }
+}

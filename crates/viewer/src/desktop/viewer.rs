@@ -1,0 +1,266 @@
+//! The viewer's state, and one frame of it.
+
+mod controls;
+mod live;
+mod requests;
+mod time;
+
+use std::time::Instant;
+
+use anyhow::Result;
+use askance_browser::StorageState;
+use eframe::egui::{self, CursorIcon, Ui, ViewportCommand};
+use eframe::egui_wgpu::RenderState;
+
+use super::examiner::Surveyor;
+use super::full_screen::FullScreen;
+use super::log::Log;
+use super::player::Player;
+use super::recorder::Recorder;
+use super::replay::Replay;
+use super::source::{Opened, Pending, Source, finished};
+use super::surface::Surface;
+use super::timeline::Timeline;
+use super::toolbar::Toolbar;
+use super::tracker::Tracker;
+use super::{Options, saving, stored};
+use crate::stage::Scene;
+use crate::view::View;
+use crate::{calibration, theme};
+
+pub struct Viewer {
+    options: Options,
+    pub source: Source,
+    pub view: View,
+    pub surface: Surface,
+    surveyor: Surveyor,
+    timeline: Option<Timeline>,
+    player: Option<Player>,
+    replay: Option<Replay>,
+    recorder: Option<Recorder>,
+    pub tracker: Option<Tracker>,
+    log: Option<Log>,
+    /// Of its failure.
+    has_told_of_log: bool,
+    full_screen: FullScreen,
+    toolbar: Toolbar,
+    opening: Option<Pending<Opened>>,
+    saving: Option<Pending<saving::Saved>>,
+    /// Whether this frame is to be saved, and if so whether with a dialog.
+    save_wanted: Option<bool>,
+    /// The same for a report.
+    report_wanted: Option<bool>,
+    title: String,
+    /// What the next live page starts with.
+    login: Option<StorageState>,
+    /// Until the settings file exists.
+    is_first_run: bool,
+}
+
+impl Viewer {
+    pub fn new(
+        ctx: &egui::Context,
+        state: RenderState,
+        options: Options,
+        opened: Vec<Opened>,
+        log: Option<Log>,
+    ) -> Self {
+        theme::install(ctx);
+        ctx.set_theme(egui::Theme::Dark);
+        let mut viewer = Self {
+            source: Source::Page(Box::default()),
+            view: View::new(options.settings.clone()),
+            surface: Surface::new(state, options.backend),
+            surveyor: Surveyor::default(),
+            timeline: None,
+            player: None,
+            replay: None,
+            recorder: None,
+            tracker: options.gaze_from.clone().map(|stream| Tracker::new(ctx, stream)),
+            log,
+            has_told_of_log: false,
+            full_screen: FullScreen::new(options.full_screen),
+            toolbar: Toolbar::default(),
+            opening: None,
+            saving: None,
+            save_wanted: None,
+            report_wanted: None,
+            title: String::new(),
+            login: None,
+            is_first_run: options.settings_file.as_ref().is_some_and(|file| !file.exists()),
+            options,
+        };
+        opened.into_iter().for_each(|opened| viewer.adopt(opened));
+        match viewer.options.settings_file.as_deref().map_or(Ok(None), stored::read) {
+            Ok(calibration) => viewer.view.calibration = calibration,
+            Err(problem) => viewer.view.notices.problem(problem),
+        }
+        viewer
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let (ctx, began) = (&ui.ctx().clone(), Instant::now());
+        self.catch_up(ctx);
+        let original = self.take_input(ctx);
+
+        if self.replay.is_none() {
+            self.view.look.settings.viewing = calibration::viewing(ctx, self.view.calibration);
+        }
+
+        let readout = (!self.full_screen.is_on).then(|| self.show_controls(ui));
+        self.follow_clock(ctx);
+        let is_saving = self.save_wanted.is_some();
+        let centre = egui::CentralPanel::no_frame()
+            .frame(egui::Frame::NONE.fill(ui.visuals().extreme_bg_color));
+        let scene =
+            centre.show(ui, |ui| self.show_stage(ui, original)).inner.unwrap_or_else(|problem| {
+                self.view.notices.problem(&problem);
+                if matches!(problem.downcast_ref(), Some(askance::Error::Gpu(_)))
+                    && self.surface.give_up_gpu()
+                {
+                    ctx.request_repaint();
+                }
+                None
+            });
+        if let Some(scene) = &scene {
+            self.account_for(ui, scene, began);
+        }
+        match readout {
+            Some(readout) => self.show_readout(ui, readout, scene.as_ref()),
+            None => self.show_live_tag(ui),
+        }
+        if self.full_screen.is_on && ctx.memory(|memory| memory.top_modal_layer().is_none()) {
+            ctx.set_cursor_icon(CursorIcon::None);
+        }
+        if !is_saving {
+            // In full screen they wait, unless there is no stimulus and they may say why.
+            if !self.full_screen.is_on || scene.is_none() {
+                self.view.notices.show(ctx, self.view.stage.rect);
+            }
+            self.show_dialogs(ctx);
+        }
+    }
+
+    fn show_stage(&mut self, ui: &mut Ui, original: bool) -> Result<Option<Scene>> {
+        let (true_size, save_wanted) = (self.true_size(ui.ctx())?, self.save_wanted.take());
+        self.follow_tracker(ui);
+        let (stage, look) = (&mut self.view.stage, &self.view.look);
+        let scene = match &mut self.source {
+            Source::Still(still) => {
+                let pixels = |crop| still.pixels.within(crop).map(Some);
+                stage.arrange(ui, (&still.name, &mut still.pane), look, true_size, pixels)?
+            }
+            Source::Page(page) => page.arrange(ui, stage, look, true_size)?,
+        };
+        let Some(mut scene) = scene else { return Ok(None) };
+        self.direct_gaze(&mut scene)?;
+        let has_marks = !self.full_screen.is_on;
+        let makers = (&mut self.surface, &mut self.surveyor);
+        self.view.paint(ui, (&scene, self.source.placement()), makers, [original, has_marks])?;
+        if let Some(with_dialog) = self.report_wanted.take() {
+            let (job, to) = (self.view.report_job(&scene), self.destination(with_dialog));
+            self.saving = Some(saving::report(
+                ui.ctx(),
+                job,
+                self.source.title().into(),
+                scene.pixels.clone(),
+                to,
+            ));
+        }
+        let Some(with_dialog) = save_wanted else {
+            if has_marks {
+                self.view.stage.handles(
+                    ui,
+                    &scene,
+                    self.source.pane(),
+                    &mut self.view.look,
+                    true_size,
+                );
+            }
+            return Ok(Some(scene));
+        };
+        let mut job = self.view.save_job(ui.ctx(), &scene, [original, has_marks]);
+        (job.backend, job.display) =
+            (self.surface.renderer().backend(), self.options.geometry.display);
+        let request = saving::Request {
+            rect: scene.rect.intersect(self.view.stage.rect),
+            job,
+            to: self.destination(with_dialog),
+        };
+        self.saving = Some(saving::start(ui.ctx(), request));
+        Ok(Some(scene))
+    }
+
+    fn destination(&self, with_dialog: bool) -> saving::Destination {
+        saving::Destination {
+            folder: self.options.folder.clone(),
+            stem: self.source.stem(),
+            input: self.source.file(),
+            with_dialog,
+        }
+    }
+
+    /// Screen pixels for each of a picture's pixels, or a page's CSS pixels, at 100%.
+    fn true_size(&self, ctx: &egui::Context) -> Result<f32> {
+        let Options { geometry, settings, .. } = &self.options;
+        let marked = if let Source::Still(still) = &self.source { still.marked } else { None };
+        let [per_pixel, scale] = self.view.true_size(ctx, *geometry, settings, marked)?;
+        Ok(per_pixel * if matches!(self.source, Source::Page(_)) { scale } else { 1.0 })
+    }
+
+    fn catch_up(&mut self, ctx: &egui::Context) {
+        self.full_screen.catch_up(ctx);
+        match finished(&mut self.opening) {
+            Some(Ok(opened)) => {
+                self.view.notices.clear();
+                self.adopt(opened);
+            }
+            Some(Err(problem)) => self.view.notices.problem(problem),
+            None => {}
+        }
+        match finished(&mut self.saving) {
+            Some(Ok(saved)) => saved.announce(&mut self.view.notices),
+            Some(Err(problem)) => self.view.notices.problem(problem),
+            None => {}
+        }
+        if !self.has_told_of_log
+            && let Some(failure) = self.log.as_ref().and_then(Log::failure)
+        {
+            self.view.notices.problem(failure);
+            self.has_told_of_log = true;
+        }
+        if let Source::Page(page) = &mut self.source {
+            page.catch_up(ctx, &mut self.view.notices);
+            if let Some(state) = page.state.take() {
+                self.saving = Some(saving::login(ctx, state, self.destination(true)));
+            }
+        }
+        if self.title != self.source.title() {
+            self.title = self.source.title().into();
+            // Window systems refuse some control characters, which a page may put in its title.
+            let title = self.title.replace(char::is_control, " ");
+            ctx.send_viewport_cmd(ViewportCommand::Title(format!("{title} - askance")));
+        }
+    }
+
+    /// Writes the settings file. `otherwise` is what follows if that fails.
+    fn store(&mut self, otherwise: &'static str) {
+        self.is_first_run = false;
+        let written = self
+            .options
+            .settings_file
+            .as_ref()
+            .map(|file| stored::write(file, self.view.calibration));
+        if let Some(Err(problem)) = written {
+            self.view.notices.problem(problem.context(otherwise));
+        }
+    }
+
+    fn show_dialogs(&mut self, ctx: &egui::Context) {
+        if let (false, Source::Page(page)) = (self.view.has_dialog(), &mut self.source) {
+            page.show_dialog(ctx);
+        } else if self.view.show_dialog(ctx) {
+            self.store("the calibration holds only until the window closes");
+        }
+    }
+}

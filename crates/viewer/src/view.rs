@@ -1,0 +1,219 @@
+//! What the viewer is on a desktop and on the web alike: the stage, its controls, and the choices made with them.
+
+use anyhow::Result;
+use askance::Backend;
+use askance::Settings;
+use askance::internal::Scale;
+use askance::jobs::{Check, Geometry, Place, Save};
+use eframe::egui::{self, Ui};
+
+use crate::action::Action;
+use crate::calibration::{self, Calibration, Outcome};
+use crate::judging::{Examiner, Judging};
+use crate::look::Look;
+use crate::notices::Notices;
+use crate::pane::{Pane, Placement};
+use crate::stage::{Scene, Shows, Stage, Textures};
+use crate::{help, panel, theme};
+
+enum Dialog {
+    Help,
+    Calibration(Calibration),
+}
+
+pub struct View {
+    pub look: Look,
+    pub judging: Judging,
+    pub stage: Stage,
+    pub calibration: Option<Calibration>,
+    /// Whether an uncalibrated screen is taken for a phone's, and not a laptop's.
+    pub is_on_phone: bool,
+    pub notices: Notices,
+    pub panel_shown: bool,
+    dialog: Option<Dialog>,
+}
+
+impl View {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            look: Look { settings, ..Look::default() },
+            judging: Judging::default(),
+            stage: Stage::default(),
+            calibration: None,
+            is_on_phone: false,
+            notices: Notices::default(),
+            panel_shown: true,
+            dialog: None,
+        }
+    }
+
+    pub fn screen(&self) -> Option<Calibration> {
+        self.calibration.or(self.is_on_phone.then_some(calibration::PHONE))
+    }
+
+    /// Screen pixels for each of a picture's pixels at 100%, and the picture's scale. `given` are the settings
+    /// that the viewer started with.
+    pub fn true_size(
+        &self,
+        ctx: &egui::Context,
+        geometry: Geometry,
+        given: &Settings,
+        marked: Option<Scale>,
+    ) -> Result<[f32; 2]> {
+        let assumed = geometry.resolve(given, marked, None)?;
+        let scale = assumed.scale.unwrap_or(1.0);
+        // Unless the user gives angles, a CSS pixel is a point, as it is in a browser.
+        let per_pixel = match geometry.viewing.is_some() || geometry.display.is_some() {
+            true => calibration::viewing(ctx, self.screen()).ppd() / assumed.settings.viewing.ppd(),
+            false => f64::from(ctx.pixels_per_point()) / scale,
+        };
+        Ok([per_pixel as f32, scale as f32])
+    }
+
+    /// Beside the stage, or below it where the window is narrow. `state` has what the view does not know.
+    pub fn show_panel(&mut self, ui: &mut Ui, state: panel::State, actions: &mut Vec<Action>) {
+        if !self.panel_shown {
+            return;
+        }
+        let panel = match theme::is_narrow(ui.ctx()) {
+            true => egui::Panel::bottom("controls below")
+                .exact_size((0.4 * ui.available_height()).round()),
+            false => egui::Panel::right("controls").exact_size(panel::WIDTH),
+        };
+        panel.frame(theme::bar(ui, 4)).resizable(false).show(ui, |ui| {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                panel::show(ui, self, &state, actions)
+                    .unwrap_or_else(|problem| self.notices.problem(problem));
+            });
+        });
+    }
+
+    /// The stimulus and, if it `has_marks`, what lies over it.
+    pub fn paint(
+        &mut self,
+        ui: &Ui,
+        (scene, placement): (&Scene, Placement),
+        (textures, examiner): (&mut impl Textures, &mut impl Examiner),
+        [original, has_marks]: [bool; 2],
+    ) -> Result<()> {
+        let shows = match self.judging.map {
+            _ if original => Shows::Original,
+            Some(_) if has_marks => Shows::UnderMap,
+            _ => Shows::Look,
+        };
+        self.stage.paint(ui, scene, textures, &self.look, shows)?;
+        if has_marks {
+            self.stage.mark(ui, scene, textures, &self.look, shows);
+        }
+        if has_marks && !original {
+            self.judging.show(ui, scene, &self.look.judged(), placement, examiner)?;
+        }
+        Ok(())
+    }
+
+    /// The record of a saved view. It lacks its output, its back end and its device.
+    pub fn save_job(
+        &self,
+        ctx: &egui::Context,
+        scene: &Scene,
+        [original, has_marks]: [bool; 2],
+    ) -> Save {
+        let (look, mut job) = (&self.look, Save::default());
+        (job.settings, job.scale) = (look.settings.clone(), Some(ctx.pixels_per_point().into()));
+        job.gazes = vec![scene.eye.gaze];
+        let is_marked = look.rings
+            || look.cells
+            || look.split.is_some()
+            || self.judging.map.is_some()
+            || self.judging.has_target()
+            || scene.marks_gaze;
+        job.overlay = original || look.layer.is_some() || (has_marks && is_marked);
+        job
+    }
+
+    /// On the target, or with none on all the blocks of marks. Unless the gaze is held, from the likeliest
+    /// first fixation: a pointer that has gone to the button says nothing.
+    pub fn report_job(&self, scene: &Scene) -> Check {
+        let mut job = Check::default();
+        (job.settings, job.backend) = (self.look.judged(), Backend::Cpu);
+        job.geometry.viewing = Some(job.settings.viewing);
+        let is_meant = scene.marks_gaze || scene.pointer.is_some();
+        job.gazes.extend(is_meant.then(|| scene.eye.gaze.map(Place::Pixels)));
+        job.targets.extend(
+            self.judging
+                .region
+                .map(|[x, y, width, height]| format!("Target={x},{y},{width}x{height}")),
+        );
+        job
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    /// Whether a calibration was just kept or forgotten.
+    pub fn show_dialog(&mut self, ctx: &egui::Context) -> bool {
+        let outcome = match &mut self.dialog {
+            None => None,
+            Some(Dialog::Help) => (!help::show(ctx)).then_some(Outcome::Cancel),
+            Some(Dialog::Calibration(draft)) => calibration::dialog(ctx, draft),
+        };
+        if outcome.is_some() {
+            self.dialog = None;
+            ctx.request_repaint();
+        }
+        let Some(Outcome::Keep(calibration)) = outcome else { return false };
+        self.calibration = calibration;
+        true
+    }
+
+    /// Passes over what needs more than the view.
+    pub fn perform(&mut self, ctx: &egui::Context, action: Action, pane: Option<&mut Pane>) {
+        let scroll = |by: egui::Vec2| {
+            if let Some(pane) = pane {
+                pane.scroll = (pane.scroll + by * ctx.pixels_per_point())
+                    .min(egui::Vec2::splat(f32::MAX))
+                    .max(egui::Vec2::ZERO);
+            }
+        };
+        match action {
+            Action::Scroll(heights) => scroll(egui::vec2(0.0, heights * self.stage.rect.height())),
+            Action::MoveGaze(by) => scroll(self.stage.move_gaze(by)),
+            Action::Pin => self.stage.toggle_pin(),
+            Action::Zoom(steps) => self.stage.step_zoom(steps),
+            Action::TrueSize => self.stage.wanted_zoom = Some(1.0),
+            Action::Fit => self.stage.wanted_zoom = None,
+            Action::Mode(mode) => match self.look.change(|settings| settings.mode = mode) {
+                Ok(()) => (self.look.layer, self.judging.map) = (None, None),
+                Err(problem) => self.notices.problem(problem),
+            },
+            Action::Split => self.look.toggle_split(),
+            Action::MoveSplit(by) => self.look.move_split(by),
+            Action::Rings => self.look.rings ^= true,
+            Action::NextGrid => self.look.next_grid(),
+            Action::NextLevel | Action::NextBand => {
+                self.judging.map = None;
+                if action == Action::NextLevel {
+                    self.look.next_level()
+                } else {
+                    self.look.next_band()
+                }
+            }
+            Action::NoLayer => (self.look.layer, self.judging.map) = (None, None),
+            Action::ChooseTarget => self.judging.is_choosing ^= true,
+            Action::TargetAtGaze => self.judging.wants_gazed = true,
+            Action::ClearTarget => self.judging.clear_target(),
+            Action::Map(map) => {
+                self.judging.map = Some(map).filter(|&map| self.judging.map != Some(map))
+            }
+            Action::NextMap => self.judging.next_map(),
+            Action::Panel => self.panel_shown ^= true,
+            Action::Help => self.dialog = Some(Dialog::Help),
+            Action::Calibrate => {
+                self.dialog =
+                    Some(Dialog::Calibration(self.screen().unwrap_or(calibration::ASSUMED)));
+            }
+            _ => {}
+        }
+    }
+}
