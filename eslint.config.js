@@ -12,4 +12,7 @@ export default [
       globals: { ...globals.browser, found: "writable", tour: "writable", tellAskance: "readonly" },
     },
   },
+  { files: ["crates/site/static/*.js", "crates/js/package/*.js"], languageOptions: { globals: globals.browser } },
+  // They hand functions to pages and workers.
+  { files: ["crates/site/tests/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
 ];

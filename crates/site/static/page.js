@@ -69,6 +69,18 @@ function acceptFiles(take) {
   addEventListener("paste", paste, { capture: true });
 }
 
+/** Under the device mode of Chrome's tools, the size that the viewer reads is in the real screen's pixels. */
+function mendEmulatedSizes() {
+  const real = Object.getOwnPropertyDescriptor(ResizeObserverEntry.prototype, "devicePixelContentBoxSize")?.get;
+  if (!real) return;
+  Object.defineProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize", {
+    get() {
+      const [inlineSize, blockSize] = [this.contentRect.width, this.contentRect.height].map((side) => Math.round(side * devicePixelRatio));
+      return Math.abs(real.call(this)[0].inlineSize - inlineSize) > 2 ? [{ inlineSize, blockSize }] : real.call(this);
+    },
+  });
+}
+
 /** @param {Viewer} viewer */
 async function attach(viewer) {
   canvas().addEventListener("webglcontextlost", async () => {
@@ -116,6 +128,7 @@ async function start() {
   };
   const isOnPhone = matchMedia("(pointer: coarse)").matches && Math.min(screen.width, screen.height) < 600;
   const viewer = new Viewer(host, new URLSearchParams(location.search).get("backend") ?? "auto", isOnPhone);
+  mendEmulatedSizes();
   await attach(viewer);
 
   acceptFiles((file, scale) => open(viewer, capture, file, scale));

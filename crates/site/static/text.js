@@ -74,7 +74,7 @@ export function show(state) {
   element("controls").ariaPressed = String(state.panelShown);
   if (state.speed) {
     const [backend, hardware, reason] = state.speed;
-    write(element("backend"), backend === "gpu" ? "Rendering with WebGPU" : `Rendering on the CPU with wasm SIMD (${reason})`);
+    write(element("backend"), backend === "gpu" ? "On the GPU with WebGPU" : `On the CPU with wasm SIMD (${reason})`);
     element("backend").title = hardware;
   }
   write(element("verdict"), verdictOf(state));

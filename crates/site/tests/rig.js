@@ -10,6 +10,8 @@ import { PNG } from "pngjs";
 import puppeteer from "puppeteer-core";
 
 export const ROOT = join(import.meta.dirname, "../../..");
+export const BUILT = join(ROOT, "target/web-test");
+export const SITE = process.env.ASKANCE_SITE ?? join(BUILT, "web");
 export const scratch = mkdtempSync(join(tmpdir(), "askance-web-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
@@ -67,7 +69,15 @@ export function difference(first, second) {
   return { mean: sum / first.data.length, far: far / first.data.length };
 }
 
+/** The tolerance between the back ends; see docs/architecture.md. */
+export function assertAlike(first, second) {
+  const { far } = difference(first, second);
+  assert.ok(far <= 0.001, `${100 * far}% of the samples differ by over 2`);
+}
+
 export class Visitor {
+  /** The address of all that the page and its workers asked for. */
+  requests = [];
   /** Errors, and whatever broke the content security policy. */
   faults = [];
 
@@ -77,6 +87,7 @@ export class Visitor {
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => visitor.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && visitor.faults.push(message.text()));
+    page.on("request", (request) => visitor.requests.push(request.url()));
     await page.setViewport(viewport);
     await before?.(page);
     await page.goto(url);

@@ -200,7 +200,7 @@ impl Stage {
         // A finger leaves no pointer behind, so the gaze stays where it was put, and is marked.
         if !is_page
             && ui.input(|input| {
-                input.events.iter().any(|event| matches!(event, Event::Touch { .. }))
+                input.any_touches() || input.events.iter().any(|event| matches!(event, Event::Touch { .. }))
             })
         {
             let is_led = response.dragged()

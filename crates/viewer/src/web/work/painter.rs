@@ -28,7 +28,7 @@ async fn open(backend: Backend) -> Result<(Renderer, Option<&'static str>)> {
     let reason = match Renderer::new_async(backend).await {
         Ok(renderer) if renderer.backend() == Backend::Gpu => return Ok((renderer, None)),
         _ if backend == Backend::Cpu => "as asked",
-        _ => "this browser offers no WebGPU card",
+        _ => "no WebGPU card here",
     };
     Ok((Renderer::new(Backend::Cpu)?, Some(reason)))
 }
