@@ -9,6 +9,22 @@ use crate::settings::{SettingError, check};
 
 const CHOICES: &str = "typical, age-70, protanopia, deuteranopia, tritanopia, central-scotoma:3, tunnel:10, hemianopia:left, hemianopia:right, spot:below, spot:0,-4 or a table of loss, joined by + if several";
 
+/// How the everyday names of conditions start, and what stands for each.
+const EVERYDAY: [(&[&str], &str); 3] = [
+    (
+        &["macular", "amd", "armd"],
+        "named by its loss: for macular degeneration, central-scotoma:3 or another radius in degrees",
+    ),
+    (
+        &["glaucoma", "retinitis"],
+        "named by its loss: a table of the measured field or, for a late stage, tunnel:10 or another radius in degrees",
+    ),
+    (
+        &["colourblind", "colorblind", "redgreen"],
+        "named by its kind: deuteranopia or protanopia for red and green, or tritanopia for blue and yellow",
+    ),
+];
+
 #[doc(hidden)]
 impl Observer {
     /// What `+` joins. A `+` that is the sign of a number joins nothing.
@@ -95,7 +111,10 @@ impl Observer {
     }
 
     pub fn unknown(part: &str) -> SettingError {
-        refusal(format!("{part:?}"), CHOICES)
+        let plain = part.to_lowercase().replace([' ', '-', '_'], "");
+        let meant =
+            EVERYDAY.iter().find(|(names, _)| names.iter().any(|name| plain.starts_with(name)));
+        refusal(format!("{part:?}"), meant.map_or(CHOICES, |meant| meant.1))
     }
 }
 
