@@ -21,10 +21,10 @@ pub struct Sheet<T> {
     pub warnings: Vec<String>,
 }
 
-/// Takes the first line that `is_header`. `expected` names the columns, for a message.
+/// Takes the first line that `is_header`. For messages, `entry` is what a row holds, and `expected` names the columns.
 fn read<T>(
     path: &Path,
-    expected: &str,
+    [entry, expected]: [&str; 2],
     is_header: impl Fn(&Header) -> bool,
     rows: impl FnOnce(&mut Table) -> Result<Vec<T>>,
 ) -> std::result::Result<Sheet<T>, GazeError> {
@@ -38,16 +38,34 @@ fn read<T>(
             return Err(format!("is past the limit of 8 MiB; give a table with only {expected}"));
         }
         let empty =
-            || format!("is empty; give it a row for each entry, under the names {expected}");
+            || format!("is empty; give it a row for each {entry}, under the names {expected}");
         if bytes.iter().all(|byte| byte.is_ascii_whitespace() || b",;".contains(byte)) {
             return Err(empty());
         }
+        let foreign =
+            bytes.split(|&byte| byte == b'\n').position(|line| str::from_utf8(line).is_err());
+        let not_utf8 = |result: &str| {
+            foreign.map(|index| {
+                format!("line {}: is not UTF-8{result}; save the table as CSV UTF-8", index + 1)
+            })
+        };
         let mut table =
             Table::candidates(&bytes).find(|table| is_header(&table.header)).ok_or_else(|| {
-                format!("has no line that names its columns; save it as CSV, with {expected}")
+                not_utf8(", and no names of columns can be read").unwrap_or_else(|| format!(
+                    "has no line that names its columns; save it as CSV, not as a grid but with one row for each {entry}, under the names {expected}"
+                ))
             })?;
-        let rows = rows(&mut table)?;
-        let warnings = table.left_out.borrow().warnings().collect();
+        let rows = rows(&mut table).map_err(|problem| {
+            not_utf8("")
+                .filter(|_| problem.contains(char::REPLACEMENT_CHARACTER))
+                .unwrap_or(problem)
+        })?;
+        let warnings = table
+            .left_out
+            .borrow()
+            .warnings()
+            .chain(not_utf8(", so some letters are lost"))
+            .collect();
         if rows.is_empty() { Err(empty()) } else { Ok(Sheet { rows, warnings }) }
     };
     whole().map_err(|problem| GazeError { path: path.to_owned(), problem })

@@ -53,5 +53,18 @@ fn one(part: &Path, run: &Run) -> Result<Observer> {
     }
     let sheet = askance_gaze::read_field(part)?;
     sheet.warnings.iter().for_each(|warning| run.warn(format!("{text}: {warning}")));
-    Observer::measured(&sheet.rows).with_context(|| text.into_owned())
+    let observer = Observer::measured(&sheet.rows).with_context(|| text.to_string())?;
+    run.note(format!("{text}: {}", extent(&sheet.rows)));
+    Ok(observer)
+}
+
+fn extent(points: &[[f64; 3]]) -> String {
+    let [across, up] = [0, 1].map(|axis| {
+        let angles = || points.iter().map(|point| point[axis]);
+        format!("{}° to {}°", angles().fold(f64::MAX, f64::min), angles().fold(f64::MIN, f64::max))
+    });
+    format!(
+        "read {}, with x from {across} and y from {up}",
+        askance_gaze::counted(points.len(), "point")
+    )
 }

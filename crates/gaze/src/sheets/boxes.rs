@@ -28,7 +28,7 @@ pub struct NamedBox {
 }
 
 pub fn read_boxes(path: &Path) -> std::result::Result<Sheet<NamedBox>, GazeError> {
-    read(path, EXPECTED, |header| axes(header).is_some(), boxes)
+    read(path, ["box", EXPECTED], |header| axes(header).is_some(), boxes)
 }
 
 /// For each: its start, its length or end, and whether that is its end.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Sheet, column, read};
-use crate::table::{Column, Header, Table};
+use crate::table::{Column, Header, Place, Table};
 use crate::{GazeError, Result, quoted};
 
 const EXPECTED: &str =
@@ -21,6 +21,15 @@ const LOSSES: &[&str] = &["loss", "defect", "defectdepth", "sensitivityloss"];
 const DEVIATIONS: &[&str] = &["totaldeviation", "td", "deviation", "patterndeviation", "pd"];
 const SENSITIVITIES: &[&str] = &["sensitivity", "sens", "threshold"];
 
+/// How each eye's column is marked.
+const EYES: [&[&str]; 2] = [&["od", "right", "re", "r"], &["os", "left", "le", "l"]];
+
+/// In decibels: perimeters write no sensitivity under minus this.
+const UNSEEN: f64 = 2.0;
+
+/// In decibels: no loss is greater.
+const DEEPEST: f64 = 100.0;
+
 /// In decibels: a normal eye is `[seldom, never]` this much better than normal.
 const BETTER: [f64; 2] = [5.0, 15.0];
 
@@ -35,10 +44,19 @@ pub fn read_field(path: &Path) -> std::result::Result<Sheet<[f64; 3]>, GazeError
     let units = [&DEGREES[..], &NOT_DEGREES].concat();
     read(
         path,
-        EXPECTED,
+        ["point", EXPECTED],
         |header| AXES.iter().all(|names| column(header, names, &units).is_some()),
         points,
     )
+}
+
+/// The column of one eye's loss or deviation, which has one of `marks` before or after its name.
+fn of_eye(header: &Header, marks: &[&str]) -> Option<Column> {
+    let names = [LOSSES, DEVIATIONS].concat();
+    let marked = names.iter().flat_map(|name| {
+        marks.iter().flat_map(move |mark| [format!("{name}{mark}"), format!("{mark}{name}")])
+    });
+    marked.filter_map(|name| column(header, &[&name], &DECIBELS)).map(|found| found.0).next()
 }
 
 /// The column, its sign, and whether it says that it is in decibels.
@@ -47,6 +65,12 @@ fn values(header: &Header) -> Result<(Column, f64, bool)> {
         column(header, names, &DECIBELS).map(|(column, unit)| (column, sign, !unit.is_empty()))
     });
     signed.ok_or_else(|| {
+        if let [Some(right), Some(left)] = EYES.map(|marks| of_eye(header, marks)) {
+            let [right, left] = [right, left].map(|column| quoted(header.label(column)));
+            return format!(
+                "has two eyes, {right} and {left}; keep one or merge them, usually by the better eye at each point, and name the columns {EXPECTED}"
+            );
+        }
         let starting = |names: &[&str]| {
             let found = header.columns().find(|&it| names.iter().any(|name| header.plain(it).starts_with(name)));
             found.map(|column| quoted(header.label(column)))
@@ -57,7 +81,7 @@ fn values(header: &Header) -> Result<(Column, f64, bool)> {
                 "{label} is what was seen, and not what was lost; give the total deviation from normal, as total_deviation_db"
             ),
             _ => format!(
-                "the sign of its values is in doubt, since none of {} names a loss or a deviation; name the columns {EXPECTED}",
+                "the sign of its values is in doubt, since none of {} names a loss or a deviation; sensitivities cannot be used, but if they are none, name the columns {EXPECTED}",
                 header.list()
             ),
         }
@@ -78,6 +102,7 @@ fn points(table: &mut Table) -> Result<Vec<[f64; 3]>> {
         ));
     }
     let (mut points, mut known, mut untested) = (Vec::new(), HashMap::new(), 0);
+    let mut lines = Vec::new();
     table.rows(&mut std::io::empty(), |row| {
         // Adding zero makes -0 the same place as 0.
         let place = [row.required(x)? + 0.0, row.required(y)? + 0.0];
@@ -86,7 +111,10 @@ fn points(table: &mut Table) -> Result<Vec<[f64; 3]>> {
             return Ok(());
         };
         match known.insert(place.map(f64::to_bits), loss) {
-            None => points.push([place[0], place[1], loss]),
+            None => {
+                points.push([place[0], place[1], loss]);
+                lines.push(row.place);
+            }
             Some(earlier) if earlier == loss => {}
             Some(_) => {
                 return Err(format!(
@@ -103,17 +131,29 @@ fn points(table: &mut Table) -> Result<Vec<[f64; 3]>> {
         "with no value, such as the blind spot",
     );
     if !points.is_empty() {
-        check_places(&points, !unit.is_empty())?;
-        check_values(&points, &quoted(header.label(value)), sign, is_in_decibels)?;
+        check_places(&points, &lines, !unit.is_empty())?;
+        check_values(&points, &lines, &quoted(header.label(value)), sign, is_in_decibels)?;
     }
     Ok(points)
 }
 
-fn check_places(points: &[[f64; 3]], is_in_degrees: bool) -> Result<()> {
+/// The greatest `measure` of any point, or else zero, and that point's line.
+fn greatest(
+    points: &[[f64; 3]],
+    lines: &[Place],
+    measure: impl Fn(&[f64; 3]) -> f64,
+) -> (f64, Place) {
+    let measured = points.iter().map(measure).zip(lines.iter().copied());
+    measured.fold((0.0, lines[0]), |most, it| if it.0 > most.0 { it } else { most })
+}
+
+fn check_places(points: &[[f64; 3]], lines: &[Place], is_in_degrees: bool) -> Result<()> {
     let places = || points.iter().flat_map(|point| &point[..2]);
-    let widest = places().fold(0.0, |most, angle| angle.abs().max(most));
+    let (widest, line) = greatest(points, lines, |[x, y, _]| x.abs().max(y.abs()));
     let doubt = match widest {
-        _ if widest > WIDEST => format!("one is {widest}, so they may be pixels"),
+        _ if widest > WIDEST => {
+            format!("one is {widest}, on {line}, so that is mistyped or they may be pixels")
+        }
         _ if is_in_degrees || points.len() == 1 => return Ok(()),
         ..=1.5 => "none is over 1.5, so they may be fractions or radians".into(),
         _ if places().all(|&angle| angle >= 0.0) => {
@@ -126,20 +166,40 @@ fn check_places(points: &[[f64; 3]], is_in_degrees: bool) -> Result<()> {
     ))
 }
 
-fn check_values(points: &[[f64; 3]], label: &str, sign: f64, is_in_decibels: bool) -> Result<()> {
-    let [worst, best] =
-        [1.0, -1.0].map(|way| points.iter().fold(0.0, |most, point| (way * point[2]).max(most)));
+fn check_values(
+    points: &[[f64; 3]],
+    lines: &[Place],
+    label: &str,
+    sign: f64,
+    is_in_decibels: bool,
+) -> Result<()> {
+    let [(worst, worst_line), (best, best_line)] =
+        [1.0, -1.0].map(|way| greatest(points, lines, |point| way * point[2]));
     if best > BETTER[1] || (best > worst && (best >= BETTER[0] || worst == 0.0)) {
-        let (as_given, other) =
-            if sign > 0.0 { ("negative", "total_deviation_db") } else { ("positive", "loss_db") };
+        let remedy = match () {
+            () if sign > 0.0 => {
+                "correct it or, if negative values are loss, name it total_deviation_db"
+            }
+            () if worst > UNSEEN => "correct it or, if positive values are loss, name it loss_db",
+            // Under the name of a loss, these would be turned upside down.
+            () => {
+                "they may be sensitivities, which cannot be used: give the total deviation from normal, which is negative for loss"
+            }
+        };
         return Err(format!(
-            "the sign of {label} is in doubt: by its name, {} means better than normal; if {as_given} values are loss, name it {other}",
+            "the sign of {label} is in doubt: by its name, {} on {best_line} means better than normal; {remedy}",
             -sign * best
+        ));
+    }
+    if worst > DEEPEST {
+        return Err(format!(
+            "{worst_line}: {label} is {}, but no loss is over {DEEPEST} dB; correct or remove that row",
+            sign * worst
         ));
     }
     if !is_in_decibels && (worst > GREATEST_LOSS || (worst > 0.0 && worst <= 1.0)) {
         return Err(format!(
-            "the unit of {label} is in doubt: its greatest loss is {worst}, which may be a share or a percentage; give decibels, and end its name with _db"
+            "the unit of {label} is in doubt: its greatest loss is {worst}, on {worst_line}, which may be a share or a percentage; give decibels, and end its name with _db"
         ));
     }
     Ok(())

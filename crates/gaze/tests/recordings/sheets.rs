@@ -60,6 +60,11 @@ fn a_field_that_is_empty_or_in_doubt_says_so() {
         ("x,y,loss\n0.2,-0.3,12\n0.4,0.1,3\n", "fractions or radians"),
         ("x,y,loss\n3,9,12\n9,9,3\n", "from a corner"),
         ("eye,x,y,loss\nL,-3,9,12\nR,-3,9,3\n", "line 3: gives -3,9 a second value"),
+        ("x,y,TD OD (dB),TD OS (dB)\n-3,9,-12,0\n", "has two eyes"),
+        ("x,y,td_db\n-3,9,-12\n3,3,-110\n", "line 3: \"td_db\" is -110"),
+        ("x,y,td\n-3,9,-12\n333,3,-1\n", "on line 3"),
+        ("x,y,td\n-3,9,30\n3,3,0\n", "may be sensitivities, which cannot be used"),
+        (",-9,-3,3,9\n3,-1,-20,0,0\n", "one row for each point"),
         ("x,y,loss\n-3,9,high\n", "line 2"),
     ] {
         let message = read(text, read_field).err().unwrap_or_else(|| panic!("{text:?} was taken"));
@@ -87,4 +92,13 @@ fn boxes_are_given_by_size_or_by_edges() {
     ] {
         assert!(read(text, read_boxes).err().unwrap().contains(saying), "{text}");
     }
+}
+
+#[test]
+fn a_table_that_is_not_utf8_says_so() {
+    let refusal = read(b"x (\xb0),y (\xb0),td\n-3,9,-12\n", read_field).err().unwrap();
+    assert!(refusal.contains("line 1: is not UTF-8") && refusal.contains("CSV UTF-8"), "{refusal}");
+    let boxes = read(b"name,x,y,w,h\n\xdcberschrift,1,2,3,4\n", read_boxes).unwrap();
+    assert!(boxes.warnings[0].contains("line 2: is not UTF-8"), "{:?}", boxes.warnings);
+    crate::assert_warns(&crate::read(b"subject,t,x,y\nM\xfcller,0,5,6\n"), "not UTF-8");
 }
