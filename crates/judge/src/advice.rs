@@ -10,9 +10,12 @@ use askance_model::crowding::ZONE_EDGE;
 use askance_model::geometry::Eye;
 use askance_model::marks::TALLEST;
 use askance_model::units::Degrees;
-use askance_model::verdicts::{ADVISED, LIMIT, MOST_ALIKE, score};
+use askance_model::verdicts::{
+    ADVISED, COLOUR_STEP, FROM_GROUND, LIGHTNESS_STEP, LIMIT, MOST_ALIKE, score,
+};
 use serde::{Deserialize, Serialize};
 
+use self::words::Setting;
 use crate::readable::{Text, middle};
 use crate::salience::Company;
 use crate::things::{Thing, distance};
@@ -21,6 +24,8 @@ use crate::{Judge, Look, Target, Verdict, reach};
 /// The changes that are tried, from the least, and then the most that is possible.
 const FACTORS: [f64; 12] = [1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0];
 const MOST_LARGER: f64 = 4.0;
+/// Beside a loss, letters must be much larger.
+const MOST_LARGER_WITH_LOSS: f64 = 8.0;
 pub const LARGER_TO_STAND_OUT: [f64; 4] = [1.5, 2.0, 3.0, 4.0];
 
 /// Blue, violet, green and pink for light grounds; the same and yellow for dark ones. Not red, which means an error.
@@ -39,6 +44,9 @@ const COLOURS: [[u8; 3]; 9] = [
 /// A colour is advised only if it has this ratio of contrast with the ground, which WCAG 2 asks of text.
 const LEAST_RATIO: f32 = 4.5;
 const WCAG_FLARE: f32 = 0.05;
+
+/// Within this, a target is looked at, and can come no nearer.
+const LOOKED_AT: Degrees = Degrees(0.5);
 
 /// Type is not drawn to scale: its marks come out a pixel more or less.
 const TYPE_ALLOWANCE: f64 = 1.15;
@@ -91,6 +99,12 @@ fn least(most: f64, passes: impl Fn(f64) -> bool) -> Option<f64> {
         .find(|&factor| passes(factor))
 }
 
+/// WCAG's, of two colours in linear light.
+fn contrast_ratio(pair: [[f32; 3]; 2]) -> f32 {
+    let [first, second] = pair.map(|light| to_opponent(light)[0] + WCAG_FLARE);
+    first.max(second) / first.min(second)
+}
+
 impl Advice {
     fn new(score: Score, why: impl Into<String>) -> Self {
         let (why, text) = (why.into(), String::new());
@@ -123,7 +137,7 @@ impl Judge {
             nearer.find(|&gaze| self.look(gaze).is_ok_and(|look| look.rank(target.rect) <= most));
         let within_deg = gaze.map(|gaze| target.on_it.eccentricity(gaze).0);
         let advice = Advice { gaze, within_deg, ..Advice::new(Score::Rank, why) };
-        Advice { text: words::of(&advice), ..advice }
+        Advice { text: words::of(&advice, target.setting(&look.eye)), ..advice }
     }
 }
 
@@ -135,13 +149,35 @@ impl Target {
         let failures = [
             (verdict.visible < LIMIT).then(|| self.to_be_visible(eye)),
             text.map(|text| self.to_be_readable(text, eye)),
+            (self.has_words && self.text.is_none()).then(|| self.to_have_letters()),
             (verdict.stands_out < LIMIT).then(|| self.to_stand_out(eye)),
         ];
         failures
             .into_iter()
             .flatten()
-            .map(|advice| Advice { text: words::of(&advice), ..advice })
+            .map(|advice| Advice { text: words::of(&advice, self.setting(eye)), ..advice })
             .collect()
+    }
+
+    fn setting(&self, eye: &Eye) -> Setting {
+        Setting {
+            is_looked_at: eye.eccentricity(self.middle()) < LOOKED_AT,
+            is_lost: self.contrast.left(&self.plan, eye) == 0.0,
+            has_letters: self.text.is_some(),
+        }
+    }
+
+    /// For words of which no letter was found, so that no remedy can be tried.
+    fn to_have_letters(&self) -> Advice {
+        let ratio =
+            contrast_ratio([self.figure.ink, self.figure.ground].map(|it| it.map(decode_srgb)));
+        let why = match ratio < LEAST_RATIO {
+            true => format!(
+                "its letters are too faint to be made out, with a contrast ratio of {ratio:.1} where WCAG asks for {LEAST_RATIO}"
+            ),
+            false => "its letters cannot be made out, and may be too faint or too small".into(),
+        };
+        Advice::new(Score::Readable, why)
     }
 
     /// Adds the farthest gaze that `passes`, between `start` and the eye's own.
@@ -243,8 +279,8 @@ impl Target {
         };
         // Beyond this a letter would be a drawing.
         let tallest = text.letters().map(|letter| letter.rect().size().height).fold(1, usize::max);
-        let most_larger =
-            (TALLEST.at(eye.ppd).0 / tallest as f64 / TYPE_ALLOWANCE).min(MOST_LARGER);
+        let most = if self.plan.field.is_whole() { MOST_LARGER } else { MOST_LARGER_WITH_LOSS };
+        let most_larger = (TALLEST.at(eye.ppd).0 / tallest as f64 / TYPE_ALLOWANCE).min(most);
         let larger = least(most_larger, |factor| {
             let enlarged =
                 text.changed(|letter| letter.enlarged(self.middle(), factor / TYPE_ALLOWANCE));
@@ -321,17 +357,17 @@ impl Target {
             self.recolouring.map_or(light, |recolouring| recolouring.of(light))
         };
         let is_legible = |&colour: &[u8; 3]| {
-            let [ink, ground] = [in_light(colour), self.figure.ground.map(decode_srgb)]
-                .map(|light| to_opponent(light)[0] + WCAG_FLARE);
-            ink.max(ground) / ink.min(ground) >= LEAST_RATIO
+            contrast_ratio([in_light(colour), self.figure.ground.map(decode_srgb)]) >= LEAST_RATIO
         };
         let colour = COLOURS.into_iter().filter(is_legible).find(|&colour| {
             passes(&painted(in_light(colour)), eye) && self.contrast.left(&self.plan, eye) > 0.0
         });
         let colour = colour.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
 
+        let [lightness, a, b] = [0, 1, 2].map(|channel| own.colour[channel] - ground[channel]);
+        let from_ground = (lightness.abs() / LIGHTNESS_STEP).max(a.hypot(b) / COLOUR_STEP);
         let why = match feature.name() {
-            _ if near >= LIMIT
+            _ if (near >= LIMIT || self.setting(eye).is_lost)
                 && let Some(cause) = self.field_loss(eye) =>
             {
                 cause.into()
@@ -342,7 +378,10 @@ impl Target {
             _ if self.look_alikes.iter().all(|&count| count > MOST_ALIKE) => {
                 "others in view share its colour, lightness, orientation and size".into()
             }
-            _ => "what is round it is too varied for it to look different".into(),
+            _ if f64::from(from_ground) < FROM_GROUND[1] => {
+                "hardly different from its background".into()
+            }
+            _ => "it is too like other things in view, near or far".into(),
         };
         let advice = Advice { larger, stronger, colour, ..Advice::new(Score::StandsOut, why) };
         self.nearer(advice, self.middle(), eye, |eye| {

@@ -222,6 +222,7 @@ impl Judge {
             look_alikes: Feature::ALL.map(count),
             figure,
             text,
+            has_words: false,
             thing,
             company,
             sketch: self.sketch.clone(),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use askance_model::bands;
-use askance_model::colour::{decode_srgb, from_oklab, to_oklab, to_opponent};
+use askance_model::colour::{decode_srgb, encode_srgb, from_oklab, to_oklab, to_opponent};
 use askance_model::geometry::Eye;
 use askance_model::observer::colour::Recolouring;
 use askance_model::plan::FieldsPlan;
@@ -30,6 +30,8 @@ pub struct Target {
     pub(crate) figure: Figure,
     pub(crate) contrast: Contrast,
     pub(crate) text: Option<Text>,
+    /// Whether it is known to hold words, even if no letters are found.
+    pub(crate) has_words: bool,
     /// None if it is too faint to be a thing.
     pub(crate) thing: Option<Thing>,
     pub(crate) company: Company,
@@ -71,6 +73,7 @@ impl Target {
         let eye = &look.eye;
         let visible = score(self.contrast.ratio(&self.plan, eye));
         let read = self.text.as_ref().map(|text| text.read(&self.plan, eye));
+        let read = read.or(self.has_words.then_some([0.0; 2]));
         let best = self.own_salience(eye);
         Verdict {
             eccentricity_deg: eye.eccentricity(self.middle()).0,
@@ -91,6 +94,9 @@ impl Target {
 
     /// From where it is readable. None if it has no marks.
     pub fn readable_reach(&self) -> Option<Reach> {
+        if self.has_words && self.text.is_none() {
+            return Some(Reach::measure(&self.plan.field, &self.on_it, |_: &Eye| false));
+        }
         let (text, is_visible) = (self.text.as_ref()?, self.contrast.test(&self.plan));
         let is_read = text.test(&self.plan, &self.on_it, LIMIT);
         let passes = |eye: &Eye| is_read(eye) && is_visible(eye);
@@ -98,6 +104,19 @@ impl Target {
         let mut eyes =
             [self.middle()].into_iter().chain(text.places()).map(|gaze| Eye { gaze, ..self.on_it });
         Some(Reach::measure(&self.plan.field, &eyes.find(passes).unwrap_or(self.on_it), passes))
+    }
+
+    /// If it `has_words`, as a page may know, it is unreadable where no letters are found.
+    #[doc(hidden)]
+    pub fn with_words(self, has_words: bool) -> Self {
+        Self { has_words, ..self }
+    }
+
+    /// The mean of its ink, in sRGB, as the observer has it. None if it is too faint, or on a photograph.
+    #[doc(hidden)]
+    pub fn colour(&self) -> Option<[u8; 3]> {
+        let light = from_oklab(self.thing.filter(|_| self.figure.is_plain)?.colour);
+        Some(light.map(|part| (255.0 * encode_srgb(part.clamp(0.0, 1.0))).round() as u8))
     }
 
     pub(crate) fn ground(&self) -> Lab {

@@ -27,7 +27,16 @@ pub fn unreadable([is_hidden, is_small, is_crowded, is_faint]: [bool; 4]) -> Str
     )
 }
 
-pub fn of(advice: &Advice) -> String {
+/// What decides the last resort, when no remedy is enough.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub is_looked_at: bool,
+    /// Whether all of it lies in a lost part of the field.
+    pub is_lost: bool,
+    pub has_letters: bool,
+}
+
+pub fn of(advice: &Advice, setting: Setting) -> String {
     // Each is rounded to its safe side.
     let remedies = [
         advice.within_deg.map(|degrees| match (degrees * 10.0).floor() / 10.0 {
@@ -50,8 +59,17 @@ pub fn of(advice: &Advice) -> String {
     };
     let remedy = match advice.score {
         _ if !remedies.is_empty() => format!("It would {success} {}.", listed(&remedies, ", or ")),
+        Score::Readable if !setting.has_letters => {
+            "Give them more contrast, or make them larger.".into()
+        }
+        _ if setting.is_lost => {
+            "No one change is enough: first move it to where the field is not lost.".into()
+        }
         Score::StandsOut | Score::Rank => {
-            "No one change to it is enough: make it stronger, and what is round it plainer.".into()
+            "No one change to it is enough: make it stronger, and the rest plainer.".into()
+        }
+        _ if setting.is_looked_at => {
+            "No one change is enough: make it both larger and stronger.".into()
         }
         _ => {
             "No one change is enough: make it both larger and stronger, and bring it nearer.".into()
