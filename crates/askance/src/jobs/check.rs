@@ -1,5 +1,6 @@
 //! Whether people will see a picture's or a page's elements, whether they can read them, and from where.
 
+mod colours;
 mod examine;
 mod exhibit;
 mod findings;
@@ -10,7 +11,7 @@ pub(super) mod targets;
 #[doc(hidden)]
 pub mod words;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use askance_model::settings::check;
@@ -109,6 +110,12 @@ impl Check {
     pub fn run_on(&self, name: &str, image: Image, control: &Control) -> Result<Checked, JobError> {
         self.reporting(control, |run| {
             let examination = self.examination(self.output.is_some(), run)?;
+            targets::warn_of_strays(
+                &examination.wanted,
+                self.target_table.as_deref(),
+                &[Path::new(name)],
+                run,
+            );
             self.page.unused(false, true).into_iter().for_each(|unused| run.warn(unused));
             let image = match image.into_dynamic()? {
                 grey if !grey.color().has_color() => grey.into_rgb16().into(),
@@ -235,6 +242,9 @@ impl Check {
             .unused(pages > 0, pages < inputs.len())
             .into_iter()
             .for_each(|unused| run.warn(unused));
+
+        let names: Vec<_> = inputs.iter().map(|input| Path::new(&input.as_given)).collect();
+        targets::warn_of_strays(&examination.wanted, self.target_table.as_deref(), &names, run);
 
         run.expect(inputs.len() + bad_inputs.len());
         let (mut examined, mut failures) = (Vec::new(), Vec::new());

@@ -21,7 +21,7 @@ pub fn all(all: &[Findings]) -> String {
         // What differs comes first.
         let mut ordered: Vec<_> = comparison.iter().collect();
         ordered.sort_by_key(|(.., cells)| {
-            shown == MOST_ROWS && cells.iter().all(|cell| *cell == cells[0])
+            shown == MOST_ROWS && !cells.iter().any(|cell| words::differ(cell, &cells[0]))
         });
         rows.extend(ordered.into_iter().take(shown).map(|(name, gaze, cells)| {
             let gaze =
@@ -45,6 +45,9 @@ pub fn all(all: &[Findings]) -> String {
             .chain(more(findings.losses.len(), shown));
         lines.push(format!("\n{}", printable(heading)));
         lines.extend(losses.map(|loss| format!("  {loss}")));
+    }
+    if all.iter().any(|findings| findings.compared_with.is_some()) {
+        lines.push(format!("\n{}", words::COMPARED));
     }
     lines.join("\n").trim_end().into()
 }

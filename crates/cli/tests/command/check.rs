@@ -153,6 +153,7 @@ const SHOP: &str = "<!doctype html><meta charset=utf-8><body style='margin: 0; f
     <input id=mail value=ada@example.org style='position: absolute; left: 10px; top: 330px; width: 600px; font: inherit'>
     <div style='position: relative; top: -20px; width: 90px; height: 24px; background: grey'></div>
     <iframe srcdoc='<button>Pay</button>' style='position: absolute; left: 300px; top: 200px; height: 60px; border: 0'></iframe>
+    <span id=pale style='position: absolute; left: 400px; top: 20px; color: #f2f2f2; font-size: 11px'>Renews every month</span>
     <h2 id=echo>Hello</h2><h2 id=low style='position: absolute; top: 1200px'>Reviews</h2>
     <script>word.oninput = () => echo.textContent = `Hello ${word.value}`</script>";
 
@@ -219,7 +220,7 @@ fn a_pages_elements_are_found_and_named_and_its_report_stands_alone() {
 fn each_gaze_is_judged_on_its_own_screen_and_what_is_hidden_never_passes() {
     let (folder, site) = (Folder::new(), serve(&[("/", SHOP)]));
     let page = format!("{site} --viewport 640x400 --scale 2");
-    let ran = folder.check(&format!("{page} --look-at h1 --look-at #low --target #buy,#low --target low=[id=low] --require low:readable --json"));
+    let ran = folder.check(&format!("{page} --look-at h1 --look-at #low --target #buy,#low --target low=[id=low] --target #pale --require low:readable --json"));
     let found = &lines(&ran)[0];
     let seen = |target: usize| {
         [0, 1].map(|gaze| {
@@ -232,6 +233,11 @@ fn each_gaze_is_judged_on_its_own_screen_and_what_is_hidden_never_passes() {
         (&json!([800, 200, 240, 80]), &json!(800))
     );
     assert!(found["rules"][0]["failures"][0].as_str().unwrap().contains("off screen"));
+    let pale = &found["targets"][2]["from"][0];
+    assert!(
+        pale["readable"] == 0.0 && pale["advice"].to_string().contains("too faint to be made out"),
+        "{pale}"
+    );
     assert!(ran.err.contains("matches 2 elements, and only \"Buy\" is judged"), "{}", ran.err);
     for (selector, saying) in [
         ("#gone", "nothing visible"),

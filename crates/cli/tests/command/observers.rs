@@ -41,7 +41,9 @@ fn observers_combine_and_the_record_names_them_but_no_patient() {
     fs::write(folder.path("one.csv"), "x,y,duration_ms\n112.5,63.5,200\n").unwrap();
     let ran = folder.run("replay page.png --recording one.csv --cumulative ever.png --observer deuteranopia+bloggs-0417.csv+age-70");
     assert!(
-        folder.open("ever.png") == joined && ran.err.contains("left out 1 point"),
+        folder.open("ever.png") == joined
+            && ran.err.contains("left out 1 point")
+            && ran.err.contains("read 3 points, with x from -3° to 3°"),
         "{}",
         ran.err
     );
@@ -53,7 +55,10 @@ fn a_bad_observer_is_named_and_nothing_is_written() {
     fs::write(folder.path("empty.csv"), "").unwrap();
     for (options, saying) in [
         ("--observer age-12", "from 20 to 90"),
-        ("--observer glaucoma", "central-scotoma:3"),
+        ("--observer myopia", "central-scotoma:3"),
+        ("--observer glaucoma", "late stage, tunnel:10"),
+        ("--observer AMD", "macular degeneration, central-scotoma:3"),
+        ("--observer colour-blind", "deuteranopia or protanopia"),
         ("--observer tunnel", "as in tunnel:10"),
         ("--observer hemianopia", "the blind side"),
         ("--observer age-70+age-50", "at most one age"),
@@ -92,6 +97,12 @@ fn observers_are_set_side_by_side_and_the_report_says_who_loses_what() {
             .all(|words| report.contains(words))
     );
 
+    let lost = found[0]["targets"][1]["from"][0]["advice"].as_array().unwrap();
+    assert!(
+        lost.len() == 3 && lost.iter().all(|it| it["why"].to_string().contains("lost")),
+        "{lost:?}"
+    );
+
     let alone =
         lines(&folder.run(&format!("check after.png {TARGETS} --observer tunnel:3 --json")));
     assert_eq!(alone[0]["targets"], found[0]["targets"]);
@@ -111,4 +122,38 @@ fn observers_are_set_side_by_side_and_the_report_says_who_loses_what() {
     });
     assert_eq!(typical, other);
     folder.fails("check after.png --for age-70 --for AGE-70", "given twice");
+}
+
+#[test]
+fn colours_that_come_to_look_alike_are_a_loss_and_an_all_clear_says_what_it_covers() {
+    let folder = Folder::new();
+    let mut canvas = askance_draw::Canvas::new(200, 60, [255; 3]);
+    for (x, colour) in
+        [(30.0, [0x4a, 0x8f, 0x29]), (90.0, [0xd9, 0x48, 0x2b]), (150.0, [0x1d, 0x4e, 0xd8])]
+    {
+        canvas.line([x, 30.0], [x, 30.0], 16.0, colour);
+    }
+    canvas.image.save(folder.path("dots.png")).unwrap();
+    let dots = "check dots.png --gaze 90,30 --target up=15,15,30x30 --target down=75,15,30x30 --target new=135,15,30x30";
+    let out = folder
+        .run(&format!("{dots} --for typical --for deuteranopia --for age-30 -o report.html"))
+        .out;
+    for text in [out, fs::read_to_string(folder.path("report.html")).unwrap()] {
+        let confusions = ["from up.", "from down.", "from new"]
+            .map(|other| text.matches(&format!("hard to tell by colour {other}")).count());
+        assert_eq!(confusions, [1, 1, 0]);
+        assert!(text.contains("age-30 loses no verdict that typical has on 3 targets."));
+        assert!(text.contains("other colours can be told apart was not judged"));
+    }
+    let differ = askance::jobs::words::differ;
+    assert!(!differ("visible, stands out, rank 1", "visible, stands out, rank 2"));
+    assert!(differ("visible, stands out, rank 1", "visible, does not stand out, rank 1"));
+}
+
+#[test]
+fn what_is_looked_at_is_never_told_to_come_nearer() {
+    let ran = designs().run(
+        "check after.png --gaze 460,170 --target 400,150,120x40 --observer central-scotoma:20",
+    );
+    assert!(ran.out.contains("Not readable") && !ran.out.contains("nearer"), "{}", ran.out);
 }

@@ -233,6 +233,7 @@ impl Examination<'_> {
             name: element.name.clone(),
             kind: element.kind.clone(),
             rect: element.rect,
+            colour: None,
             reach_deg: Reaches::default(),
             reach: Reaches::default(),
             from: vec![Sighting::default(); gazes],
@@ -256,7 +257,7 @@ impl Examination<'_> {
         let one = |(index, (element, judged)): (usize, (&Element, &mut Judged))| {
             self.run.check_cancelled()?;
             let target = match targets::on_screen(element, screen.rect)
-                .map(|region| screen.judge.target(region))
+                .map(|region| screen.judge.target(region).map(|it| it.with_words(element.has_text)))
             {
                 Some(Err(_)) if self.wanted.is_empty() => return Ok(Some(index)),
                 target => target
@@ -289,6 +290,7 @@ impl Examination<'_> {
                 };
             }
             if let Some(target) = target.filter(|_| judged.reach.visible.is_none()) {
+                judged.colour = target.colour();
                 add_reach(judged, &target, top);
             }
             Ok(None)

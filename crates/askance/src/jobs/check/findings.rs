@@ -88,6 +88,8 @@ pub struct Judged {
     /// Left, top, width and height. Off screen, it may lie beyond the picture.
     #[serde(rename = "box")]
     pub rect: [i64; 4],
+    /// Its main colour in sRGB, as the observer has it. None if it is too faint, on a photograph or off screen.
+    pub colour: Option<[u8; 3]>,
     /// Each [`Reach::radius_deg`](crate::Reach::radius_deg).
     pub reach_deg: Reaches<f64>,
     /// Each [`Reach::outline`](crate::Reach::outline).

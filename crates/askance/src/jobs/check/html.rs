@@ -18,12 +18,18 @@ fn data(jpeg: &[u8]) -> String {
 /// `failures` are the messages of the inputs that could not be judged.
 pub fn report(examined: &[Examined], failures: &[String]) -> Result<String> {
     let all: Vec<_> = examined.iter().map(|(findings, _)| findings).collect();
+    let compared = |(name, gaze, cells): (&str, usize, Vec<String>)| {
+        let cells: Vec<_> =
+            cells.iter().map(|cell| (cell, words::differ(cell, &cells[0]))).collect();
+        json!([name, gaze, cells])
+    };
     let context = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "headings": words::HEADINGS,
         "most_gazes": MOST_GAZES,
         "failures": failures,
-        "comparison": words::comparison(&all),
+        "comparison": words::comparison(&all).into_iter().map(compared).collect::<Vec<_>>(),
+        "compared": words::COMPARED,
         "inputs": examined.iter().map(|(findings, exhibits)| input(findings, exhibits, &all)).collect::<Vec<_>>(),
     });
     // The name's ending turns escaping on.

@@ -2,6 +2,7 @@
 
 use askance_model::verdicts::LIMIT;
 
+use super::colours::Colours;
 use super::{Findings, Judged, Sighting, words};
 
 /// A reach under this share of the reference's is worth a word.
@@ -12,13 +13,16 @@ pub fn compare(all: &mut [&mut Findings]) {
     let index = all.iter().position(|findings| findings.observer == "typical").unwrap_or(0);
     let reference = all[index].clone();
     for (_, findings) in all.iter_mut().enumerate().filter(|(other, _)| *other != index) {
-        let pairs = reference.targets.iter().zip(&findings.targets);
-        findings.losses = pairs.filter_map(|(theirs, own)| loss(theirs, own)).collect();
+        let colours = Colours::new(&reference.targets, &findings.targets);
+        let pairs = reference.targets.iter().zip(&findings.targets).enumerate();
+        findings.losses = pairs
+            .filter_map(|(index, (theirs, own))| loss(theirs, own, colours.confusion(index)))
+            .collect();
         findings.compared_with = Some(reference.observer.clone());
     }
 }
 
-fn loss(theirs: &Judged, own: &Judged) -> Option<String> {
+fn loss(theirs: &Judged, own: &Judged, confusion: Option<String>) -> Option<String> {
     let lost = |(theirs, own): (&Sighting, &Sighting)| {
         let is_lost = |score: fn(&Sighting) -> Option<f64>| {
             score(theirs) >= Some(LIMIT) && score(own) < Some(LIMIT)
@@ -48,6 +52,7 @@ fn loss(theirs: &Judged, own: &Judged) -> Option<String> {
         ("readable", theirs.reach_deg.readable, own.reach_deg.readable),
     ];
     let verdicts = theirs.from.iter().zip(&own.from).filter_map(lost);
-    let parts: Vec<_> = verdicts.chain(reaches.into_iter().filter_map(shorter)).collect();
+    let parts: Vec<_> =
+        verdicts.chain(reaches.into_iter().filter_map(shorter)).chain(confusion).collect();
     (!parts.is_empty()).then(|| format!("{}: {}.", own.name, parts.join("; ")))
 }

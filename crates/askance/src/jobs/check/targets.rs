@@ -1,10 +1,10 @@
 //! Targets as they are typed, and where each lies in one input.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use askance_gaze::NamedBox;
+use askance_gaze::{NamedBox, counted};
 use askance_model::settings::check;
 
 use crate::internal::{Element, Listing, Run, split_at_equals, stimuli};
@@ -121,6 +121,25 @@ impl What {
         );
         Ok(Self::Box(rect))
     }
+}
+
+/// Of the rows of a `table` whose stimulus is none of the `inputs`.
+pub fn warn_of_strays(wanted: &[Wanted], table: Option<&Path>, inputs: &[&Path], run: &Run) {
+    const MOST_NAMED: usize = 8;
+    let mut counts = BTreeMap::<_, usize>::new();
+    for named in wanted.iter().filter_map(|it| it.stimulus.as_deref()) {
+        *counts.entry(named).or_default() += 1;
+    }
+    counts.retain(|named, _| !inputs.iter().any(|input| stimuli::is_named(input, named)));
+    let Some(table) = table.filter(|_| !counts.is_empty() && !inputs.is_empty()) else { return };
+    let names: Vec<_> = counts.keys().take(MOST_NAMED).map(|name| format!("{name:?}")).collect();
+    run.warn(format!(
+        "{}: left out {} whose stimulus is not among those judged: {}{}; check the names",
+        table.display(),
+        counted(counts.values().sum(), "target"),
+        names.join(", "),
+        if counts.len() > MOST_NAMED { " and more" } else { "" }
+    ));
 }
 
 /// The `wanted` targets within an `input` of `size`. Its `listing` has a match for each selector, if it is a page.

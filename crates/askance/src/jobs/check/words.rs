@@ -10,6 +10,9 @@ const FARTHEST_MEASURED_DEG: f64 = 30.0;
 pub const HEADINGS: [&str; 7] =
     ["Away", "Visible", "Readable", "Stands out", "Rank", "Visible within", "Readable within"];
 
+/// What a comparison of observers does and does not cover.
+pub const COMPARED: &str = "Only these targets were compared: whether each is visible, readable and stands out, and whether two come to share a main colour. Whether any other colours can be told apart was not judged. Give status text, badges and dots each a --target.";
+
 pub fn point([x, y]: [f64; 2]) -> String {
     format!("{x:.0},{y:.0}")
 }
@@ -53,7 +56,10 @@ pub fn heading(findings: &Findings, all: &[&Findings]) -> String {
 pub fn losses(findings: &Findings, all: &[&Findings]) -> Option<String> {
     let (who, other) = (heading(findings, all), findings.compared_with.as_ref()?);
     Some(match findings.losses.len() {
-        0 => format!("{who} loses nothing that {other} has."),
+        0 => format!(
+            "{who} loses no verdict that {other} has on {}.",
+            askance_gaze::counted(findings.targets.len(), "target")
+        ),
         count => format!(
             "{who} makes less of {count} of {} targets than {other} does:",
             findings.targets.len()
@@ -126,6 +132,11 @@ pub fn summary(findings: &Findings, gaze: usize) -> String {
         text += &format!(" Off screen: {away}.");
     }
     text
+}
+
+/// Whether two cells of a [`comparison`] differ in more than rank, which shifts with any change.
+pub fn differ(first: &str, second: &str) -> bool {
+    first.split(", rank ").next() != second.split(", rank ").next()
 }
 
 /// For several inputs or observers, rows of a target, a gaze's number from 1, and what each makes of it. Only
