@@ -9,7 +9,7 @@ pub use self::onset::Sign;
 use self::onset::{Cue, Listener};
 use crate::table::Place;
 use crate::tally::Tally;
-use crate::{Eye, Fixation, Options, Result, Sample, Trial};
+use crate::{Eye, Fixation, Id, Options, Result, Sample, Trial};
 
 const HOUR_MS: f64 = 3_600_000.0;
 const LONGEST_TRIAL_MS: f64 = 24.0 * HOUR_MS;
@@ -109,7 +109,7 @@ impl<'a> Collector<'a> {
     pub fn begin(&mut self, names: Names) {
         let named = |name: &str| (!name.is_empty()).then(|| name.to_owned());
         let trial = Trial {
-            participant_id: named(names.participant),
+            participant_id: named(names.participant).map(Id),
             stimulus: named(names.stimulus),
             label: named(names.label),
             ..Trial::default()
@@ -300,6 +300,7 @@ impl<'a> Collector<'a> {
                 onset: None,
                 samples: Vec::new(),
                 fixations: Vec::new(),
+                frames_by_ppd: Default::default(),
                 ..*old
             };
             let key = key.clone();

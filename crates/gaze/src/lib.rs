@@ -21,7 +21,7 @@ use std::sync::atomic::AtomicBool;
 use options::Role;
 pub use options::{Columns, Options, Origin, TimeUnit};
 pub use placement::{Placement, Rect};
-pub use recording::{Eye, Fixation, Onset, Recording, Sample, Trial};
+pub use recording::{Eye, Fixation, Id, Onset, Recording, Sample, Trial};
 pub use sheets::{NamedBox, Sheet, read_boxes, read_field};
 pub use tally::counted;
 use text::unreadable;
@@ -45,7 +45,7 @@ pub struct GazeError {
 /// The error is a [`GazeError::problem`].
 type Result<T> = std::result::Result<T, String>;
 
-/// The recording has at least one trial with a usable sample or fixation.
+/// The recording has at least one trial with a usable sample or fixation, unless it [`may_be_lost`](Options::may_be_lost).
 pub fn read(path: &Path, options: &Options) -> std::result::Result<Recording, GazeError> {
     read_unless(path, options, &AtomicBool::new(false))
 }

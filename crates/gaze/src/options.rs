@@ -17,6 +17,8 @@ pub struct Options {
     pub eye: Option<Eye>,
     /// Words of the message that marks the stimulus's onset.
     pub onset: Option<String>,
+    /// Whether a recording whose samples are all lost is a warning, and no error.
+    pub may_be_lost: bool,
 }
 
 /// What a column may hold.

@@ -1,5 +1,8 @@
 //! What a recording holds, whichever tracker made it.
 
+use std::collections::BTreeMap;
+use std::fmt;
+
 use crate::{Origin, Placement, detect, quoted};
 
 /// For finding fixations in fractions of a screen of unknown size.
@@ -19,7 +22,7 @@ pub struct Trial {
     /// The file's own number, else counted from 1 in order of appearance.
     pub participant: u32,
     /// As the file has it. It may identify someone, so it is shown only to a user who asks for it.
-    pub participant_id: Option<String>,
+    pub participant_id: Option<Id>,
     /// What the file calls the trial or its task.
     pub label: Option<String>,
     pub stimulus: Option<String>,
@@ -34,11 +37,23 @@ pub struct Trial {
     pub is_by_webcam: bool,
     /// Where the file says that the stimulus lay.
     pub media: Option<Placement>,
+    /// Of the viewer's log: how many frames with gaze had each ppd, by its bits.
+    pub frames_by_ppd: BTreeMap<u64, usize>,
     /// In order of time.
     pub samples: Vec<Sample>,
     /// The file's own, of both eyes, in order of time.
     pub fixations: Vec<Fixation>,
     pub duration_ms: f64,
+}
+
+/// A participant's ID, which `Debug` does not show.
+#[derive(Clone)]
+pub struct Id(pub String);
+
+impl fmt::Debug for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("Id(..)")
+    }
 }
 
 /// When the stimulus appeared.
@@ -127,6 +142,11 @@ impl Trial {
         for fixation in &mut self.fixations {
             [fixation.x, fixation.y] = to([fixation.x, fixation.y]);
         }
+    }
+
+    /// The picture's commonest pixels per degree, if this is the viewer's log.
+    pub fn logged_ppd(&self) -> Option<f64> {
+        self.frames_by_ppd.iter().max_by_key(|it| it.1).map(|it| f64::from_bits(*it.0))
     }
 
     pub fn is_usable(&self) -> bool {

@@ -6,7 +6,7 @@ mod trials;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -121,6 +121,9 @@ impl CheckRecordings {
         });
         let by_stimulus: Vec<_> =
             trials.chunk_by(|first, second| first.stimulus == second.stimulus).collect();
+        let stimuli: Vec<_> =
+            by_stimulus.iter().map(|trials| trials[0].stimulus.as_path()).collect();
+        targets::warn_of_strays(&wanted, self.target_table.as_deref(), &stimuli, run);
         run.expect(by_stimulus.len() + failures.len());
         failures.into_iter().try_for_each(|failure| run.end_part(Err(failure)))?;
         let mut rows = Vec::new();
@@ -173,7 +176,7 @@ impl CheckRecordings {
                 surveys.clear();
                 surveys.push((
                     settings,
-                    survey(path, &image, settings, wanted)
+                    survey(path, &image, settings, wanted, run)
                         .with_context(|| path.display().to_string())?,
                 ));
             }
@@ -203,6 +206,7 @@ fn survey(
     image: &image::DynamicImage,
     settings: &Settings,
     wanted: &[Wanted],
+    run: &Run,
 ) -> Result<Surveyed> {
     let (judge, size) = (internal::judge(image, settings)?, [image.width(), image.height()]);
     let elements = match wanted {
@@ -215,16 +219,22 @@ fn survey(
     }
     let measure = |element: Element| {
         let [x, y, width, height] = element.rect.map(|length| length as usize);
-        let target = judge.target(crate::Region::new(x, y, width, height));
-        target
-            .map_err(|cause| anyhow!("the target `{}`: {cause}", element.name))
-            .map(|target| (element, target))
+        (element, judge.target(crate::Region::new(x, y, width, height)))
     };
     let measured: Vec<_> = elements.into_par_iter().map(measure).collect();
-    // A block that was found may turn out to be blank.
-    let targets = measured
-        .into_iter()
-        .filter(|it| it.is_ok() || !wanted.is_empty())
-        .collect::<Result<_>>()?;
+    let mut targets = Vec::new();
+    for (element, target) in measured {
+        match target {
+            Ok(target) => targets.push((element, target)),
+            // A block that was found may turn out to be blank.
+            Err(_) if wanted.is_empty() => {}
+            Err(cause) => run.warn(format!(
+                "{}: the target `{}` has no rows, since {cause}",
+                path.display(),
+                element.name
+            )),
+        }
+    }
+    ensure!(!targets.is_empty(), "all its targets are empty; give boxes that hold something");
     Ok(Surveyed { judge, targets })
 }

@@ -15,6 +15,9 @@ use super::{Assumed, Geometry};
 use crate::internal::Run;
 use crate::{Settings, Viewing};
 
+/// Geometries that differ by less than this share are not worth a warning.
+const SAME_PPD: f64 = 0.02;
+
 /// What a recording may leave unsaid, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -73,6 +76,17 @@ fn parsed<T: FromStr<Err = &'static str>>(text: &Option<String>, what: &str) -> 
 #[doc(hidden)]
 impl Reading {
     pub fn read(&self, path: &Path, geometry: Geometry, run: &Run) -> Result<Recording> {
+        self.read_as(path, geometry, false, run)
+    }
+
+    /// One that `may_be_lost` is read even if it has no valid sample.
+    pub(crate) fn read_as(
+        &self,
+        path: &Path,
+        geometry: Geometry,
+        may_be_lost: bool,
+        run: &Run,
+    ) -> Result<Recording> {
         for (name, time_ms) in [
             ("the offset", self.offset_ms),
             ("the window's start", self.from_ms),
@@ -106,6 +120,7 @@ impl Reading {
             origin: parsed(&self.origin, "the origin")?,
             eye: parsed(&self.eye, "the eye")?,
             onset: self.onset.clone(),
+            may_be_lost,
         };
         let recording = askance_gaze::read_unless(path, &options, run.cancelled())?;
         recording
@@ -188,13 +203,26 @@ impl Reading {
             };
             warnings.extend(left_out.in_words().map(|what| format!("left out {what} {when}")));
         }
+        let is_unsaid =
+            geometry == Geometry::default() && settings.viewing == Settings::default().viewing;
+        let logged = trial.logged_ppd().filter(|_| is_unsaid);
+        let geometry =
+            Geometry { viewing: logged.map(Viewing::Ppd).or(geometry.viewing), ..geometry };
         // A geometry that is out of range is refused below.
         let screen_ppd = |shown: f64| {
             let assumed = geometry.resolve(settings, marked, Some(shown));
             assumed.map_or(REFERENCE_PPD, |assumed| assumed.settings.viewing.ppd() / shown)
         };
         let track = trial.on_picture(size, self.placement()?, screen_ppd)?;
-        let assumed = geometry.resolve(settings, marked, track.picture_per_screen_pixel)?;
+        let mut assumed = geometry.resolve(settings, marked, track.picture_per_screen_pixel)?;
+        let ppd = assumed.settings.viewing.ppd();
+        match trial.logged_ppd() {
+            Some(logged) if is_unsaid => assumed.in_words = format!("{logged} ppd (as logged)"),
+            Some(logged) if (ppd / logged - 1.0).abs() > SAME_PPD => warnings.push(format!(
+                "was logged at {logged} ppd, but the given geometry makes it {ppd:.1}; leave that out to take the log's"
+            )),
+            _ => {}
+        }
         notes.insert(0, track.mapping.clone());
         warnings.extend(track.warning());
         let span_ms = [self.from_ms.unwrap_or(0.0), self.to_ms.unwrap_or(f64::INFINITY)];

@@ -138,3 +138,46 @@ fn a_bad_recording_stops_no_other_and_no_input_is_written_over() {
     }
     assert_eq!(fs::read_to_string(folder.path("study.csv")).unwrap(), STUDY);
 }
+
+#[test]
+fn a_blank_area_a_stray_row_and_lost_eyes_are_warnings() {
+    let folder = study();
+    let boxes = "stimulus,name,x,y,w,h\nafter,title,10,20,160,40\nafter,gap,250,5,40,40\natfer.png,buy,400,150,120,40\n";
+    fs::write(folder.path("boxes.csv"), boxes).unwrap();
+    fs::write(folder.path("lost.csv"), "time_ms,x,y\n0,,\n10,,\n").unwrap();
+    let ran =
+        folder.run("check after.png --recording study.csv lost.csv --targets boxes.csv --json");
+    assert_eq!(column(&lines(&ran), "outcome"), json!(["looked_at", "looked_at", "no_gaze"]));
+    let stray = "left out 1 target whose stimulus is not among those judged: \"atfer.png\"";
+    for saying in ["`gap` has no rows", stray, "all 2 are lost", "--keep-ids"] {
+        assert!(ran.err.contains(saying), "{saying}: {}", ran.err);
+    }
+    assert!(!ran.err.contains("--fractions") && !ran.err.contains("--origin"), "{}", ran.err);
+    folder.fails("check after.png --targets boxes.csv", stray);
+}
+
+#[test]
+fn the_viewers_log_has_its_own_pixels_and_angles_and_no_gaze_once_that_stops() {
+    let folder = study();
+    let states =
+        ["new", "held", "lost", "stalled", "ended"].into_iter().flat_map(|state| [state; 10]);
+    let rows = states.enumerate().map(|(row, state)| {
+        format!("{},90,40,1,{state},{},0,after.png\n", 20 * row, if row < 3 { 45 } else { 30 })
+    });
+    let header = "time_ms,x,y,delay_ms,state,ppd,unix_ms,stimulus\n";
+    fs::write(folder.path("log.csv"), header.to_owned() + &rows.collect::<String>()).unwrap();
+    let given = "check after.png --recording log.csv --target 10,20,160x40 --json";
+    let ran = folder.run(given);
+    assert_eq!(
+        (&lines(&ran)[0]["dwell_ms"], &lines(&ran)[0]["ppd"]),
+        (&json!(400.0), &json!(30.0))
+    );
+    assert!(ran.err.contains("left out 30 frames") && !ran.err.contains("spot"), "{}", ran.err);
+
+    assert!(ran.err.contains("the commonest is taken"), "{}", ran.err);
+
+    let lab = "--screen 24in --resolution 1920x1080 --distance 65cm --observer central-scotoma:3";
+    let ran = folder.run(&format!("{given} {lab}"));
+    assert_eq!(lines(&ran)[0]["dwell_ms"], 400.0);
+    assert!(ran.err.contains("logged at 30 ppd") && ran.err.contains("spot:0,0"), "{}", ran.err);
+}

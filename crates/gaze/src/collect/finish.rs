@@ -20,14 +20,27 @@ impl Collector<'_> {
             let left_out: String =
                 self.left_out.warnings().map(|warning| format!(" ({warning})")).collect();
             let eye = if self.options.eye.is_some() { ", and --eye" } else { "" };
-            return Err(match self.trials().map(|trial| trial.samples.len()).sum() {
+            let samples: usize = self.trials().map(|trial| trial.samples.len()).sum();
+            let problem = match samples {
                 0 => format!(
                     "is {format}, but has no usable sample or fixation{left_out}; export it again with its gaze data"
                 ),
                 count => format!(
                     "has no usable sample: all {count} are lost ({why_lost}); check that the tracker found the eyes{eye}"
                 ),
-            });
+            };
+            if samples == 0 || !self.options.may_be_lost {
+                return Err(problem);
+            }
+            self.warn(problem);
+        }
+        if self
+            .gathered
+            .iter()
+            .flat_map(|it| &it.key)
+            .any(|name| name.contains(char::REPLACEMENT_CHARACTER))
+        {
+            self.warn("is not UTF-8, so some letters of its names are lost; save it as CSV UTF-8");
         }
         let (numbers, options) = (participant_numbers(&self.gathered), self.options);
         let (mut trials, mut next_start) = (Vec::new(), None);

@@ -10,12 +10,14 @@ pub use self::layout::{Layout, PARTICIPANT};
 use self::units::Evidence;
 use crate::collect::{Collector, Names, is_media};
 use crate::table::{Clock, Place, Row, Table};
-use crate::{Eye, Fixation, Options, Origin, Recording, Result, Role, Trial, counted};
+use crate::{Eye, Fixation, Options, Origin, Placement, Recording, Result, Role, Trial, counted};
 
 /// Trackers write one of these as both x and y when they lose the eyes.
 pub const LOST_CODES: [f64; 7] = [0.0, -1.0, -999.0, -9999.0, 9999.0, 32767.0, -32768.0];
 /// The units are judged from this many rows.
 const ROWS_OF_EVIDENCE: usize = 1000;
+/// In these states, the viewer's log repeats the last gaze that it had.
+const WITHOUT_GAZE: [&str; 3] = ["lost", "stalled", "ended"];
 
 /// A row, with its times in the table's own units.
 struct Entry<'a> {
@@ -24,6 +26,7 @@ struct Entry<'a> {
     names: Option<[Cow<'a, str>; 4]>,
     in_fractions: bool,
     counts_from_zero: bool,
+    logged_ppd: Option<f64>,
     time: Option<f64>,
     what: What,
     message: Cow<'a, str>,
@@ -71,7 +74,9 @@ pub fn read(table: &Table, rest: &mut dyn Read, options: &Options) -> Option<Res
         }
         let mut plain = Plain::new(options);
         table.rows(rest, |row| plain.add(row, &layout, ""))?;
-        plain.finish(layout.report.unwrap_or("a plain table"))
+        plain.finish(
+            layout.report.or(layout.log.map(|_| "the viewer's log")).unwrap_or("a plain table"),
+        )
     }))
 }
 
@@ -163,6 +168,7 @@ impl<'a> Plain<'a> {
             names,
             in_fractions: layout.in_fractions,
             counts_from_zero: layout.counts_from_zero,
+            logged_ppd: row.number(layout.log.map(|[_, ppd]| ppd))?,
             time,
             what,
             message: row.text(layout.message),
@@ -177,6 +183,10 @@ impl<'a> Plain<'a> {
         has_codes: bool,
     ) -> Result<Option<[f64; 2]>> {
         if row.denies(layout.valid) || layout.kind.is_some() && row.says(layout.kind, "Blink") {
+            return Ok(None);
+        }
+        if layout.log.is_some_and(|[state, _]| WITHOUT_GAZE.iter().any(|it| row.says(state, it))) {
+            self.collector.left_out.add("frame", "in which the gaze was lost, stalled or ended");
             return Ok(None);
         }
         // From the centre, 0,0 is where people look most.
@@ -266,6 +276,12 @@ impl<'a> Plain<'a> {
             What::Sample(at) => {
                 trial.duration_ms += time_unit;
                 collector.sample(entry.place, time_ms, at)?;
+                if let Some(ppd) = at.and(entry.logged_ppd) {
+                    let trial = collector.trial();
+                    // A log's positions are the picture's own, whatever the screen.
+                    trial.media = Some(Placement::PIXEL_FOR_PIXEL);
+                    *trial.frames_by_ppd.entry(ppd.to_bits()).or_default() += 1;
+                }
             }
             What::Fixation { at, length, is_from_end, eye } => {
                 let duration_ms = length * if is_from_end { time_unit } else { length_unit };
@@ -303,10 +319,13 @@ impl<'a> Plain<'a> {
                 counted(self.cut_short, "row")
             ));
         }
+        if trials.iter().any(|trial| trial.frames_by_ppd.len() > 1) {
+            warnings.push("its ppd changes within a trial, as by zooming or full screen, and the commonest is taken; to judge another part, give --from, --to and its --ppd".into());
+        }
         let looks_like_fractions = |trial: &Trial| {
             !trial.in_fractions && trial.positions().flatten().all(|value| value.abs() <= 2.0)
         };
-        if trials.iter().all(looks_like_fractions) {
+        if trials.iter().any(Trial::is_usable) && trials.iter().all(looks_like_fractions) {
             warnings.push("every position is within a pixel of the corner; if they are fractions of the screen, give --fractions".into());
         }
         Ok(recording)

@@ -134,7 +134,8 @@ fn replayed(rig: &Rig, size: [u32; 2]) -> [f64; 2] {
     let (reading, path) = (Reading::default(), rig.options.log.as_ref().unwrap());
     let read = |run: &Run| reading.read(path, Default::default(), run);
     let recording = Run::of(&Control::default(), read).unwrap().0;
-    assert!(recording.warnings.is_empty(), "{:?}", recording.warnings);
+    let is_expected = |it: &String| it.contains("stalled or ended") || it.contains("ppd changes");
+    assert!(recording.warnings.iter().all(is_expected), "{:?}", recording.warnings);
     let [trial] = &recording.trials[..] else { panic!("{} trials", recording.trials.len()) };
     assert_eq!(trial.stimulus.as_deref(), Some("a, \"b\".png"));
     let laid = reading.lay(trial, size, None, Default::default(), &Default::default()).unwrap();

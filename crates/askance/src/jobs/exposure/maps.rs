@@ -11,9 +11,11 @@ use crate::internal::{Protected, Run, flatten, heat};
 use crate::jobs::JobError;
 use crate::{Region, Settings};
 
-/// The key's height, below the picture, and the size of its text. In pixels, for a picture 1440 wide.
-const KEY_HEIGHT: f32 = 44.0;
+/// The height of each of the key's two lines, below the picture, and the size of its text. In pixels, for a picture 1440 wide.
+const KEY_HEIGHT: f32 = 32.0;
 const KEY_TEXT: f32 = 16.0;
+
+const UNTINTED: &str = "Untinted: readable at some time, for all who are counted; or no letter";
 
 /// Of one stimulus. A map has a value for each pixel, in rows: 1 for never readable, 0 for readable, and NaN
 /// where there is no letter.
@@ -128,7 +130,7 @@ impl<'a> Maps<'a> {
         let unit = (width as f32 / 1440.0).max(0.7);
         let mut image = RgbaImage::from_pixel(
             width,
-            height + (KEY_HEIGHT * unit) as u32,
+            height + (2.0 * KEY_HEIGHT * unit) as u32,
             image::Rgba([255; 4]),
         );
         for ((shown, &own), &value) in image.pixels_mut().zip(self.backdrop.pixels()).zip(map) {
@@ -136,6 +138,7 @@ impl<'a> Maps<'a> {
         }
         let mut canvas = Canvas { image: image.into() };
         let (mut x, y) = (KEY_TEXT * unit, height as f32 + KEY_HEIGHT * unit / 2.0);
+        canvas.text(UNTINTED, [x, y + KEY_HEIGHT * unit], KEY_TEXT * unit, Align::Left, INK);
         for (value, label) in key {
             let [red, green, blue, _] = heat::marked(image::Rgba([255; 4]), *value).0;
             canvas.line([x, y], [x + KEY_TEXT * unit, y], KEY_TEXT * unit, [red, green, blue]);

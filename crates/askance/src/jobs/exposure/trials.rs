@@ -71,7 +71,7 @@ pub fn read(job: &CheckRecordings, run: &Run) -> Result<(Vec<Viewed>, Vec<Error>
         }
         run.check_cancelled()?;
     }
-    name_participants(&mut viewed, job.keep_ids);
+    name_participants(&mut viewed, job.keep_ids, run);
     Ok((viewed, failures))
 }
 
@@ -86,9 +86,14 @@ fn stem(path: &Path) -> String {
 
 /// Letter case tells nobody apart. As within one recording, short numbers stay, and anything else could
 /// identify someone.
-fn name_participants(viewed: &mut [Viewed], keep_ids: bool) {
+fn name_participants(viewed: &mut [Viewed], keep_ids: bool, run: &Run) {
     let are_numbers =
         viewed.iter().all(|trial| trial.participant.parse().is_ok_and(|number: u32| number < 1000));
+    if !keep_ids && !are_numbers {
+        run.note(
+            "participants are numbered from 1 as they come; --keep-ids keeps their own IDs".into(),
+        );
+    }
     let mut names = HashMap::new();
     for trial in viewed {
         let name = if keep_ids || are_numbers {
@@ -98,6 +103,11 @@ fn name_participants(viewed: &mut [Viewed], keep_ids: bool) {
         };
         trial.participant = names.entry(trial.participant.to_lowercase()).or_insert(name).clone();
     }
+}
+
+fn chooses_a_spot(settings: &Settings) -> bool {
+    settings.observer.spot().is_none()
+        && askance_engine::fields_plan(settings).field.spots().len() > 1
 }
 
 impl Reader<'_> {
@@ -116,7 +126,7 @@ impl Reader<'_> {
         owner: &str,
     ) -> Result<Vec<Result<Viewed>>> {
         let (job, name) = (self.job, path.display());
-        let recording = job.reading.read(path, job.geometry, self.run)?;
+        let recording = job.reading.read_as(path, job.geometry, true, self.run)?;
         let numbered = (1..).zip(&recording.trials);
         let mut chosen: Vec<_> =
             numbered.filter(|(trial, _)| job.reading.trial.is_none_or(|it| it == *trial)).collect();
@@ -140,8 +150,10 @@ impl Reader<'_> {
             if fixations.is_empty() {
                 self.run.warn(format!("{place}: has no fixations, so its rows have no values"));
             }
-            let (participant, label) =
-                (trial.participant_id.as_deref().unwrap_or(owner).into(), trial.label.clone());
+            let (participant, label) = (
+                trial.participant_id.as_ref().map_or(owner, |id| &id.0).into(),
+                trial.label.clone(),
+            );
             Ok(Viewed {
                 recording: number,
                 trial: index,
@@ -208,6 +220,9 @@ impl Reader<'_> {
             ));
         }
         laid.warnings.iter().for_each(|warning| self.run.warn(format!("{place}: {warning}")));
+        if trial.logged_ppd().is_some() && chooses_a_spot(&laid.assumed.settings) {
+            self.run.warn("a log is judged with the best spot for each gaze, but the viewer centres the loss on the gaze; for what it showed, add --observer spot:0,0");
+        }
         let shown = laid.track.fixations.iter().filter_map(|&fixation| {
             Fixation { start_ms: fixation.start_ms - laid.offset_ms, ..fixation }
                 .within(laid.span_ms[0], laid.span_ms[1])

@@ -132,6 +132,8 @@ pub struct Layout {
     pub in_fractions: bool,
     /// Whether times count from the start of their trial.
     pub counts_from_zero: bool,
+    /// Of the viewer's log: its state, and its pixels per degree.
+    pub log: Option<[Column; 2]>,
 }
 
 impl OneEye {
@@ -171,6 +173,10 @@ impl Layout {
         }
         let report =
             REPORTS.iter().find(|(marks, _)| header.find(marks).is_some()).map(|report| report.1);
+        let log = match ["state", "ppd", "delay ms", "unix ms"].map(|name| header.find(&[name])) {
+            [Some(state), Some(ppd), Some(_), Some(_)] => Some([state, ppd]),
+            _ => None,
+        };
         let layout = || {
             let roles = [
                 (Role::X, Some(first[0])),
@@ -191,6 +197,7 @@ impl Layout {
                 .or_else(|unknown| is_given(Role::X).then_some(None).ok_or(unknown))?;
             Ok(Self {
                 report,
+                log,
                 counts_from_zero: time.is_some()
                     && time
                         == header.find(&[
