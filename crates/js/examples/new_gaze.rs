@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::io::stdin().read_to_end(&mut rgba)?;
     settings.mode = std::env::args().nth(1).unwrap_or_default().parse()?;
     let renderer = Renderer::new(Backend::Cpu)?;
-    let mut prepared = renderer.prepare(&Picture::new(&rgba, 1440, 900, Layout::Rgba)?, &settings)?;
+    let mut prepared =
+        renderer.prepare(&Picture::new(&rgba, 1440, 900, Layout::Rgba)?, &settings)?;
     let mut times = Vec::new();
     for step in 0..60 {
         let start = Instant::now();
