@@ -55,6 +55,10 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the fastest adapter, which may be a driver that runs on the CPU only if `software`.
     pub async fn open(software: bool) -> Result<Self, GpuError> {
+        // Under Node, or in a service worker, making an instance would panic.
+        if cfg!(target_family = "wasm") && !wgpu::util::is_browser_webgpu_supported().await {
+            return Err(GpuError::NoAdapter);
+        }
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         // OpenGL, which the viewer can draw with, lacks the texture views that the shaders need.
         descriptor.backends &= wgpu::Backends::PRIMARY;

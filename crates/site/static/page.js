@@ -76,7 +76,8 @@ function mendEmulatedSizes() {
   Object.defineProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize", {
     get() {
       const [inlineSize, blockSize] = [this.contentRect.width, this.contentRect.height].map((side) => Math.round(side * devicePixelRatio));
-      return Math.abs(real.call(this)[0].inlineSize - inlineSize) > 2 ? [{ inlineSize, blockSize }] : real.call(this);
+      const isOff = Math.abs(real.call(this)[0].inlineSize - inlineSize) > 2;
+      return isOff ? [{ __proto__: ResizeObserverSize.prototype, inlineSize, blockSize }] : real.call(this);
     },
   });
 }

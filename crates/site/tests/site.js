@@ -94,9 +94,9 @@ describe("with WebGPU off", () => {
     await visitor.press("v");
     await point(visitor, [20, 108]);
     await visitor.page.mouse.down();
-    await point(visitor, [170, 152]);
+    await point(visitor, [105, 152]);
     await visitor.page.mouse.up();
-    await point(visitor, [95, 130]);
+    await point(visitor, [60, 130]);
     assert.ok((await assertVerdictIsTheCommands(visitor)).readable >= 0.5);
     await point(visitor, [470, 290]);
     assert.ok((await assertVerdictIsTheCommands(visitor)).readable < 0.5);
@@ -211,7 +211,7 @@ describe("with WebGPU off", () => {
 
   it("keeps the mode, the observer, the device and the calibration through a reload", async () => {
     const tabs = (count) => Array(count).fill("Tab");
-    await visitor.press("4", ...tabs(10), "Enter", ...tabs(5), "Enter", "Escape");
+    await visitor.press("4", ...tabs(10), "Enter", ...tabs(5), "Enter");
     await point(visitor, [300, 100]);
     const { mode, observer } = await assertViewIsTheCommands(visitor, "cpu");
     assert.deepEqual([mode, observer], ["bands", "deuteranopia"]);

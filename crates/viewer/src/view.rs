@@ -84,6 +84,7 @@ impl View {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 panel::show(ui, self, &state, actions)
                     .unwrap_or_else(|problem| self.notices.problem(problem));
+                show_focus(ui);
             });
         });
     }
@@ -215,5 +216,15 @@ impl View {
             }
             _ => {}
         }
+    }
+}
+
+/// Scrolls to the control of `ui` that Tab has just come to.
+fn show_focus(ui: &Ui) {
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    if let Some(control) =
+        focused.filter(|it| it.gained_focus() && ui.min_rect().contains_rect(it.rect))
+    {
+        ui.scroll_to_rect(control.rect.expand(24.0), None);
     }
 }
