@@ -10,6 +10,7 @@ fn main() -> Result<()> {
         .input_path(module)
         .web(true)?
         .typescript(true)
+        .remove_name_section(true)
         .omit_default_module_path(false)
         .generate(folder)
 }

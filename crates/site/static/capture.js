@@ -1,7 +1,7 @@
 // A live capture of a tab, a window or a screen.
 
-/** Frames are taken no more often. */
-const FRAME_MS = 50;
+/** Frames are taken no more often: while they change, and while they do not. */
+const [FRAME_MS, STILL_MS] = [50, 250];
 
 export class Capture {
   #video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
@@ -19,6 +19,10 @@ export class Capture {
     return this.#stream !== undefined;
   }
 
+  get hasFrame() {
+    return this.isOn && this.#video.readyState >= HTMLMediaElement.HAVE_CURRENT_DATA;
+  }
+
   /** Throws an error that is fit to show. */
   async start() {
     if (!navigator.mediaDevices?.getDisplayMedia) {
@@ -32,7 +36,8 @@ export class Capture {
       this.#stream = await navigator.mediaDevices.getDisplayMedia(options);
       this.#stream.getVideoTracks()[0].onended = () => this.stop();
       this.#video.srcObject = this.#stream;
-      await this.#video.play();
+      // It settles only with the first frame, which a tab that is hidden and still may not send.
+      this.#video.play().catch(() => {});
     } catch (error) {
       this.stop();
       const cause = error instanceof Error ? error.message : error;
@@ -47,10 +52,13 @@ export class Capture {
     this.#onChange(false);
   }
 
-  /** @returns {Promise<ImageBitmap | null>} Null once it has stopped. */
-  async frame() {
-    await new Promise((resolve) => setTimeout(resolve, this.#taken + FRAME_MS - performance.now()));
+  /**
+   * @param {boolean} isStill Whether the last frame was the same as the one before.
+   * @returns {Promise<ImageBitmap | null>} Null before the first frame, and once it has stopped.
+   */
+  async frame(isStill) {
+    await new Promise((resolve) => setTimeout(resolve, this.#taken + (isStill ? STILL_MS : FRAME_MS) - performance.now()));
     this.#taken = performance.now();
-    return this.isOn ? createImageBitmap(this.#video) : null;
+    return this.hasFrame ? createImageBitmap(this.#video) : null;
   }
 }

@@ -10,6 +10,8 @@ const MOST_MEGABYTES = 200;
 /** The module has no decoder for these. */
 const FOR_THE_BROWSER = /\.(avif|heic|heif)$/i;
 
+const NO_FRAME = "The capture has sent no picture yet. Bring that tab or window to the front once.";
+
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const canvas = () => /** @type {HTMLCanvasElement} */ (main.querySelector("canvas"));
 const picker = /** @type {HTMLInputElement} */ (element("file"));
@@ -103,12 +105,13 @@ async function start() {
   const watchLabel = [...element("watch").childNodes];
   const capture = new Capture((isOn) => {
     viewer.watch(isOn);
+    setTimeout(() => isOn && capture.isOn && !capture.hasFrame && notify(NO_FRAME, false), 2000);
     element("watch").replaceChildren(...(isOn ? ["Stop watching"] : watchLabel));
   });
   // The viewer calls these in the middle of a frame, so none may call it back at once.
   const host = {
     call: workers.call.bind(workers),
-    frame: () => capture.frame(),
+    frame: capture.frame.bind(capture),
     pick: () => picker.click(),
     notify,
     stored: () => localStorage.getItem(STORAGE_KEY),

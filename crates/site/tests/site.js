@@ -171,7 +171,10 @@ describe("with WebGPU off", () => {
     await watched.setContent("<title>Watched</title><body style='background: rgb(200, 0, 0)'>");
     await visitor.page.bringToFront();
     await visitor.page.click("#watch");
-    await visitor.until("#verdict", /^capture at/);
+    // A hidden tab sends no frame until it changes.
+    const blinking = await watched.evaluate(() => setInterval(() => (document.body.textContent = performance.now()), 200));
+    await visitor.page.waitForFunction(() => document.title.startsWith("capture"));
+    await watched.evaluate((blinking) => clearInterval(blinking), blinking);
     const isMostly = async (channel) => {
       const { data, width, height } = readPng((await visitor.download("#png")).bytes);
       const middle = [...data.subarray(4 * (width * (height >> 1) + (width >> 1))).subarray(0, 3)];

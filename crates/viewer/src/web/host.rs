@@ -20,7 +20,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn call(this: &Host, worker: &str, request: &str, payload: JsValue) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn frame(this: &Host) -> Promise;
+    pub fn frame(this: &Host, is_still: bool) -> Promise;
     #[wasm_bindgen(method)]
     pub fn pick(this: &Host);
     #[wasm_bindgen(method)]

@@ -34,9 +34,11 @@ pub struct Picture {
     pub crops: Crops,
     /// A name, a file and its scale, while another is being opened.
     waiting: Option<(String, JsValue, Option<f64>)>,
-    /// Gives none if the capture ended first.
+    /// Gives none if the capture has no frame.
     opening: Option<Pending<Option<Held>>>,
     is_watching: bool,
+    /// Whether the capture's last frame was the same as the one before.
+    is_still: bool,
 }
 
 pub struct Crops {
@@ -59,6 +61,7 @@ impl Picture {
             waiting: None,
             opening: None,
             is_watching: false,
+            is_still: false,
         }
     }
 
@@ -95,6 +98,7 @@ impl Picture {
             return false;
         };
         let pane = Pane::new(decoded.size);
+        self.is_still = !is_new;
         if name == CAPTURE
             && self.shown.as_ref().is_some_and(|it| it.name == name && it.pane.size == pane.size)
         {
@@ -117,8 +121,9 @@ impl Picture {
             self.opening =
                 Some(self.link.start(async move |link| hold(link, name, file, scale).await));
         } else if self.is_watching && is_rendered && !self.crops.is_busy() {
+            let is_still = self.is_still;
             self.opening = Some(self.link.start(async move |link| {
-                let frame = JsFuture::from(link.host.frame()).await.map_err(host::error)?;
+                let frame = JsFuture::from(link.host.frame(is_still)).await.map_err(host::error)?;
                 hold(link, CAPTURE.into(), frame, Some(density)).await
             }));
         }
