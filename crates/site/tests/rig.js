@@ -36,10 +36,9 @@ export async function serve(folder) {
 /** WebGL, and WebGPU if it is wanted, run on Chromium's software adapter. */
 export function launch({ webgpu = false, args = [] } = {}) {
   const executablePath = process.env.ASKANCE_BROWSER ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const common = { executablePath, protocolTimeout: PATIENCE_MS };
-  if (executablePath.includes("firefox")) return puppeteer.launch({ ...common, browser: "firefox", headless: false });
+
   const gpu = webgpu ? ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] : ["--disable-features=WebGPUService"];
-  return puppeteer.launch({ ...common, args: ["--no-sandbox", "--enable-unsafe-swiftshader", ...gpu, ...args] });
+  return puppeteer.launch({ executablePath, protocolTimeout: PATIENCE_MS, args: ["--no-sandbox", "--enable-unsafe-swiftshader", ...gpu, ...args] });
 }
 
 export function askance(...args) {

@@ -82,6 +82,13 @@ describe("with WebGPU off", () => {
   it("opens on the example, and says that the CPU renders", async () => {
     assert.match(await visitor.text("#verdict"), /^example at/);
     assert.match(await visitor.text("#backend"), /CPU with wasm SIMD \(no WebGPU/);
+    // At this zoom, places are not whole numbers.
+    for (const x of [70, 83, 101, 122]) {
+      await point(visitor, [x, 44]);
+      await visitor.press("e");
+      assert.match(await visitor.text("#verdict"), /Readable: /);
+    }
+    await visitor.press("x");
   });
 
   it("shows a picked picture from the pointer as the command does", async () => {

@@ -27,7 +27,8 @@ pub struct Question {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Answer {
-    /// On the web, it may be an earlier one.
+    /// On the web, it may be an earlier one. The asker fills it in there, since JSON may change a number's last digit.
+    #[serde(skip)]
     pub question: Question,
     /// Each with whether it can be read.
     pub letters: Vec<(Area, bool)>,

@@ -61,7 +61,7 @@ impl Examiner for Asker {
             self.asked = Some((scene.pixels.clone(), settings.clone(), question));
             self.pending = Some(
                 self.link
-                    .start(async move |link| Ok((extent, link.call(request, payload).await?.0))),
+                    .start(async move |link| Ok((extent, Answer { question, ..link.call(request, payload).await?.0 }))),
             );
         }
         Ok(match &self.last {
