@@ -13,6 +13,8 @@ pub enum GpuError {
         "no GPU was found; install its Vulkan, Metal or DirectX 12 driver, or use the CPU back end"
     )]
     NoAdapter,
+    #[error("there is no WebGPU here; use the CPU back end")]
+    NoWebGpu,
     #[error(
         "the GPU cannot filter 32-bit floats, which 16-bit and float pictures need; use the CPU back end"
     )]
@@ -57,7 +59,7 @@ impl Gpu {
     pub async fn open(software: bool) -> Result<Self, GpuError> {
         // Under Node, or in a service worker, making an instance would panic.
         if cfg!(target_family = "wasm") && !wgpu::util::is_browser_webgpu_supported().await {
-            return Err(GpuError::NoAdapter);
+            return Err(GpuError::NoWebGpu);
         }
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         // OpenGL, which the viewer can draw with, lacks the texture views that the shaders need.

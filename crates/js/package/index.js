@@ -27,7 +27,7 @@ import load, * as native from "./askance_js.js";
  * @typedef {object} Checking
  * @property {Gaze[]} [gazes] Default: the likeliest first fixation.
  * @property {Record<string, [x: number, y: number, width: number, height: number]>} [targets] Default: the blocks of marks.
- * @property {string[]} [require] As `--require`, such as `readable` or `total:visible`.
+ * @property {string | string[]} [require] As `--require`, such as `readable` or `total:visible`.
  */
 
 /**
@@ -119,8 +119,12 @@ function checked(gaze) {
 /**
  * JSON would turn NaN into null, which stands for the default.
  * @param {object} options
+ * @param {string[]} own The options of the call, besides those of {@link Viewing}.
  */
-function asJson(options) {
+function asJson(options, own) {
+  const known = ["ppd", "scale", "device", "observer", ...own];
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown) throw new TypeError(`there is no option ${unknown} here; there are ${known.join(", ")}`);
   return JSON.stringify(options, (name, value) => {
     if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`${name} is ${value}; give a number`);
     return value;
@@ -134,7 +138,7 @@ function asJson(options) {
  * @returns {Promise<Prepared>}
  */
 export async function prepare(image, { backend = "auto", ...options } = {}) {
-  const [rgba, width, height] = partsOf(image);
+  const [[rgba, width, height], json] = [partsOf(image), asJson(options, ["mode", "seed", "foveaDeg", "backend"])];
   await init();
   const renderer = renderers.get(backend) ?? native.Renderer.open(backend);
   renderers.set(backend, renderer);
@@ -145,7 +149,7 @@ export async function prepare(image, { backend = "auto", ...options } = {}) {
     throw error;
   };
   /** @type {native.Prepared | undefined} */
-  let prepared = await renderer.then((opened) => opened.prepare(rgba, width, height, asJson(options))).catch(reopen);
+  let prepared = await renderer.then((opened) => opened.prepare(rgba, width, height, json)).catch(reopen);
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();
   /** @type {<T>(work: (prepared: native.Prepared) => T | Promise<T>) => Promise<T>} */
@@ -189,7 +193,7 @@ export async function render(image, gaze, options) {
  * @returns {Promise<Findings>}
  */
 export async function check(image, { gazes = [], targets = {}, require: rules = [], ...options } = {}) {
-  const parts = partsOf(image);
+  const [parts, json] = [partsOf(image), asJson(options, ["gazes", "targets", "require"])];
   const boxes = Object.entries(targets).map(([name, box]) => {
     if (!Array.isArray(box) || box.length !== 4 || !box.every(Number.isFinite)) {
       throw new TypeError(`the target ${name} is not four numbers; give [x, y, width, height] in pixels`);
@@ -198,6 +202,6 @@ export async function check(image, { gazes = [], targets = {}, require: rules = 
     return `${name}=${x},${y},${width}x${height}`;
   });
   await init();
-  const [findings, warnings] = JSON.parse(native.check(...parts, asJson(options), new Float64Array(gazes.flatMap(checked)), boxes, rules));
+  const [findings, warnings] = JSON.parse(native.check(...parts, json, new Float64Array(gazes.flatMap(checked)), boxes, [rules].flat()));
   return { ...findings, warnings };
 }

@@ -92,6 +92,8 @@ async function attach(viewer) {
     await attach(viewer).catch((error) => notify(`The graphics device was lost (${causeOf(error)}). Reload the page.`, true));
   });
   await viewer.attach(canvas());
+  // The viewer adds an unseen field for typing, which Tab must pass by.
+  document.querySelectorAll("input").forEach((input) => (input.tabIndex = -1));
 }
 
 async function start() {
@@ -101,7 +103,8 @@ async function start() {
   ["files", "picture", "render"].forEach((name) => workers.start(name));
   await load({ module_or_path: module });
 
-  let stageHasKeys = true;
+  // Tab goes from the picture through the controls, back to the picture, and then on to the page.
+  let [stageHasKeys, hasControls, hasToured] = [true, true, false];
   const watchLabel = [...element("watch").childNodes];
   const capture = new Capture((isOn) => {
     viewer.watch(isOn);
@@ -125,7 +128,7 @@ async function start() {
     tell(/** @type {string} */ json) {
       /** @type {import("./text.js").State} */
       const state = JSON.parse(json);
-      stageHasKeys = state.stageHasKeys;
+      [stageHasKeys, hasControls] = [state.stageHasKeys, state.panelShown];
       canvas().ariaBusy = String(state.isBusy);
       show(state);
     },
@@ -148,7 +151,8 @@ async function start() {
     if (event.key === "Escape") clearMessages();
     if (event.target !== canvas()) return;
     // The canvas would keep Tab for ever.
-    if (event.key === "Tab" && event.shiftKey && stageHasKeys) event.stopPropagation();
+    if (event.key === "Tab" && stageHasKeys && (event.shiftKey || hasToured || !hasControls)) event.stopPropagation();
+    hasToured = event.key === "Tab" && !stageHasKeys;
     // These zoom the picture, and must not zoom the page too.
     if ((event.ctrlKey || event.metaKey) && ["+", "=", "-", "0"].includes(event.key)) event.preventDefault();
   };

@@ -10,6 +10,7 @@
  * @property {number[] | null} gaze
  * @property {number[] | null} target Left, top, width and height.
  * @property {number} zoom
+ * @property {boolean} isChoosing
  * @property {string} looking
  * @property {[string[], string[]]} verdict Its lines, and any advice.
  * @property {boolean} panelShown
@@ -56,13 +57,15 @@ export function clearMessages() {
 }
 
 /** @param {State} state */
-function verdictOf({ name, looking, zoom, gaze, target, verdict: [lines, advice] }) {
+function verdictOf({ name, looking, zoom, isChoosing, gaze, target, verdict: [lines, advice] }) {
   if (!gaze) return "";
+  if (isChoosing) return "Drag a box round the target, or click or tap it.";
   const view = `${name} at ${Math.round(100 * zoom)}% (${looking}), with the gaze at ${gaze}.`;
-  if (!target) return `${view} ${lines.join(" ") || "For a verdict, use Choose target, or press E on an element."}`;
+  if (!target) return `${view} ${lines.join(" ") || "For a verdict, use Choose target in the controls."}`;
   const [x, y, width, height] = target;
   const sentences = lines.map((line) => (/[.…]$/.test(line) ? line : `${line}.`));
-  return [...sentences, ...advice, `Target ${x},${y},${width}x${height} of ${view}`].join(" ");
+  const size = Math.round(100 * zoom) === 100 ? [] : [`As shown, at ${Math.round(100 * zoom)}% of true size:`];
+  return [...size, ...sentences, ...advice, `Target ${x},${y},${width}x${height} of ${view}`].join(" ");
 }
 
 let resting = 0;

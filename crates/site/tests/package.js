@@ -72,7 +72,7 @@ it("takes renderings in turn, a new picture, and nothing once it is freed", asyn
 });
 
 it("checks as the command does", async () => {
-  const found = await check(image, { gazes: [[90, 60], [390, 190]], targets: { word: [20, 38, 150, 44] }, require: ["visible"] });
+  const found = await check(image, { gazes: [[90, 60], [390, 190]], targets: { word: [20, 38, 150, 44] }, require: "visible" });
   const flags = ["--gaze", "90,60", "--gaze", "390,190", "--target", "word=20,38,150x44", "--require", "visible", "--json"];
   const [expected] = [JSON.parse(askance("check", file, ...flags))].flat();
   const scores = ({ targets }) => targets[0].from.flatMap((it) => [it.visible, it.readable, it.stands_out, it.rank]);
@@ -86,8 +86,9 @@ it("names what is wrong with bad input", async () => {
     [() => render({ data: new Uint8Array(3), width: 2, height: 2 }, [0, 0]), /3/],
     [() => render(image, [NaN, 0]), /gaze is not two numbers/],
     [() => render(image, [0, 0], { ppd: NaN }), /ppd is NaN/],
-    [() => render(image, [0, 0], { pdd: 30 }), /unknown field `pdd`/],
-    [() => render(image, [0, 0], { backend: "gpu" }), /no GPU/],
+    [() => render(image, [0, 0], { pdd: 30 }), /no option pdd/],
+    [() => check(image, { gaze: [1, 1] }), /no option gaze here.*gazes/],
+    [() => render(image, [0, 0], { backend: "gpu" }), /no WebGPU/],
     [() => check(image, { targets: { far: [900, 0, 10, 10] } }), /far.*outside/],
     [() => check(image, { targets: { short: [1, 2] } }), /short is not four numbers/],
   ]) {

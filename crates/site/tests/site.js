@@ -88,6 +88,7 @@ describe("with WebGPU off", () => {
       await visitor.press("e");
       assert.match(await visitor.text("#verdict"), /Readable: /);
     }
+    assert.match((await visitor.download("#report")).bytes.toString(), /The view of example, at \d\d% of its true size/);
     await visitor.press("x");
   });
 
@@ -127,6 +128,8 @@ describe("with WebGPU off", () => {
     const view = readPng((await visitor.download("#png")).bytes);
     const row = (image, left) => image.data.subarray(4 * (480 * WORD[1] + left), 4 * (480 * WORD[1] + left + 150));
     assert.deepEqual(row(view, 20), row(picture, 20));
+    const besideDivider = (image) => image.data.subarray(4 * (480 * 150 + 225), 4 * (480 * 150 + 237));
+    assert.deepEqual(besideDivider(view), besideDivider(picture), "the divider's handle is left out");
     assert.notDeepEqual(row(view, 270), row(picture, 270));
     await visitor.press("s", "p");
   });
@@ -215,8 +218,13 @@ describe("with WebGPU off", () => {
     await visitor.page.keyboard.down("Shift");
     await visitor.press("Tab");
     await visitor.page.keyboard.up("Shift");
-    assert.equal(await visitor.page.evaluate(() => document.activeElement.id), "controls");
-    await visitor.press("Tab");
+    const focus = () => visitor.page.evaluate(() => document.activeElement.id);
+    assert.equal(await focus(), "controls");
+    for (let presses = 0; (await focus()) !== "verdict"; presses++) {
+      assert.ok(presses < 30, "Tab never leaves the canvas");
+      await visitor.press("Tab");
+    }
+    await visitor.page.focus("canvas");
   });
 
   it("keeps the mode, the observer, the device and the calibration through a reload", async () => {

@@ -37,7 +37,7 @@ pub fn show(
         None if view.is_on_phone => "Assumed: a phone at 30 cm",
         None => "Assumed: a laptop at 50 cm",
     };
-    let View { look, stage, judging, .. } = view;
+    let View { look, stage, judging, is_on_phone, .. } = view;
     ui.spacing_mut().slider_width = 170.0;
     ui.spacing_mut().item_spacing.y = 4.0;
     heading(ui, "Showing");
@@ -52,9 +52,18 @@ pub fn show(
         let Some(is_on) = is_on else { continue };
         // A live page takes the keys that come without Alt.
         let key = if state.is_dark.is_some() { &format!("Alt+{key}") } else { key };
+        let key = if *is_on_phone { "" } else { key };
         actions.extend(switch(ui, &mut { is_on }, label, key).then_some(action));
     }
     heading(ui, "Can it be seen and read?");
+    if let Some(percent) =
+        stage.shown_percent().filter(|_| judging.has_target() && !state.is_replaying)
+    {
+        ui.colored_label(
+            ui.visuals().hyperlink_color,
+            format!("Judged as shown, at {percent}% of true size"),
+        );
+    }
     verdict::show(ui, judging, actions);
     heading(ui, "As seen by");
     let mut changes = Vec::new();

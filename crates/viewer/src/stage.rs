@@ -36,7 +36,7 @@ pub struct Stage {
     steered: bool,
     has_pointer: bool,
     /// Whether the picture is larger than the stage, so that a drag scrolls it.
-    overflows: bool,
+    pub overflows: bool,
     /// As a share of true size. None fits a picture that is too large, and leaves a page at 1.
     pub wanted_zoom: Option<f32>,
     /// As last drawn.
@@ -122,6 +122,11 @@ impl Stage {
         let wanted = self.gaze() + by;
         (self.gaze, self.steered) = (Some(wanted), true);
         wanted - self.gaze()
+    }
+
+    /// None at true size.
+    pub fn shown_percent(&self) -> Option<f32> {
+        Some((100.0 * self.zoom).round()).filter(|&percent| percent != 100.0)
     }
 
     pub fn step_zoom(&mut self, steps: i32) {
@@ -244,9 +249,12 @@ impl Stage {
         pane.scroll -= response.drag_delta() * density;
         let zoom = self.wanted_zoom.unwrap_or((pane.fit(room) / true_size).min(1.0));
         if self.wanted_zoom.is_some() && zoom != self.zoom {
-            // What the eye is on stays under it.
+            // What the eye is on stays under it. With the pointer on a control, the top-left corner stays.
+            let is_meant =
+                self.has_pointer || self.pinned || self.steered || self.tracked.is_some();
             let margin = |zoom| ((room - pane.zoomed(zoom * true_size)) / 2.0).max(Vec2::ZERO);
-            let gaze = (self.gaze() - self.rect.min) * density;
+            let gaze =
+                if is_meant { (self.gaze() - self.rect.min) * density } else { margin(self.zoom) };
             pane.scroll =
                 (pane.scroll + gaze - margin(self.zoom)) * zoom / self.zoom - gaze + margin(zoom);
         }

@@ -1,6 +1,6 @@
 //! What the viewer is on a desktop and on the web alike: the stage, its controls, and the choices made with them.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use askance::Backend;
 use askance::Settings;
 use askance::internal::Scale;
@@ -134,7 +134,18 @@ impl View {
 
     /// On the target, or with none on all the blocks of marks. Unless the gaze is held, from the likeliest
     /// first fixation: a pointer that has gone to the button says nothing.
-    pub fn report_job(&self, scene: &Scene) -> Check {
+    /// Also gives the input's name for the report, which says how the view differs from the picture.
+    pub fn report_job(&self, scene: &Scene, title: &str) -> Result<(Check, String)> {
+        ensure!(
+            !self.judging.has_target() || self.judging.region.is_some(),
+            "There is no report, since the target is not in view. Scroll to it, or clear it."
+        );
+        let zoom =
+            self.stage.shown_percent().map(|percent| format!(", at {percent}% of its true size"));
+        let name = match zoom.is_some() || self.stage.overflows {
+            true => format!("The view of {title}{}", zoom.unwrap_or_default()),
+            false => title.into(),
+        };
         let mut job = Check::default();
         (job.settings, job.backend) = (self.look.judged(), Backend::Cpu);
         job.geometry.viewing = Some(job.settings.viewing);
@@ -145,7 +156,7 @@ impl View {
                 .region
                 .map(|[x, y, width, height]| format!("Target={x},{y},{width}x{height}")),
         );
-        job
+        Ok((job, name))
     }
 
     pub fn has_dialog(&self) -> bool {

@@ -158,14 +158,9 @@ impl Viewer {
         let makers = (&mut self.surface, &mut self.surveyor);
         self.view.paint(ui, (&scene, self.source.placement()), makers, [original, has_marks])?;
         if let Some(with_dialog) = self.report_wanted.take() {
-            let (job, to) = (self.view.report_job(&scene), self.destination(with_dialog));
-            self.saving = Some(saving::report(
-                ui.ctx(),
-                job,
-                self.source.title().into(),
-                scene.pixels.clone(),
-                to,
-            ));
+            let ((job, name), to) =
+                (self.view.report_job(&scene, self.source.title())?, self.destination(with_dialog));
+            self.saving = Some(saving::report(ui.ctx(), job, name, scene.pixels.clone(), to));
         }
         let Some(with_dialog) = save_wanted else {
             if has_marks {

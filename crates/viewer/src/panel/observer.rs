@@ -55,6 +55,7 @@ pub fn show(ui: &mut Ui, observer: &Observer, changes: &mut Vec<Change>) {
     changes.extend(
         buttons(ui, COLOURS, |name| name == chosen(COLOUR_KINDS)).map(|name| (COLOUR_KINDS, name)),
     );
+    explain(ui, "Protanopia and deuteranopia confuse red and green; tritanopia, blue and green");
     let has = |name: &str| match name.trim_end_matches(|last: char| last.is_ascii_digit()) {
         "" => chosen(&FIELD_KINDS[..3]).is_empty(),
         kind => part(kind).is_some(),

@@ -59,10 +59,9 @@ impl Examiner for Asker {
                 if of_these.is_some() { JsValue::NULL } else { host::pixels(&scene.pixels) };
             let request = Request::Judge { settings: settings.clone(), question };
             self.asked = Some((scene.pixels.clone(), settings.clone(), question));
-            self.pending = Some(
-                self.link
-                    .start(async move |link| Ok((extent, Answer { question, ..link.call(request, payload).await?.0 }))),
-            );
+            self.pending = Some(self.link.start(async move |link| {
+                Ok((extent, Answer { question, ..link.call(request, payload).await?.0 }))
+            }));
         }
         Ok(match &self.last {
             Some(Ok((about, answer))) if *about == extent => Ok(answer.clone()),

@@ -62,15 +62,18 @@ impl Saving {
         }
     }
 
-    /// Takes the frame that is being drawn.
+    /// It may be a frame or two before the canvas is read.
+    pub fn is_taking_view(&self) -> bool {
+        self.screenshot.is_some()
+    }
     pub fn view(&mut self, ctx: &egui::Context, picture: &str, rect: Rect, mut job: Save) {
         job.output = named(picture, "askance.png").into();
         self.screenshot = Some((crate::screenshot::of(ctx, rect), job));
         ctx.request_repaint();
     }
 
-    pub fn report(&mut self, picture: &str, pixels: &RgbaImage, job: Check) {
-        let request = Request::Report { name: picture.into(), job: job.into() };
+    pub fn report(&mut self, picture: &str, pixels: &RgbaImage, (job, name): (Check, String)) {
+        let request = Request::Report { name, job: job.into() };
         self.download(named(picture, "report.html"), "text/html", request, pixels);
     }
 

@@ -181,10 +181,15 @@ impl Tab {
             job.backend = self.surface.speed.as_ref().map_or(Backend::Cpu, |speed| speed.backend);
             job.display = self.geometry.display;
             self.saving.view(ctx, &name, scene.rect.intersect(view.stage.rect), job);
-            return Ok(Some(scene));
         }
         if can_save && std::mem::take(&mut self.saving.wants_report) {
-            self.saving.report(&name, &scene.pixels, view.report_job(&scene));
+            match view.report_job(&scene, &name) {
+                Ok(job) => self.saving.report(&name, &scene.pixels, job),
+                Err(problem) => view.notices.problem(problem),
+            }
+        }
+        if self.saving.is_taking_view() {
+            return Ok(Some(scene));
         }
         view.stage.handles(
             ui,
@@ -253,6 +258,7 @@ impl Tab {
             "gaze": scene.map(|scene| in_picture(scene.eye.gaze)),
             "target": target,
             "zoom": view.stage.zoom,
+            "isChoosing": view.judging.is_choosing,
             "looking": format!("{}, observer {}", view.look.settings.mode, view.look.settings.observer),
             "verdict": view.judging.lines,
             "panelShown": view.panel_shown,
