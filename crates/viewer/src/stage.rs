@@ -250,8 +250,10 @@ impl Stage {
         let zoom = self.wanted_zoom.unwrap_or((pane.fit(room) / true_size).min(1.0));
         if self.wanted_zoom.is_some() && zoom != self.zoom {
             // What the eye is on stays under it. With the pointer on a control, the top-left corner stays.
-            let is_meant =
-                self.has_pointer || self.pinned || self.steered || self.tracked.is_some();
+            let is_meant = self.has_pointer
+                || self.pinned
+                || self.tracked.is_some()
+                || !ui.input(|input| input.pointer.has_pointer());
             let margin = |zoom| ((room - pane.zoomed(zoom * true_size)) / 2.0).max(Vec2::ZERO);
             let gaze =
                 if is_meant { (self.gaze() - self.rect.min) * density } else { margin(self.zoom) };
