@@ -100,6 +100,11 @@ fn editing_command(key: &str, modifiers: Modifiers) -> Option<&'static str> {
         ("z" | "Z", true, true) => "redo",
         ("ArrowLeft", true, false) => "moveToBeginningOfLine",
         ("ArrowRight", true, false) => "moveToEndOfLine",
+        ("ArrowLeft", true, true) => "moveToBeginningOfLineAndModifySelection",
+        ("ArrowRight", true, true) => "moveToEndOfLineAndModifySelection",
+        ("ArrowUp", true, false) => "moveToBeginningOfDocument",
+        ("ArrowDown", true, false) => "moveToEndOfDocument",
+        ("Backspace", true, _) => "deleteToBeginningOfLine",
         _ => return None,
     })
 }

@@ -12,7 +12,7 @@ use crate::address::BLANK;
 use crate::profile::Profile;
 use crate::{Cause, Options, lock};
 
-const FLAGS: [&str; 14] = [
+const FLAGS: [&str; 17] = [
     "--headless",
     // The browser ends when this pipe closes, so it cannot outlive a killed askance.
     "--remote-debugging-pipe",
@@ -22,8 +22,13 @@ const FLAGS: [&str; 14] = [
     "--disable-component-update",
     "--disable-default-apps",
     "--disable-extensions",
+    // On macOS, each killed Chrome would leave a clone of the app. Edge would sign a new profile in.
+    "--disable-features=MacAppCodeSignClone,msImplicitSignin",
     "--disable-quic",
     "--disable-sync",
+    // On Windows, an elevated Chrome and any Edge would start themselves again, and lose the pipe.
+    "--do-not-de-elevate",
+    "--edge-skip-compat-layer-relaunch",
     "--force-color-profile=srgb",
     "--no-default-browser-check",
     "--no-first-run",

@@ -299,5 +299,8 @@ fn measure(
             }
         }
     }
+    if gpu.is_some_and(|gpu| !gpu.has_own_clock()) {
+        results.device += ", by the wall clock, since it gives no timestamps";
+    }
     Ok(results)
 }

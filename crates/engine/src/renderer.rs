@@ -82,6 +82,7 @@ impl Renderer {
     fn choose(backend: Backend, gpu: Result<Gpu, GpuError>) -> Result<Self, Error> {
         match (gpu, backend == Backend::Auto) {
             (Ok(gpu), optional) => Ok(Self::on(Device::Gpu { gpu: Arc::new(gpu), optional })),
+            (Err(error @ GpuError::NoSuchCard { .. }), _) => Err(Error::gpu(error)),
             (Err(_), true) => Ok(Self::on_cpu(Cpu::detect())),
             (Err(error), false) => Err(Error::gpu(error)),
         }

@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 use std::pin::Pin;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 use askance_model::frame::Depth;
+
+use crate::choice;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
@@ -15,6 +18,11 @@ pub enum GpuError {
     NoAdapter,
     #[error("there is no WebGPU here; use the CPU back end")]
     NoWebGpu,
+    #[error(
+        "{} is {wanted}, but no GPU has that PCI address (there is {known}); mend or unset it",
+        choice::SETTING
+    )]
+    NoSuchCard { wanted: String, known: String },
     #[error(
         "the GPU cannot filter 32-bit floats, which 16-bit and float pictures need; use the CPU back end"
     )]
@@ -49,13 +57,14 @@ pub struct Gpu {
     pub(crate) sampler: wgpu::Sampler,
     /// By shader source.
     pub(crate) pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    pub(crate) clock_stands_still: AtomicBool,
     lost: Arc<OnceLock<String>>,
     /// Error scopes whose results are still pending. Only in a browser do any outlast a call to `checked`.
     verdicts: Mutex<Vec<Pin<Box<dyn Verdict>>>>,
 }
 
 impl Gpu {
-    /// Opens the fastest adapter, which may be a driver that runs on the CPU only if `software`.
+    /// Opens the adapter that `ASKANCE_GPU` names, or else the fastest. It may be a driver that runs on the CPU only if `software`.
     pub async fn open(software: bool) -> Result<Self, GpuError> {
         // Under Node, or in a service worker, making an instance would panic.
         if cfg!(target_family = "wasm") && !wgpu::util::is_browser_webgpu_supported().await {
@@ -69,10 +78,16 @@ impl Gpu {
             power_preference: wgpu::PowerPreference::HighPerformance,
             ..Default::default()
         };
-        let adapter = instance
-            .request_adapter(&options)
-            .await
-            .ok()
+        let adapter = match std::env::var(choice::SETTING).ok().filter(|it| !it.is_empty()) {
+            Some(wanted) => {
+                let mut all = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
+                let addresses: Vec<_> =
+                    all.iter().map(|it| it.get_info().device_pci_bus_id).collect();
+                Some(all.swap_remove(choice::at_address(&wanted, &addresses)?))
+            }
+            None => instance.request_adapter(&options).await.ok(),
+        };
+        let adapter = adapter
             .filter(|adapter| software || adapter.get_info().device_type != wgpu::DeviceType::Cpu)
             .ok_or(GpuError::NoAdapter)?;
         let descriptor = wgpu::DeviceDescriptor {
@@ -103,6 +118,7 @@ impl Gpu {
             queue,
             sampler,
             pipelines: Mutex::default(),
+            clock_stands_still: AtomicBool::default(),
             lost: Arc::default(),
             verdicts: Mutex::default(),
         }

@@ -11,7 +11,6 @@ use askance_model::units::{PixelsPerDegree, Rect, Size};
 use crate::device::{Gpu, GpuError};
 use crate::graph::{Area, Graph, Pass, SLOT_BYTES, SLOTS, corners};
 use crate::snapshot::Kept;
-use crate::timing::Stopwatch;
 use crate::transfer::Staging;
 use crate::uniform::View;
 use crate::{bands, mip, sectors};
@@ -184,7 +183,7 @@ impl Engine {
     }
 
     /// Renders a gaze, first preparing the source again if `with_prepare`, and gives the
-    /// milliseconds that the GPU's own clock counts: in all, or for each pass. The passes then
+    /// milliseconds that it takes, by the GPU's [clock](Gpu::has_own_clock): in all, or for each pass. The passes then
     /// run apart, so their sum is somewhat more than the whole.
     pub fn timed(
         &mut self,
@@ -196,26 +195,14 @@ impl Engine {
         let all = if with_prepare { 0 } else { self.first_of_render }..self.passes.len();
         let spans: Vec<_> =
             if by_pass { all.map(|pass| pass..pass + 1).collect() } else { vec![all] };
-        let times = self.gpu.checked(|| {
-            let stopwatch = Stopwatch::new(&self.gpu, spans.len());
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            for (lap, span) in spans.iter().enumerate() {
-                self.encode(span.clone(), encoder.begin_compute_pass(&stopwatch.lap(lap)));
-            }
-            stopwatch.run(&self.gpu, encoder)
-        })?;
+        let times =
+            self.gpu.laps(spans.len(), |lap, pass| self.encode(spans[lap].clone(), pass))?;
         Ok(spans.iter().map(|span| self.passes[span.start].name).zip(times).collect())
     }
 
     /// The milliseconds of one pass that copies the source to the output: the floor of any mode.
     pub fn timed_copy(&self) -> Result<f64, GpuError> {
-        self.gpu.checked(|| {
-            let stopwatch = Stopwatch::new(&self.gpu, 1);
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            self.copy
-                .encode(Rect::of(self.size), &mut encoder.begin_compute_pass(&stopwatch.lap(0)));
-            Ok(stopwatch.run(&self.gpu, encoder)?[0])
-        })
+        Ok(self.gpu.laps(1, |_, mut pass| self.copy.encode(Rect::of(self.size), &mut pass))?[0])
     }
 
     fn submit(&self, passes: Range<usize>) -> Result<(), GpuError> {

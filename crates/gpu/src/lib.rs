@@ -3,6 +3,7 @@
 
 mod bands;
 mod blur;
+mod choice;
 mod collapse;
 mod constants;
 mod crowding;

@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import _native
 from .._settings import Settings, options
+from ._card import use_given_card
 from ._plan import drawn
 from ._store import Store
 
@@ -25,6 +26,8 @@ class Worker:
 
     def __init__(self, job: Job) -> None:
         self._job = job
+        if job.settings["backend"] == "gpu":
+            use_given_card()
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, list[str]]:
         names = [str(name) for name in batch["name"]]

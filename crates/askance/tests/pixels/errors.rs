@@ -73,3 +73,12 @@ fn a_gpu_that_cannot_filter_floats_says_so() {
     let deep = Picture::new(&[0_u16; 4], 2, 2, Layout::Grey).unwrap();
     assert_says(Renderer::on_gpu(own_gpu(1024)).prepare(&deep, &Settings::default()), "16-bit");
 }
+
+#[test]
+fn a_gpu_without_timestamps_is_timed_by_the_wall_clock() {
+    let (gpu, grey) = (own_gpu(2048), Vec::from_iter((0..64 * 48).map(|at| (at * 37) as u8)));
+    assert!(!gpu.has_own_clock());
+    let picture = Picture::new(&grey, 64, 48, Layout::Grey).unwrap();
+    let mut prepared = Renderer::on_gpu(gpu).prepare(&picture, &mode(Mode::Mip)).unwrap();
+    assert!(prepared.time_texture([5.0, 5.0], true).unwrap().is_normal());
+}

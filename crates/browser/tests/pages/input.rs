@@ -83,6 +83,11 @@ fn typing_editing_pasting_and_copying() {
     user.keys(&["a"], Modifiers { meta: true, ..PLAIN });
     user.keys(&["n", "Enter"], PLAIN);
     user.title("aB é.('|n");
+    user.keys(&["Backspace"], Modifiers { meta: true, ..PLAIN });
+    user.keys(&["m", "n"], PLAIN);
+    user.keys(&["ArrowLeft"], Modifiers { meta: true, shift: true, ..PLAIN });
+    user.keys(&["o", "Enter"], PLAIN);
+    user.title("aB é.('|o");
 
     for (key, codes) in [("q", "KeyQ,81"), ("#", "Digit3,51"), ("?", "Slash,191"), ("F2", "F2,113")]
     {

@@ -91,7 +91,7 @@ impl<S: Sample> Prepared<S> {
         self.gpu_engine()?.render(eye, whole).map_err(Error::gpu)
     }
 
-    /// Renders `gaze` into the texture, waits, and gives the milliseconds taken by the GPU's own clock.
+    /// Renders `gaze` into the texture, waits, and gives the milliseconds taken.
     pub fn time_texture(&mut self, gaze: [f64; 2], with_prepare: bool) -> Result<f64, Error> {
         let eye = self.eye(gaze)?;
         Ok(self.gpu_engine()?.timed(eye, with_prepare, false).map_err(Error::gpu)?[0].1)

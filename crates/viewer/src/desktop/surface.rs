@@ -100,13 +100,8 @@ impl Surface {
         if self.last_timed.is_some_and(|last| last.elapsed() < TIMING_INTERVAL) {
             return Ok(prepared.render_texture(gaze)?);
         }
-        let (start, device) = (Instant::now(), &self.state.device);
-        self.frame_time = if device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-            Duration::try_from_secs_f64(prepared.time_texture(gaze, is_new)? / 1000.0).ok()
-        } else {
-            prepared.render_texture(gaze)?;
-            device.poll(wgpu::PollType::wait_indefinitely()).ok().map(|_| start.elapsed())
-        };
+        self.frame_time =
+            Duration::try_from_secs_f64(prepared.time_texture(gaze, is_new)? / 1000.0).ok();
         self.last_timed = Some(Instant::now());
         Ok(())
     }
