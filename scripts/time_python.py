@@ -1,6 +1,7 @@
 """Times the Python package on a photograph, and prints the tables of docs/speed.md."""
 
 import argparse
+import itertools
 import tempfile
 import time
 from collections.abc import Callable
@@ -25,13 +26,18 @@ def seconds(call: Callable[..., object], *arguments: object, **keywords: object)
     return time.perf_counter() - start
 
 
+def with_mirrored(image: NDArray[np.uint8]) -> list[NDArray[np.uint8]]:
+    """Two pictures to take turns, since an engine spends nothing on the one that it has already."""
+    return [image, np.ascontiguousarray(image[:, ::-1])]
+
+
 def overhead(image: NDArray[np.uint8], mode: Any) -> str:  # noqa: ANN401
     """The two take turns, on the same gazes, so that a busy machine slows both."""
-    rust, python = [], []
+    rust, python, images = [], [], with_mirrored(image)
     for gazes in np.random.default_rng(0).uniform(0, (1920, 1080), (ROUNDS, 4, 2)).tolist():
-        rust += _native.time_in_rust(_native.Options(mode=mode, backend="cpu"), image, gazes)[1:]
+        rust += _native.time_in_rust(_native.Options(mode=mode, backend="cpu"), images, gazes)[1:]
         python += [
-            seconds(askance.render, image, gaze, mode=mode, backend="cpu") for gaze in gazes
+            seconds(askance.render, each, gaze, mode=mode, backend="cpu") for each, gaze in zip(itertools.cycle(images), gazes)
         ][1:]
     added = median(call / alone for call, alone in zip(python, rust, strict=True)) - 1
     return f"| `{mode}` | {1000 * median(rust):.1f} | {1000 * median(python):.1f} | {added:.1%} |"
@@ -41,8 +47,8 @@ def throughput(photograph: PIL.Image.Image, size: tuple[int, int], mode: Any, fo
     """From file to file, each picture also has a seed of its own, as in askance.dataset."""
     image = photograph.resize(size)
     image.save(folder / "in.jpg", quality=90)
-    array, foveate = np.asarray(image), askance.Foveate(mode=mode, threads=1)
-    in_memory = median(seconds(foveate, array) for _ in range(10 * ROUNDS))
+    arrays, foveate = with_mirrored(np.asarray(image)), askance.Foveate(mode=mode, threads=1)
+    in_memory = median(seconds(foveate, array) for array in arrays * 5 * ROUNDS)
 
     def one_file(seed: int) -> None:
         files, gaze = (

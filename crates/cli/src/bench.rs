@@ -3,6 +3,7 @@
 mod check;
 mod cpu;
 mod gpu;
+mod growth;
 mod observers;
 mod pictures;
 mod replay;
@@ -23,6 +24,8 @@ use serde::Serialize;
 use crate::options::choice;
 use crate::{print, remark};
 
+/// As networks are trained on.
+const THUMBNAIL: Size = Size { width: 224, height: 224 };
 const FULL_HD: Size = Size { width: 1920, height: 1080 };
 const ULTRA_HD: Size = Size { width: 3840, height: 2160 };
 const TWENTY_MEGAPIXELS: Size = Size { width: 5968, height: 3357 };
@@ -52,6 +55,9 @@ pub struct Arguments {
     /// Time only other observers
     #[arg(long, conflicts_with_all = ["mode", "photograph", "viewer", "replay", "check"])]
     observers: bool,
+    /// Time only many gazes on a tall page, and small changes to a page
+    #[arg(long, conflicts_with_all = ["mode", "photograph", "viewer", "replay", "check", "observers"])]
+    growth: bool,
     /// Seconds to spend on each figure
     #[arg(long, value_name = "S", default_value = "0.5", value_parser = crate::values::seconds)]
     seconds: Duration,
@@ -119,6 +125,23 @@ struct Case<'a> {
 impl Case<'_> {
     fn picture(&self) -> Result<Picture<'_, u8>> {
         Ok(Picture::new(self.rgba, self.size.width, self.size.height, Layout::Rgba)?)
+    }
+
+    /// The picture moved a little sideways, so that all of it is new.
+    fn shifted(&self) -> Vec<u8> {
+        let mut shifted = self.rgba.to_vec();
+        shifted.rotate_left(4 * 13);
+        shifted
+    }
+
+    /// Gives `other` and the picture itself in turn, since an engine spends nothing on what it has already.
+    fn in_turn_with<'a>(&'a self, other: &'a [u8]) -> Result<impl FnMut() -> Picture<'a, u8>> {
+        let other = Picture::new(other, self.size.width, self.size.height, Layout::Rgba)?;
+        let mut pictures = [self.picture()?, other];
+        Ok(move || {
+            pictures.reverse();
+            pictures[0]
+        })
     }
 
     fn frame(&self) -> Frame<'_> {
@@ -202,17 +225,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             targets.parse()?,
         )?)?);
     }
-    let Arguments { backend, seconds, viewer, replay, check, observers, .. } = *arguments;
-    let one_part = viewer || replay || check || observers;
+    let Arguments { backend, seconds, viewer, replay, check, observers, growth, .. } = *arguments;
+    let one_part = viewer || replay || check || observers || growth;
     let devices = if one_part { Vec::new() } else { measure_devices(arguments)? };
     let everything = arguments.mode.is_empty() && !one_part;
     let check = part("check", check, everything, || check::measure(seconds))?;
     let observers =
         part("observers", observers, everything, || observers::measure(backend, seconds))?;
+    let growth = part("growth", growth, everything, || growth::measure(backend, seconds))?;
     let delays = part("the viewer", viewer, everything, || viewer::measure(backend, seconds))?;
     let replay = part("replay", replay, everything, || replay::measure(backend, seconds))?;
     if arguments.json {
-        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays, "replay": replay, "check": check, "observers": observers});
+        let record = serde_json::json!({"format": 1, "version": env!("CARGO_PKG_VERSION"), "devices": devices, "viewer": delays, "replay": replay, "check": check, "observers": observers, "growth": growth});
         return print(format_args!("{record:#}"));
     }
     devices
@@ -222,6 +246,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .chain(replay.as_ref().map(tables::replay))
         .chain(check.as_deref().map(tables::check))
         .chain(observers.as_ref().map(tables::observers))
+        .chain(growth.as_ref().map(tables::growth))
         .try_for_each(print)
 }
 
@@ -297,6 +322,23 @@ fn measure(
                     .map_or_else(|| cpu::variations(&case), |gpu| gpu::variations(gpu, &case));
                 results.variations.extend(variations?);
             }
+        }
+    }
+    if gpu.is_none() {
+        let mut settings = Settings::default();
+        settings.mode = modes[modes.len() - 1];
+        for (name, rgba) in [
+            ("text", pictures::page(THUMBNAIL)),
+            ("photograph", pictures::repeated(photograph, THUMBNAIL)),
+        ] {
+            let case = Case {
+                name,
+                size: THUMBNAIL,
+                rgba: &rgba,
+                settings: settings.clone(),
+                seconds: arguments.seconds,
+            };
+            results.variations.push(cpu::on_threads(&case, 1, format!("224x224 {name}"))?);
         }
     }
     if gpu.is_some_and(|gpu| !gpu.has_own_clock()) {

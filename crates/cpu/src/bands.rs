@@ -13,9 +13,8 @@ use crate::displacement::Displacement;
 use crate::fade::fade;
 use crate::finish::{View, finish};
 use crate::freedom::Freedom;
-use crate::gain::HalfTile;
 use crate::laps::Laps;
-use crate::moved::Moved;
+
 use crate::patch::{Scratch, enlarge_inner, rows};
 use crate::planes::Planes;
 use crate::surround::Surround;
@@ -32,8 +31,7 @@ pub struct Bands {
     freedom: Option<Freedom>,
     crowding: Option<Crowding>,
     displacement: Option<Displacement>,
-    /// Present with crowding or displacement.
-    moved: Option<Moved>,
+
     synthesis: Option<Synthesis>,
 }
 
@@ -48,42 +46,31 @@ impl Bands {
                 .collect(),
             surround: plan.surround.map(|it| Surround::new(it, size, plan.band_top)),
             freedom: plan.features.map(|features| Freedom::new(features, size)),
-            crowding: plan.crowding.map(|crowding| Crowding::new(crowding, size)),
-            displacement: plan
-                .displacement
-                .clone()
-                .map(|it| Displacement::new(it, size, plan.band_top)),
-            moved: (plan.crowding.is_some() || plan.displacement.is_some())
-                .then(|| Moved::new(size, top)),
+            crowding: plan.crowding.map(|crowding| Crowding::new(crowding, size, top)),
+            displacement: plan.displacement.clone().map(|it| Displacement::new(it, size, &plan)),
             synthesis: plan.synthesis.clone().map(|synthesis| Synthesis::new(synthesis, size)),
             plan,
         }
     }
 
-    fn fill_moved(&mut self, view: &View) {
-        let (Some(moved), plan, base) = (&mut self.moved, &self.plan, &self.bases[0]) else {
-            return;
-        };
+    fn move_picture(&mut self, view: &View) {
+        let (plan, base) = (&self.plan, &self.bases[0]);
         if let Some(crowding) = &mut self.crowding {
             crowding.aim(view, plan);
-            moved.fill(view, plan, base, |level, tile, scratch| {
-                crowding.choose(view, level, tile, scratch)
-            });
+            view.laps.end("zone");
+            crowding.choose(view, plan, base);
             view.laps.end("choose");
         } else if let (Some(displacement), Some(freedom)) = (&mut self.displacement, &self.freedom)
         {
             displacement.aim(view, &freedom.stack);
-            moved.fill(view, plan, base, |level, tile, scratch| {
-                displacement.warp(view, level, tile, scratch)
-            });
-            view.laps.end("warp");
+            displacement.warp(view, plan, base);
         }
     }
 
     /// Collapses the levels down to level 1, which also gets its colour faded.
     fn collapse_coarse(&mut self, view: &View, fine_window: Rect) {
         let picture = view.picture.size;
-        let bases = self.moved.as_ref().map_or(&self.bases[..], |moved| &moved.bases[1..]);
+        let bases = shown(&self.bases, &self.crowding, &self.displacement);
         for level in (1..self.plan.levels.len()).rev() {
             let (this, coarser) = self.handed[level - 1..].split_at_mut(1);
             let sources = Sources {
@@ -122,6 +109,19 @@ impl Bands {
     }
 }
 
+/// The bases that the bands are taken from, from level 1 on.
+fn shown<'a>(
+    own: &'a [Planes],
+    crowding: &'a Option<Crowding>,
+    displacement: &'a Option<Displacement>,
+) -> &'a [Planes] {
+    match (crowding, displacement) {
+        (Some(crowding), _) => &crowding.chosen.bases,
+        (_, Some(displacement)) => &displacement.moved.bases[1..],
+        _ => own,
+    }
+}
+
 fn fade_tile(
     view: &View,
     surround: Option<&Surround>,
@@ -130,17 +130,25 @@ fn fade_tile(
     scratch: &mut Scratch,
 ) {
     if let Some(surround) = surround {
-        let half = HalfTile { level: level + 1, rect: tile.at_level(1) };
-        dispatch!(view.simd, simd => fade(simd, surround, half, scratch));
+        dispatch!(view.simd, simd => fade(simd, surround, level, tile, scratch));
     }
 }
 
 impl Executor for Bands {
-    fn prepare(&mut self, simd: Level, picture: Frame, seed: u32, laps: &Laps) {
-        reduce_all(simd, &self.plan.levels, picture, &mut self.bases);
+    fn prepare(
+        &mut self,
+        simd: Level,
+        picture: Frame,
+        mut changed: Rect,
+        seed: u32,
+        laps: &Laps,
+    ) -> Rect {
+        reduce_all(simd, &self.plan.levels, picture, changed, &mut self.bases);
         laps.end("reduce");
         if let Some(surround) = &mut self.surround {
-            surround.fill(simd, &self.plan.levels[..surround.top], &self.bases);
+            surround.fill(simd, &self.plan.levels[..surround.top], &self.bases, |level| {
+                self.plan.base_from(changed, level, picture.size)
+            });
             laps.end("surround");
         }
         if let Some(freedom) = &mut self.freedom {
@@ -151,26 +159,37 @@ impl Executor for Bands {
             laps.end("features");
         }
         if let Some(crowding) = &mut self.crowding {
-            crowding.prepare(simd, picture, &self.plan, seed, laps);
+            changed =
+                crowding.prepare(simd, (picture, &self.bases[0]), changed, &self.plan, seed, laps);
         }
         if let Some(displacement) = &mut self.displacement {
             displacement.prepare(simd, picture, &self.bases[..self.plan.band_top]);
             laps.end("stack");
         }
+        changed
+    }
+
+    fn spread(&mut self, view: &View, changed: Rect) -> Rect {
+        let judged = self.crowding.as_mut().map(|crowding| crowding.aim(view, &self.plan));
+        self.plan.output_from(changed.joined(judged.unwrap_or_default()), view.picture.size)
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
         let fine_window = self.plan.fine_window(&view.eye, view.picture.size);
-        self.fill_moved(view);
+        self.move_picture(view);
         self.collapse_coarse(view, fine_window);
         view.laps.end("collapse");
-        let moved = self.moved.as_ref().map(|moved| &moved.bases);
+        let choice = self.crowding.as_ref().map(|crowding| crowding.choice(view.picture));
         let sources = Sources {
             layers: Layers {
                 level: 0,
                 layers: &self.plan.levels[0].layers,
-                base: moved.map_or(Base::Picture(view.picture), |bases| Base::Stored(&bases[0])),
-                next_base: moved.map_or(&self.bases[0], |bases| &bases[1]),
+                base: match (&choice, &self.displacement) {
+                    (Some(choice), _) => Base::Chosen(choice),
+                    (_, Some(displacement)) => Base::Stored(&displacement.moved.bases[0]),
+                    _ => Base::Picture(view.picture),
+                },
+                next_base: &shown(&self.bases, &self.crowding, &self.displacement)[0],
             },
             plan: &self.plan,
             next_seen: &self.handed[0],
@@ -231,9 +250,7 @@ impl Executor for Bands {
         all.extend(self.surround.iter().map(|it| it.range.snapshot("surround", it.top, 4)));
         all.extend(self.freedom.iter().flat_map(Freedom::snapshots));
         all.extend(self.crowding.iter().flat_map(Crowding::snapshots));
-        all.extend(self.displacement.iter().map(|it| it.field.snapshot("displace", 1, 0..2)));
-        let moving = if self.crowding.is_some() { "choose" } else { "warp" };
-        all.extend(self.moved.iter().map(|moved| moved.bases[1].snapshot(moving, 1, 0..3)));
+        all.extend(self.displacement.iter().flat_map(Displacement::snapshots));
         for (level, handed) in (1..self.plan.levels.len()).zip(&self.handed).rev() {
             if level == 1 && self.synthesis.is_none() {
                 all.push(handed.snapshot("fade", level, FADED..FADED + 3));

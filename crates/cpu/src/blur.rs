@@ -3,32 +3,31 @@
 use std::ops::Range;
 
 use askance_model::frame::Frame;
-use askance_model::kernel::Kernel;
+use askance_model::kernel::{Kernel, MAX_TAPS};
 use askance_model::plan::LevelPlan;
 use askance_model::units::Rect;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
+use crate::choose::{Choice, decode_chosen};
 use crate::lanes::{Floats, LANES, load, splat, store};
 use crate::patch::{self, Full, Half, Scratch};
-use crate::planes::Planes;
+use crate::planes::{Planes, PlanesTile};
 use crate::tiles::HALF_TILE;
-
-/// Vectors filtered together, so that their sums do not wait on each other.
-const BATCH: usize = 2;
 
 /// Where the finest Gaussian of a level comes from.
 #[derive(Clone, Copy)]
 pub enum Base<'a> {
     Picture(Frame<'a>),
+    Chosen(&'a Choice<'a>),
     Stored(&'a Planes),
 }
 
 impl Base<'_> {
     fn channels(self) -> usize {
         match self {
-            Self::Picture(_) => 3,
+            Self::Picture(_) | Self::Chosen(_) => 3,
             Self::Stored(planes) => planes.channels,
         }
     }
@@ -37,6 +36,7 @@ impl Base<'_> {
     pub fn load<S: Simd>(self, simd: S, tile: Rect, margin: usize, patches: &mut [Box<Full>]) {
         match self {
             Self::Picture(picture) => patch::decode(simd, &picture, tile, margin, patches),
+            Self::Chosen(choice) => decode_chosen(simd, choice, tile, margin, patches),
             Self::Stored(planes) => {
                 planes.load(0, tile, patch::rows(tile.size().height, margin), patches);
             }
@@ -44,20 +44,39 @@ impl Base<'_> {
     }
 }
 
-/// Fills `results` by filtering `values` from its beginning, with taps `step` elements apart.
-#[inline(always)]
-fn filter<S: Simd>(simd: S, taps: &[f32], values: &[f32], step: usize, results: &mut [f32]) {
-    for (batch, results) in results.chunks_exact_mut(BATCH * LANES).enumerate() {
-        let mut sums = [splat(simd, 0.0); BATCH];
-        for (tap, &weight) in taps.iter().enumerate() {
-            let values = &values[batch * BATCH * LANES + tap * step..][..BATCH * LANES];
-            for part in 0..BATCH {
-                sums[part] = load(simd, values, part * LANES).mul_add(weight, sums[part]);
+/// Fills `results` by filtering `values` from its beginning, with symmetric taps `STEP` elements apart.
+#[simd]
+fn filter<S: Simd, const STEP: usize>(simd: S, taps: &[f32], values: &[f32], results: &mut [f32]) {
+    macro_rules! by_count {
+        ($($count:literal)*) => {
+            match taps.len() {
+                $($count => unrolled::<S, STEP, $count>(simd, taps, values, results),)*
+                _ => unrolled::<S, STEP, MAX_TAPS>(simd, taps, values, results),
             }
+        };
+    }
+    by_count!(2 3 4 5 6 7 8 9 10 11 12);
+}
+
+#[inline(always)]
+fn unrolled<S: Simd, const STEP: usize, const COUNT: usize>(
+    simd: S,
+    taps: &[f32],
+    values: &[f32],
+    results: &mut [f32],
+) {
+    let mut weights = [0.0; COUNT];
+    weights.copy_from_slice(taps);
+    let windows = values.windows((COUNT - 1) * STEP + LANES).step_by(LANES);
+    for (values, results) in windows.zip(results.chunks_exact_mut(LANES)) {
+        let middle = load(simd, values, COUNT / 2 * STEP);
+        let mut sum = if COUNT % 2 == 1 { middle * weights[COUNT / 2] } else { splat(simd, 0.0) };
+        for tap in 0..COUNT / 2 {
+            let pair =
+                load(simd, values, tap * STEP) + load(simd, values, (COUNT - 1 - tap) * STEP);
+            sum = pair.mul_add(weights[tap], sum);
         }
-        for part in 0..BATCH {
-            store(results, part * LANES, sums[part]);
-        }
+        store(results, 0, sum);
     }
 }
 
@@ -67,14 +86,34 @@ pub fn blur<S: Simd>(
     simd: S,
     kernel: &Kernel,
     source: &Full,
+    width: usize,
     rows: Range<isize>,
     between: &mut Full,
     blurred: &mut Full,
 ) {
-    let (span, lead) = (Full::span(rows), kernel.lead());
-    let above = &source.0[span.start - lead * Full::STRIDE..];
-    filter(simd, &kernel.taps, above, Full::STRIDE, &mut between.0[span.clone()]);
-    filter(simd, &kernel.taps, &between.0[span.start - lead..], 1, &mut blurred.0[span]);
+    let (used, lead) = (Full::used(width), kernel.lead());
+    // The pass along a row comes one row late, since a load that straddles fresh stores has to wait for them.
+    for y in rows.start..=rows.end {
+        let start = Full::span(y..y).start;
+        if y < rows.end {
+            let above = &source.0[start - lead * Full::STRIDE..];
+            filter::<S, { Full::STRIDE }>(
+                simd,
+                &kernel.taps,
+                above,
+                &mut between.0[start..][..used],
+            );
+        }
+        if y > rows.start {
+            let start = start - Full::STRIDE;
+            filter::<S, 1>(
+                simd,
+                &kernel.taps,
+                &between.0[start - lead..],
+                &mut blurred.0[start..][..used],
+            );
+        }
+    }
 }
 
 #[simd]
@@ -82,23 +121,34 @@ pub fn load_tile<S: Simd>(simd: S, base: Base, tile: Rect, patches: &mut [Box<Fu
     base.load(simd, tile, 0, patches);
 }
 
-/// Fills the base of each level from 1 on.
-pub fn reduce_all(simd: Level, levels: &[LevelPlan], picture: Frame, bases: &mut [Planes]) {
+/// Fills the base of each level from 1 on, as far as the `changed` part of the picture reaches.
+pub fn reduce_all(
+    simd: Level,
+    levels: &[LevelPlan],
+    picture: Frame,
+    mut changed: Rect,
+    bases: &mut [Planes],
+) {
     for (level, plan) in levels.iter().enumerate() {
+        changed = plan.reduced_from(changed, picture.size.at_level(level));
         let (finer, coarser) = bases.split_at_mut(level);
         let fine = finer.last().map_or(Base::Picture(picture), Base::Stored);
-        reduce(simd, &plan.reduce, fine, Rect::of(coarser[0].size), &mut coarser[0]);
+        reduce(simd, &plan.reduce, fine, changed, &mut coarser[0]);
     }
 }
 
 /// Fills an `area` of `coarse` from the level before it.
 pub fn reduce(level: Level, kernel: &Kernel, fine: Base, area: Rect, coarse: &mut Planes) {
-    coarse.fill_area(area, HALF_TILE, |half, output| {
-        Scratch::with(|Scratch { reducing: base, half: reduced, .. }| {
-            let (base, reduced) = (&mut base[..fine.channels()], &mut reduced[..fine.channels()]);
-            dispatch!(level, simd => reduce_tile(simd, kernel, fine, half, base, reduced));
-            output.store(0, reduced);
-        });
+    coarse
+        .fill_area(area, HALF_TILE, |half, output| reduce_into(level, kernel, fine, half, output));
+}
+
+/// As [`reduce`], for one tile of at most [`HALF_TILE`].
+pub fn reduce_into(level: Level, kernel: &Kernel, fine: Base, half: Rect, output: PlanesTile) {
+    Scratch::with(|Scratch { reducing: base, half: reduced, .. }| {
+        let (base, reduced) = (&mut base[..fine.channels()], &mut reduced[..fine.channels()]);
+        dispatch!(level, simd => reduce_tile(simd, kernel, fine, half, base, reduced));
+        output.store(0, reduced);
     });
 }
 
@@ -116,12 +166,11 @@ fn reduce_tile<S: Simd>(
         for y in patch::rows(half.size().height, 0) {
             let first = 2 * y - kernel.lead() as isize;
             let mut row = [0.0; Full::STRIDE];
-            filter(
+            filter::<S, { Full::STRIDE }>(
                 simd,
                 &kernel.taps,
                 &base.0[Full::span(first..first).start..],
-                Full::STRIDE,
-                &mut row,
+                &mut row[..Full::used(2 * half.size().width)],
             );
             let sums: [Floats<S>; HALF_TILE.width / LANES] = halve_row(simd, kernel, &row);
             for (vector, sum) in sums.into_iter().enumerate() {

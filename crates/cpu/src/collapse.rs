@@ -1,6 +1,7 @@
 //! Adding a level's weighted layers to what is seen of the coarser levels.
 
 use askance_model::geometry::Eye;
+use askance_model::kernel::Kernel;
 use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
@@ -9,6 +10,7 @@ use fearless_simd_macros::simd;
 use crate::blur::{Base, blur};
 use crate::finish::View;
 use crate::gain::{ENERGY_MARGIN, HalfTile, split, weigh};
+use crate::lanes::{LANES, splat};
 use crate::patch::{Full, Half, Scratch, enlarge, enlarge_inner, inner_columns, quad, rows};
 use crate::planes::Planes;
 
@@ -57,8 +59,9 @@ pub fn collapse<S: Simd>(
     if let Some(sums) = sources.next_fading {
         sums.load(sums.channels.min(FADED) - 4, half_tile.rect, half_rows, fading);
     }
-    for layer in load_layers(simd, Some(&view.eye), sources.layers, half_tile, scratch).iter().rev()
-    {
+    let layers = load_layers(simd, Some(&view.eye), sources.layers, half_tile, scratch);
+    let is_blank = layers.is_empty() || is_blank(simd, layers, half_tile.rect.size(), scratch);
+    for layer in layers.iter().rev().filter(|_| !is_blank) {
         split_layer(simd, layer, half_tile, half_size, scratch);
         let Scratch { fine, coarse, seen, half, gain, fading, .. } = scratch;
         weigh(simd, (sources.plan, layer), &view.sight, half_tile, half, gain, fading);
@@ -81,13 +84,47 @@ pub fn load_layers<'a, S: Simd>(
 ) -> &'a [LayerPlan] {
     let (nearest, height) = (eye.map(|eye| eye.nearest(covered(half))), half.rect.size().height);
     let layers = &layers[layers.partition_point(|layer| Some(layer.reach) <= nearest)..];
-    if let Some(widest) = layers.last() {
-        let lead = widest.blur.as_ref().map_or(0, |kernel| kernel.lead());
-        base.load(simd, half.rect.doubled(), 2 * ENERGY_MARGIN + lead, &mut scratch.base);
+    if !layers.is_empty() {
+        base.load(simd, half.rect.doubled(), margin_for(layers), &mut scratch.base);
         next_base.load(0, half.rect, rows(height, ENERGY_MARGIN + 1), &mut scratch.half[..3]);
-        enlarge(simd, &scratch.half[..3], rows(height, ENERGY_MARGIN), &mut scratch.coarse);
+        enlarge(simd, &scratch.half[..3], half.rect.size(), ENERGY_MARGIN, &mut scratch.coarse);
     }
     layers
+}
+
+/// Whether all that [`load_layers`] has loaded is of one colour, so that the layers hold nothing.
+#[simd]
+fn is_blank<S: Simd>(simd: S, layers: &[LayerPlan], half: Size, scratch: &Scratch) -> bool {
+    /// What filtering a flat area may change it by, in light.
+    const ROUNDING: f32 = 1e-6;
+    // The outermost columns of an enlarged patch are spoilt.
+    let spans = [
+        (&scratch.base, margin_for(layers), 0),
+        (&scratch.coarse, 2 * ENERGY_MARGIN, Full::MARGIN / 2),
+    ];
+    for (patches, margin, spoilt) in spans {
+        for (patch, base) in patches.iter().zip(&scratch.base) {
+            let (colour, last) =
+                (base.0[Full::at(0, 0)], (2 * half.width + Full::MARGIN - spoilt - LANES) as isize);
+            for y in rows(2 * half.height, margin) {
+                let mut most = splat(simd, 0.0);
+                for x in Full::columns(2 * half.width) {
+                    let index = Full::at((x + spoilt as isize).min(last), y);
+                    most = most.max((patch.get(simd, index) - colour).abs());
+                }
+                if most.simd_gt(ROUNDING).any_true() {
+                    return false;
+                }
+            }
+        }
+    }
+    true
+}
+
+/// The rows of the base that `layers` need above and below a tile.
+fn margin_for(layers: &[LayerPlan]) -> usize {
+    2 * ENERGY_MARGIN
+        + layers.last().and_then(|widest| widest.blur.as_ref()).map_or(0, Kernel::lead)
 }
 
 /// Turns `scratch.coarse` into the layer, and fills `scratch.half` with its energy. The layer's finer
@@ -101,14 +138,14 @@ pub fn split_layer<S: Simd>(
     scratch: &mut Scratch,
 ) {
     let Scratch { base, fine, coarse, between, half, .. } = scratch;
-    let height = tile.rect.size().height;
+    let size = tile.rect.size();
     if let Some(kernel) = &layer.blur {
         for channel in 0..3 {
-            let rows = rows(2 * height, 2 * ENERGY_MARGIN);
-            blur(simd, kernel, &base[channel], rows, between, &mut fine[channel]);
+            let rows = rows(2 * size.height, 2 * ENERGY_MARGIN);
+            blur(simd, kernel, &base[channel], 2 * size.width, rows, between, &mut fine[channel]);
         }
     }
-    split(simd, if layer.blur.is_some() { fine } else { base }, coarse, height, half);
+    split(simd, if layer.blur.is_some() { fine } else { base }, coarse, size, half);
     half.iter_mut().for_each(|energy| energy.repeat_edges(tile.rect, half_size));
 }
 

@@ -3,18 +3,17 @@
 use askance_model::frame::{Frame, Snapshot};
 use askance_model::plan::{BandsPlan, CrowdingPlan};
 use askance_model::units::{Rect, Size};
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
-use fearless_simd_macros::simd;
+use fearless_simd::Level;
 use rayon::prelude::*;
 
-use crate::blur::{Base, reduce};
+use crate::blur::{Base, reduce_into};
+use crate::choose::Choice;
+use crate::chosen::Chosen;
 use crate::finish::View;
-use crate::lanes::mix;
 use crate::laps::Laps;
 use crate::marks::Marks;
-use crate::patch::{Full, Scratch, inner_columns, rows};
 use crate::planes::Planes;
+use crate::tiles::HALF_TILE;
 use crate::{twin, zone};
 
 pub struct Crowding {
@@ -25,96 +24,93 @@ pub struct Crowding {
     twin_base: Planes,
     /// For each cell's mark, the share of it that is shown as its twin under the current gaze.
     jumbled: Vec<f32>,
+    pub chosen: Chosen,
 }
 
 impl Crowding {
-    pub fn new(plan: CrowdingPlan, size: Size) -> Self {
+    pub fn new(plan: CrowdingPlan, size: Size, top: usize) -> Self {
         let marks = Marks::new(plan.marks, size);
         let (twin_base, jumbled) = (Planes::new(size.at_level(1), 3), vec![0.0; marks.grid.area()]);
-        Self { plan, marks, twin: Vec::new(), twin_base, jumbled }
+        Self { plan, marks, twin: Vec::new(), twin_base, jumbled, chosen: Chosen::new(size, top) }
     }
 
+    /// `base` is the picture at level 1. Gives `changed` with all that it alters of the marks and the twin.
     pub fn prepare(
         &mut self,
         simd: Level,
-        picture: Frame,
+        (picture, base): (Frame, &Planes),
+        changed: Rect,
         bands: &BandsPlan,
         seed: u32,
         laps: &Laps,
-    ) {
-        self.marks.find(simd, picture, laps);
+    ) -> Rect {
+        let found = self.marks.find_again(simd, picture, changed, laps);
         self.twin.resize(picture.bytes.len(), 0);
-        twin::fill(&self.marks, picture, seed, self.plan.jacobian, &mut self.twin);
-        let (twin, whole) = (Frame { bytes: &self.twin, ..picture }, Rect::of(self.twin_base.size));
-        reduce(simd, &bands.levels[0].reduce, Base::Picture(twin), whole, &mut self.twin_base);
+        let jumbling =
+            twin::Jumbling { marks: &self.marks, picture, seed, jacobian: self.plan.jacobian };
+        let changed =
+            changed.joined(found.claims).joined(jumbling.fill(found.rows, &mut self.twin));
+
+        let (twin, finest) = (Frame { bytes: &self.twin, ..picture }, &bands.levels[0]);
+        let halved = finest.reduced_from(changed, picture.size);
+        self.twin_base.fill_area(halved, HALF_TILE, |tile, output| {
+            if self.marks.claim_any(tile.doubled().grown(finest.reduce.lead(), picture.size)) {
+                reduce_into(simd, &finest.reduce, Base::Picture(twin), tile, output);
+            } else {
+                output.each_row(|y, channel, row| {
+                    row.copy_from_slice(&base.row(y, channel)[tile.left..tile.right]);
+                });
+            }
+        });
+        self.chosen.spoil(halved.doubled().cut_to(Rect::of(picture.size)));
         laps.end("twin");
+        changed
     }
 
     pub fn snapshots(&self) -> Vec<Snapshot> {
         let values = self.jumbled.iter().map(|&share| share.into()).collect();
         let zone = Snapshot { stage: "zone", level: self.marks.plan.level, values };
-        self.marks
-            .snapshots()
-            .into_iter()
-            .chain([self.twin_base.snapshot("twin", 1, 0..3), zone])
-            .collect()
+        let [twin, chosen] = [("twin", &self.twin_base), ("choose", &self.chosen.bases[0])]
+            .map(|(stage, base)| base.snapshot(stage, 1, 0..3));
+        self.marks.snapshots().into_iter().chain([twin, zone, chosen]).collect()
     }
 
-    /// Judges the marks that the view's area depends on.
-    pub fn aim(&mut self, view: &View, bands: &BandsPlan) {
+    /// Judges the marks that the view's area depends on. Gives the part of the picture that this changes.
+    pub fn aim(&mut self, view: &View, bands: &BandsPlan) -> Rect {
         let (marks, width, spared) =
             (&self.marks, self.marks.grid.width, self.plan.spared.0 as f32);
-        let cells = marks.cells_round(bands.base_for(view.area, 1, view.picture.size).doubled());
+        let size = view.picture.size;
+        let cells = marks.cells_round(bands.base_for(view.area, 1, size).doubled());
         let rows = self.jumbled[cells.top * width..cells.bottom * width].par_chunks_mut(width);
-        rows.zip(cells.top..cells.bottom).for_each(|(jumbled, row)| {
-            for column in cells.left..cells.right {
-                let cell = row * width + column;
-                if let Some(mark) = marks.get(cell) {
-                    let neighbours = marks.neighbours_of(cell);
-                    let standing = zone::standing(&marks.plan, &view.eye, mark, neighbours);
-                    jumbled[column] = 1.0 - standing.clear();
-                    if spared > 0.0 {
-                        jumbled[column] *=
-                            zone::rise([spared, 2.0 * spared], standing.eccentricity.0 as f32);
-                    }
+        let aim_row = |(jumbled, row): (&mut [f32], usize)| {
+            let mut changed = Rect::default();
+            for (cell, mark) in marks.within(Rect { top: row, bottom: row + 1, ..cells }) {
+                let standing =
+                    zone::standing(&marks.plan, &view.eye, mark, marks.neighbours_of(cell));
+                let mut share = 1.0 - standing.clear();
+                if spared > 0.0 {
+                    share *= zone::rise([spared, 2.0 * spared], standing.eccentricity.0 as f32);
+                }
+                if std::mem::replace(&mut jumbled[cell - row * width], share) != share {
+                    let claimed = marks.claimed_by(cell, mark).cut_to(Rect::of(size));
+                    self.chosen.spoil(claimed);
+                    changed = changed.joined(claimed);
                 }
             }
-        });
-        view.laps.end("zone");
+            changed
+        };
+        rows.zip(cells.top..cells.bottom).map(aim_row).reduce(Rect::default, Rect::joined)
     }
 
-    /// Mixes the twin into a tile of level 0 or 1, which is in `scratch.base`.
-    pub fn choose(&self, view: &View, level: usize, tile: Rect, scratch: &mut Scratch) {
-        let (shift, mut any) = (self.marks.plan.level + 1 - level, false);
-        for y in tile.top..tile.bottom {
-            let shares = &mut scratch.between.0[Full::at(0, (y - tile.top) as isize)..];
-            for (share, x) in shares.iter_mut().zip(tile.left..tile.right) {
-                let owner = self.marks.owner(x >> shift, y >> shift);
-                *share = owner.map_or(0.0, |cell| self.jumbled[cell]);
-                any |= *share > 0.0;
-            }
-        }
-        if any {
-            let twin = Frame { bytes: &self.twin, ..view.picture };
-            let twin = if level == 0 { Base::Picture(twin) } else { Base::Stored(&self.twin_base) };
-            dispatch!(view.simd, simd => mix_tile(simd, twin, tile, scratch));
-        }
+    /// `base` is the picture at level 1.
+    pub fn choose(&mut self, view: &View, bands: &BandsPlan, base: &Planes) {
+        let Self { marks, twin, twin_base, jumbled, chosen, .. } = self;
+        let choice = Choice { marks, jumbled, picture: view.picture, twin };
+        chosen.fill(view, bands, |tile, output| choice.mix_halved([base, twin_base], tile, output));
     }
-}
 
-#[simd]
-fn mix_tile<S: Simd>(simd: S, twin: Base, tile: Rect, scratch: &mut Scratch) {
-    let Scratch { base, fine, between: shares, .. } = scratch;
-    twin.load(simd, tile, 0, fine);
-    for y in rows(tile.size().height, 0) {
-        for x in inner_columns(tile.size().width) {
-            let index = Full::at(x, y);
-            for (own, twin) in base.iter_mut().zip(fine.iter()) {
-                own.set(
-                    index,
-                    mix(own.get(simd, index), twin.get(simd, index), shares.get(simd, index)),
-                );
-            }
-        }
+    /// Level 0 is not stored, but mixed as it is read.
+    pub fn choice<'a>(&'a self, picture: Frame<'a>) -> Choice<'a> {
+        Choice { marks: &self.marks, jumbled: &self.jumbled, picture, twin: &self.twin }
     }
 }

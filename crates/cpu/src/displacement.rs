@@ -1,18 +1,18 @@
 //! The order of displacement's stages.
 
 use askance_model::displacement::WARP_LEVELS;
-use askance_model::frame::Frame;
-use askance_model::plan::DisplacementPlan;
+use askance_model::frame::{Frame, Snapshot};
+use askance_model::plan::{BandsPlan, DisplacementPlan};
 use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use crate::blur::Base;
 use crate::displace::{Displacer, displace};
 use crate::finish::View;
 use crate::lanes::{LANES, splat};
+use crate::moved::Moved;
 use crate::patch::{Scratch, enlarge, rows};
 use crate::planes::Planes;
 use crate::srgb;
@@ -24,23 +24,34 @@ pub struct Displacement {
     plan: DisplacementPlan,
     light: Stack,
     /// x and y at level 1, in pixels of the picture.
-    pub field: Planes,
+    field: Planes,
+    pub moved: Moved,
 }
 
 impl Displacement {
-    pub fn new(plan: DisplacementPlan, size: Size, top: usize) -> Self {
-        let light = Stack::new(size, 0, top.min(WARP_LEVELS - 1));
-        Self { plan, light, field: Planes::new(size.at_level(1), 2) }
+    pub fn new(plan: DisplacementPlan, size: Size, bands: &BandsPlan) -> Self {
+        let light = Stack::new(size, 0, bands.band_top.min(WARP_LEVELS - 1));
+        Self {
+            plan,
+            light,
+            field: Planes::new(size.at_level(1), 2),
+            moved: Moved::new(size, bands.levels.len()),
+        }
+    }
+
+    pub fn snapshots(&self) -> [Snapshot; 2] {
+        [self.field.snapshot("displace", 1, 0..2), self.moved.bases[1].snapshot("warp", 1, 0..3)]
     }
 
     /// `bases` start at level 1.
     pub fn prepare(&mut self, simd: Level, picture: Frame, bases: &[Planes]) {
-        let sources = [Base::Picture(picture)].into_iter().chain(bases.iter().map(Base::Stored));
+        let sources = [None].into_iter().chain(bases.iter().map(Some));
         for (level, base) in sources.take(WARP_LEVELS).enumerate() {
             let (texels, size) = self.light.level_mut(level);
             let rows = texels.par_chunks_mut(size.width.next_multiple_of(LANES)).with_min_len(16);
-            rows.enumerate()
-                .for_each(|(y, row)| dispatch!(simd, simd => pack_row(simd, base, y, row)));
+            rows.enumerate().for_each(
+                |(y, row)| dispatch!(simd, simd => pack_row(simd, &picture, base, y, row)),
+            );
         }
     }
 
@@ -56,10 +67,13 @@ impl Displacement {
         view.laps.end("displace");
     }
 
-    /// Displaces a tile of level 0 or 1, which is in `scratch.base`.
-    pub fn warp(&self, view: &View, level: usize, tile: Rect, scratch: &mut Scratch) {
-        let job = Warp { light: &self.light, level, jacobian: self.plan.jacobian };
-        dispatch!(view.simd, simd => warp_tile(simd, &job, &self.field, tile, scratch));
+    /// `base` is the picture at level 1.
+    pub fn warp(&mut self, view: &View, bands: &BandsPlan, base: &Planes) {
+        self.moved.fill(view, bands, base, |level, tile, scratch| {
+            let job = Warp { light: &self.light, level, jacobian: self.plan.jacobian };
+            dispatch!(view.simd, simd => warp_tile(simd, &job, &self.field, tile, scratch));
+        });
+        view.laps.end("warp");
     }
 }
 
@@ -68,20 +82,21 @@ fn warp_tile<S: Simd>(simd: S, job: &Warp, field: &Planes, tile: Rect, scratch: 
     if job.level == 0 {
         let half = tile.at_level(1);
         field.load(0, half, rows(half.size().height, 2), &mut scratch.half[..2]);
-        enlarge(simd, &scratch.half[..2], rows(half.size().height, 1), &mut scratch.fine);
+        enlarge(simd, &scratch.half[..2], half.size(), 1, &mut scratch.fine);
     } else {
         field.load(0, tile, rows(tile.size().height, 1), &mut scratch.fine[..2]);
     }
     warp(simd, job, tile, scratch);
 }
 
+/// Without a `base`, from the picture itself.
 #[simd]
-fn pack_row<S: Simd>(simd: S, base: Base, y: usize, row: &mut [Texel]) {
+fn pack_row<S: Simd>(simd: S, picture: &Frame, base: Option<&Planes>, y: usize, row: &mut [Texel]) {
     for (vector, texels) in row.chunks_exact_mut(LANES).enumerate() {
         let x = vector * LANES;
         let [red, green, blue] = match base {
-            Base::Picture(picture) => srgb::read(simd, &picture, picture.row(y), x as isize),
-            Base::Stored(planes) => {
+            None => srgb::read(simd, picture, picture.row(y), x as isize),
+            Some(planes) => {
                 [planes.read(simd, 0, x, y), planes.read(simd, 1, x, y), planes.read(simd, 2, x, y)]
             }
         };

@@ -4,27 +4,43 @@ use askance_model::colour::{
     COLOURFULNESS, COLOURLESS, GLARE, LEAST_FADE, LEAST_PURITY, RESTORED_FROM, TO_CONES,
     TO_OPPONENT, from_cones,
 };
-use askance_model::units::Size;
+use askance_model::units::Rect;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::eye::places;
-use crate::gain::HalfTile;
 use crate::lanes::{Floats, cube_root, dot, mix4, splat};
-use crate::patch::{Half, Scratch, inner_columns, quad, rows};
+use crate::patch::{Full, Scratch, inner_columns, quad, rows};
 use crate::surround::Surround;
 
-/// Fades the colour of `scratch.seen` by the share in `scratch.fading`.
+/// Fades the colour of `scratch.seen`, which is a `tile` of `level`, by the share in `scratch.fading`.
 #[simd]
-pub fn fade<S: Simd>(simd: S, surround: &Surround, tile: HalfTile, scratch: &mut Scratch) {
-    let Scratch { seen, half: range, gain: purity, fading, .. } = scratch;
-    let Size { width, height } = tile.rect.size();
-    let to_top = 1.0 / (1 << surround.top) as f32;
-    for x in Half::columns() {
+pub fn fade<S: Simd>(
+    simd: S,
+    surround: &Surround,
+    level: usize,
+    tile: Rect,
+    scratch: &mut Scratch,
+) {
+    let Scratch { seen, fading, fine: shares, .. } = scratch;
+    let half = tile.at_level(1).size();
+    for y in rows(half.height, 0) {
+        for x in inner_columns(half.width) {
+            for chroma in 0..2 {
+                let (lost, total) =
+                    (fading[chroma].enlarged(simd, x, y), fading[2 + chroma].enlarged(simd, x, y));
+                for (part, index) in quad(x, y).into_iter().enumerate() {
+                    shares[chroma].set(index, lost[part] / (total[part] + COLOURLESS));
+                }
+            }
+        }
+    }
+    let (from_cones, to_top) = (from_cones(), 1.0 / (1 << surround.top) as f32);
+    for x in inner_columns(2 * half.width) {
         // Many rows lie between the same two of the top level.
         let (mut between, mut ends) = (None, [[splat(simd, 0.0); 4]; 4]);
-        for y in rows(height, 1) {
-            let place = places(simd, tile.level, tile.rect, x, y);
+        for y in rows(2 * half.height, 0) {
+            let (index, place) = (Full::at(x, y), places(simd, level, tile, x, y));
             let (upper, lower, down) = surround.range.rows_at(place[1][0] * to_top);
             if between.replace(upper) != Some(upper) {
                 let across = place[0] * to_top;
@@ -35,63 +51,48 @@ pub fn fade<S: Simd>(simd: S, surround: &Surround, tile: HalfTile, scratch: &mut
                     surround.means.along_row(across, lower),
                 ];
             }
-            let limits = mix4(ends[0], ends[1], splat(simd, down));
-            for limit in 0..4 {
-                range[limit].set(Half::at(x, y), limits[limit]);
-            }
-            let [.., weighted, weight] = mix4(ends[2], ends[3], splat(simd, down));
-            purity.set(Half::at(x, y), weighted / (weight + LEAST_PURITY));
-        }
-    }
-    let from_cones = from_cones();
-    for y in rows(height, 0) {
-        for x in inner_columns(width) {
-            // For each chromatic channel: the contrast lost and in all, and the range below and above.
-            let mut inputs = [[[splat(simd, 0.0); 4]; 4]; 2];
+            let range = mix4(ends[0], ends[1], splat(simd, down));
+            let light =
+                [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
+            let luminance = dot(TO_OPPONENT[0], light).max(0.0) + GLARE;
+            let [mut largest, mut outside, mut lost, mut in_all] = [splat(simd, 0.0); 4];
             for chroma in 0..2 {
-                let sources =
-                    [&fading[chroma], &fading[2 + chroma], &range[chroma], &range[2 + chroma]];
-                for input in 0..4 {
-                    inputs[chroma][input] = sources[input].enlarged(simd, x, y);
-                }
+                let colour = dot(TO_OPPONENT[1 + chroma], light);
+                let excess = colour
+                    - colour.max(-range[chroma] * luminance).min(range[2 + chroma] * luminance);
+                let weighted = colour * COLOURFULNESS[chroma];
+                largest = largest.max(excess.abs());
+                outside = weighted.mul_add(excess, outside);
+                lost = (weighted * excess).mul_add(shares[chroma].get(simd, index), lost);
+                in_all = weighted.mul_add(colour, in_all);
             }
-            let purity = purity.enlarged(simd, x, y);
-            for (part, index) in quad(x, y).into_iter().enumerate() {
-                let light =
-                    [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
-                let luminance = dot(TO_OPPONENT[0], light).max(0.0) + GLARE;
-                let [mut largest, mut outside, mut lost_in_all, mut in_all] = [splat(simd, 0.0); 4];
-                for (chroma, [lost, total, below, above]) in inputs.iter().enumerate() {
-                    let colour = dot(TO_OPPONENT[1 + chroma], light);
-                    let excess =
-                        colour - colour.max(-below[part] * luminance).min(above[part] * luminance);
-                    let faded = excess * lost[part] / (total[part] + COLOURLESS);
-                    largest = largest.max(excess.abs());
-                    outside = (colour * excess).mul_add(COLOURFULNESS[chroma], outside);
-                    lost_in_all = (colour * faded).mul_add(COLOURFULNESS[chroma], lost_in_all);
-                    in_all = (colour * colour).mul_add(COLOURFULNESS[chroma], in_all);
-                }
-                let fades = largest.simd_gt(LEAST_FADE);
-                if fades.any_true() {
-                    let light = [light[0].max(0.0), light[1].max(0.0), light[2].max(0.0)];
-                    let restored = (outside / (in_all * RESTORED_FROM)).min(1.0);
-                    let pure = purified(light, purity[part], restored);
-                    let paler = paler(light, pure, lost_in_all / in_all, &from_cones);
-                    for channel in 0..3 {
-                        seen[channel].set(index, fades.select(paler[channel], light[channel]));
-                    }
+            let fades = largest.simd_gt(LEAST_FADE);
+            if fades.any_true() {
+                let light = [light[0].max(0.0), light[1].max(0.0), light[2].max(0.0)];
+                let [.., weighted, weight] = mix4(ends[2], ends[3], splat(simd, down));
+                let per_all = splat(simd, 1.0) / in_all;
+                let restored = (outside * per_all * (1.0 / RESTORED_FROM)).min(1.0);
+                let pure = purified(light, [weighted, weight + LEAST_PURITY], restored);
+                let paler = paler(light, pure, lost * per_all, &from_cones);
+                for channel in 0..3 {
+                    seen[channel].set(index, fades.select(paler[channel], light[channel]));
                 }
             }
         }
     }
 }
 
-/// `light`, less a `share` of the white that keeps it below `purity`.
+/// `light`, less a `share` of the white that keeps it below the purity `weighted / weight`.
 #[inline(always)]
-fn purified<S: Simd>(light: [Floats<S>; 3], purity: Floats<S>, share: Floats<S>) -> [Floats<S>; 3] {
+fn purified<S: Simd>(
+    light: [Floats<S>; 3],
+    [weighted, weight]: [Floats<S>; 2],
+    share: Floats<S>,
+) -> [Floats<S>; 3] {
     let (least, most) =
         (light[0].min(light[1]).min(light[2]), light[0].max(light[1]).max(light[2]));
-    let white = (most + GLARE - (most - least) / purity.max(1e-6)).max(0.0).min(least) * share;
+    let at_purity = (most - least) * weight / weighted.max(weight * 1e-6);
+    let white = (most + GLARE - at_purity).max(0.0).min(least) * share;
     [light[0] - white, light[1] - white, light[2] - white]
 }
 

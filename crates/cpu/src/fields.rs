@@ -43,7 +43,7 @@ impl Survey {
         let (size, top) = (picture.size, plan.levels.len());
         let mut bases: Vec<_> =
             (1..=top).map(|level| Planes::new(size.at_level(level), 3)).collect();
-        reduce_all(cpu.level, &plan.levels, picture, &mut bases);
+        reduce_all(cpu.level, &plan.levels, picture, Rect::of(size), &mut bases);
         let mut marks = Marks::new(plan.marks, size);
         marks.find(cpu.level, picture, &Laps::unheard());
         let contrast = |cell| {

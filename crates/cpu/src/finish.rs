@@ -1,5 +1,6 @@
 //! The last stage of every mode: restore the fovea and encode the output.
 
+use askance_model::Plan;
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::units::{Degrees, Rect};
@@ -25,6 +26,20 @@ pub struct View<'a> {
     /// The part to render, in whole tiles. The output holds only this.
     pub area: Rect,
     pub laps: &'a Laps,
+}
+
+impl<'a> View<'a> {
+    pub fn new(
+        simd: Level,
+        plan: &Plan,
+        picture: Frame<'a>,
+        eye: Eye,
+        seed: u32,
+        area: Rect,
+        laps: &'a Laps,
+    ) -> Self {
+        Self { simd, picture, eye, sight: Sight::new(&eye), fovea: plan.fovea, seed, area, laps }
+    }
 }
 
 #[simd]

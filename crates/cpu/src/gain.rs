@@ -4,17 +4,21 @@ use askance_model::bands::AMPLITUDE_PER_RMS;
 use askance_model::colour::{GLARE, TO_OPPONENT};
 use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::thresholds::FULL_CONTRAST;
-use askance_model::units::Rect;
+use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::eye::{Sight, look_up, places};
-use crate::lanes::{Floats, LANES, dot, load, splat};
+use crate::lanes::{Floats, LANES, dot, load, mix4, splat};
 use crate::loss::{field_factor, lessened};
 use crate::patch::{Full, Half, quad, rows};
 
 /// Half-resolution rows of energy needed round a tile: one to pool, one to enlarge the gain.
 pub const ENERGY_MARGIN: usize = 2;
+
+/// A layer's table is read on rows this many pixels of the picture apart, and interpolated between them.
+/// For a typical observer nothing in it changes over less than about 50 pixels.
+const TABLE_SPACING: usize = 8;
 
 /// Turns `coarse` into the layer, `fine` minus `coarse`. Fills `energy` with the layer's mean
 /// square in each opponent channel, and then the mean luminance, over each 2x2 pixels.
@@ -23,12 +27,12 @@ pub fn split<S: Simd>(
     simd: S,
     fine: &[Box<Full>; 3],
     coarse: &mut [Box<Full>; 3],
-    half_height: usize,
+    half: Size,
     energy: &mut [Box<Half>; 4],
 ) {
     let zero = splat(simd, 0.0);
-    for y in rows(half_height, ENERGY_MARGIN) {
-        for x in Half::columns() {
+    for y in rows(half.height, ENERGY_MARGIN) {
+        for x in Half::columns(half.width) {
             let indices = quad(x, y);
             let mut sums = [[zero; 4]; 2];
             for part in 0..4 {
@@ -97,14 +101,23 @@ pub fn weigh<S: Simd>(
     gain: &mut Half,
     fading: &mut [Box<Half>; 4],
 ) {
-    for y in rows(tile.rect.size().height, 1) {
-        for x in Half::columns() {
-            let place = places(simd, tile.level, tile.rect, x, y);
-            let r = sight.eccentricity(place);
-            let row = look_up(&layer.table, r);
+    let spacing =
+        if layer.loss.is_some() { 1 } else { (TABLE_SPACING >> tile.level).max(1) } as isize;
+    for x in Half::columns(tile.rect.size().width) {
+        let first = places(simd, tile.level, tile.rect, x, -spacing);
+        let mut ends = [look_up(&layer.table, sight.eccentricity(first)); 2];
+        for y in rows(tile.rect.size().height, 1) {
+            let past = y & (spacing - 1);
+            if past == 0 || y == -1 {
+                let lower = places(simd, tile.level, tile.rect, x, y - past + spacing);
+                ends = [ends[1], look_up(&layer.table, sight.eccentricity(lower))];
+            }
+            let row = mix4(ends[0], ends[1], splat(simd, past as f32 / spacing as f32));
             let contrast = contrasts(simd, energy, x, y);
             let (mut kept, mut k) = ([row[0]; 3], splat(simd, 1.0));
             if let Some(loss) = &layer.loss {
+                let place = places(simd, tile.level, tile.rect, x, y);
+                let r = sight.eccentricity(place);
                 let loss = look_up(loss, r);
                 k = loss[0] * field_factor(plan.loss_map.as_deref(), sight, place, r);
                 for channel in 0..3 {

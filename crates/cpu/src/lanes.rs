@@ -93,14 +93,14 @@ pub fn log2<S: Simd>(x: Floats<S>) -> Floats<S> {
 /// For positive `x`, within 2e-6 of its size.
 #[inline(always)]
 pub fn cube_root<S: Simd>(x: Floats<S>) -> Floats<S> {
-    // Dividing the float's bits by 3 guesses the root within 4%, and each Newton step squares that error.
-    const TWO_THIRDS_OF_BIAS: f32 = 709_921_077.0;
+    // Dividing the float's bits by -3 guesses the root's inverse within 4%, which needs no division to correct.
+    const FOUR_THIRDS_OF_BIAS: f32 = 1.4199e9;
+    // (1 + e) to the power of -2/3.
+    const CORRECTION: [f32; 5] = [1.0, -0.6666504, 0.5555154, -0.49971175, 0.4604776];
     let bits = x.to_bits().cast_signed().to_float::<Floats<S>>();
-    let mut root = Floats::from_bits(whole(bits.mul_add(1.0 / 3.0, TWO_THIRDS_OF_BIAS)));
-    for _ in 0..2 {
-        root = root.mul_add(2.0, x / (root * root)) * (1.0 / 3.0);
-    }
-    root
+    let inverse = Floats::from_bits(whole(bits.mul_add(-1.0 / 3.0, FOUR_THIRDS_OF_BIAS)));
+    let guess = x * inverse * inverse;
+    guess * polynomial(guess.mul_add(inverse, -1.0), CORRECTION)
 }
 
 /// 2 to the power of a whole number.

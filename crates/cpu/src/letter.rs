@@ -56,7 +56,7 @@ impl Letter {
 
     /// In the picture's pixels.
     pub fn rect(&self) -> Rect {
-        rect_of(self.mark.enlarged(self.plan.level))
+        self.mark.enlarged(self.plan.level).rect()
     }
 
     /// From its ground to its ink, in tones from 0 to 255.
@@ -90,7 +90,7 @@ impl Letter {
             [[x, y], [left, y], [right, y], [x, top], [x, bottom]].map(lost).iter().sum::<f32>()
                 / 5.0;
         // What is not seen crowds nothing.
-        let is_seen = |other: &Mark| lost(rect_of(other.enlarged(self.plan.level)).centre()) < 0.5;
+        let is_seen = |other: &Mark| lost(other.enlarged(self.plan.level).rect().centre()) < 0.5;
         Standing {
             unhidden: rise(LETTER_SEEN, 1.0 - hidden),
             field_factor: field.factor(eye.in_field([x, y])) as f32,
@@ -130,14 +130,9 @@ impl Letter {
 
     /// As it would be with no marks outside `kept`.
     pub fn alone_in(&self, kept: Rect) -> Self {
-        let is_kept = |mark: &Mark| kept.contains(rect_of(mark.enlarged(self.plan.level)).centre());
+        let is_kept = |mark: &Mark| kept.contains(mark.enlarged(self.plan.level).rect().centre());
         Self { neighbours: self.neighbours.map(|it| it.filter(is_kept)), ..*self }
     }
-}
-
-fn rect_of(Mark { corner, sides, .. }: Mark) -> Rect {
-    let [left, top] = corner.map(|edge| edge.max(0) as usize);
-    Rect { left, top, right: left + sides[0] as usize, bottom: top + sides[1] as usize }
 }
 
 /// Over a mark's box and one pixel round it, which gives a stem some ground.

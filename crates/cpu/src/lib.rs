@@ -4,10 +4,13 @@
 mod bands;
 mod blur;
 mod chain;
+mod choose;
+mod chosen;
 mod collapse;
 mod crowding;
 mod displace;
 mod displacement;
+mod divisor;
 mod eye;
 mod fade;
 mod features;
@@ -98,12 +101,26 @@ pub struct Engine {
     plan: Plan,
     method: Box<dyn Executor>,
     seed: u32,
+    /// The part of the picture that has changed since the last rendering.
+    unrendered: Rect,
     laps: Laps,
 }
 
 /// One of the [`Method`]s.
 trait Executor: Send {
-    fn prepare(&mut self, level: Level, picture: Frame, seed: u32, laps: &Laps);
+    /// Gives `changed`, with whatever else of the picture will be shown otherwise for it.
+    fn prepare(
+        &mut self,
+        level: Level,
+        picture: Frame,
+        changed: Rect,
+        seed: u32,
+        laps: &Laps,
+    ) -> Rect;
+    /// The part of the view's output that a `changed` part of the picture alters.
+    fn spread(&mut self, view: &View, _changed: Rect) -> Rect {
+        Rect::of(view.picture.size)
+    }
     fn render(&mut self, view: &View, output: &mut [u8]);
     fn snapshots(&self) -> Vec<Snapshot>;
 }
@@ -115,14 +132,47 @@ impl Engine {
             Method::Sectors(plan) => Box::new(sectors::Sectors::new(plan)),
             Method::Bands(plan) => Box::new(bands::Bands::new(*plan, size)),
         };
-        Self { level: cpu.level, plan, method, seed: 0, laps: Laps::unheard() }
+        Self {
+            level: cpu.level,
+            plan,
+            method,
+            seed: 0,
+            unrendered: Rect::default(),
+            laps: Laps::unheard(),
+        }
     }
 
     /// Does the work that does not depend on the gaze.
     pub fn prepare(&mut self, picture: Frame, seed: u64) {
         self.seed = askance_model::noise::short_seed(seed);
+        self.prepare_part(picture, Rect::of(picture.size));
+    }
+
+    /// The same, for a picture that is the last one but for a `changed` part, which must not be empty.
+    pub fn prepare_part(&mut self, picture: Frame, changed: Rect) {
         // Entering the pool once spares each stage a hand-over from this thread.
-        rayon::scope(|_| self.method.prepare(self.level, picture, self.seed, &self.laps));
+        let shown = rayon::scope(|_| {
+            self.method.prepare(self.level, picture, changed, self.seed, &self.laps)
+        });
+        self.unrendered = self.unrendered.joined(shown);
+    }
+
+    /// The part of the output that differs from the last rendering, which must have been of the whole picture
+    /// or of such a part, and for the same eye.
+    pub fn outdated(&mut self, picture: Frame, eye: Eye) -> Rect {
+        if self.unrendered == Rect::default() {
+            return Rect::default();
+        }
+        let view = View::new(
+            self.level,
+            &self.plan,
+            picture,
+            eye,
+            self.seed,
+            Rect::of(picture.size),
+            &self.laps,
+        );
+        rayon::scope(|_| self.method.spread(&view, self.unrendered))
     }
 
     /// `picture` must be the one last prepared, and `output` as long as the bytes of its `region`.
@@ -142,16 +192,8 @@ impl Engine {
     }
 
     fn render_area(&mut self, picture: Frame, eye: Eye, area: Rect, output: &mut [u8]) {
-        let view = View {
-            simd: self.level,
-            picture,
-            eye,
-            sight: eye::Sight::new(&eye),
-            fovea: self.plan.fovea,
-            seed: self.seed,
-            area,
-            laps: &self.laps,
-        };
+        self.unrendered = Rect::default();
+        let view = View::new(self.level, &self.plan, picture, eye, self.seed, area, &self.laps);
         rayon::scope(|_| self.method.render(&view, output));
         self.laps.end("finish");
     }

@@ -23,9 +23,17 @@ pub struct Mip {
 }
 
 impl Executor for Mip {
-    fn prepare(&mut self, level: Level, picture: Frame, _: u32, laps: &Laps) {
+    fn prepare(
+        &mut self,
+        level: Level,
+        picture: Frame,
+        changed: Rect,
+        _: u32,
+        laps: &Laps,
+    ) -> Rect {
         self.chain.fill(level, picture);
         laps.end("chain");
+        changed
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {

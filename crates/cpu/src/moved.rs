@@ -1,4 +1,4 @@
-//! The pyramid of a picture that crowding or displacement has changed for one gaze.
+//! The pyramid of a picture that displacement has changed for one gaze.
 
 use askance_model::plan::{BandsPlan, MOVED_MARGIN};
 use askance_model::units::{Rect, Size};

@@ -1,6 +1,6 @@
 //! One channel of a tile with its margin, and each thread's working set of them.
 //!
-//! Kernels run over whole rows, margins included, and so read a little into neighbouring rows.
+//! Kernels run over a tile's rows with their margins, and so read a little beyond those.
 //! That only spoils the outermost columns, which nothing uses.
 
 use std::cell::RefCell;
@@ -38,10 +38,18 @@ impl<const STRIDE: usize, const LEN: usize> Patch<STRIDE, LEN> {
         ((y + ROW_MARGIN as isize) * STRIDE as isize + x + Self::MARGIN as isize) as usize
     }
 
-    /// The first column of each vector in a row, margins included.
+    /// How much of each row is used for a tile `width` wide, margins included. It is twice as much of a
+    /// [`Full`] as of its [`Half`].
     #[inline(always)]
-    pub fn columns() -> impl Iterator<Item = isize> {
-        (0..STRIDE / LANES).map(|vector| (vector * LANES) as isize - Self::MARGIN as isize)
+    pub fn used(width: usize) -> usize {
+        (width + 2 * Self::MARGIN).next_multiple_of(2 * Self::MARGIN).min(STRIDE)
+    }
+
+    /// The first column of each vector in that much of a row.
+    #[inline(always)]
+    pub fn columns(width: usize) -> impl Iterator<Item = isize> {
+        (0..Self::used(width) / LANES)
+            .map(|vector| (vector * LANES) as isize - Self::MARGIN as isize)
     }
 
     /// The indices of whole rows.
@@ -128,17 +136,18 @@ impl Half {
     }
 }
 
-/// Doubles `rows` of each half patch, margins included.
+/// Doubles `tile` of each half patch, with the margins at its sides and `margin` rows above and below.
 #[simd]
 pub fn enlarge<S: Simd>(
     simd: S,
     halves: &[Box<Half>],
-    rows: Range<isize>,
+    tile: Size,
+    margin: usize,
     fulls: &mut [Box<Full>],
 ) {
     for (half, full) in halves.iter().zip(fulls) {
-        for y in rows.clone() {
-            for x in Half::columns() {
+        for y in rows(tile.height, margin) {
+            for x in Half::columns(tile.width) {
                 half.enlarge_into(simd, x, y, full);
             }
         }
@@ -161,15 +170,33 @@ pub fn enlarge_inner<S: Simd>(simd: S, halves: &[Box<Half>], tile: Size, fulls: 
 #[simd]
 pub fn decode<S: Simd>(simd: S, picture: &Frame, tile: Rect, margin: usize, rgb: &mut [Box<Full>]) {
     let last_row = picture.size.height as isize - 1;
+    fetch_pixels(picture, tile, margin);
     for y in rows(tile.size().height, margin) {
         let row = picture.row((tile.top as isize + y).clamp(0, last_row) as usize);
-        for x in Full::columns() {
+        for x in Full::columns(tile.size().width) {
             let light = srgb::read(simd, picture, row, tile.left as isize + x);
             for channel in 0..3 {
                 rgb[channel].set(Full::at(x, y), light[channel]);
             }
         }
     }
+}
+
+/// Brings rows that lie far apart into the cache together. Met one at a time between other work, each
+/// would stall the processor.
+pub fn fetch<'a, T: Copy + 'a>(rows: impl Iterator<Item = &'a [T]>) {
+    const CACHE_LINE_BYTES: usize = 64;
+    for &value in rows.flat_map(|row| row.iter().step_by(CACHE_LINE_BYTES / size_of::<T>())) {
+        std::hint::black_box(value);
+    }
+}
+
+/// [`fetch`]es what [`decode`] reads.
+pub fn fetch_pixels(picture: &Frame, tile: Rect, margin: usize) {
+    let pixel = picture.depth.bytes_per_pixel();
+    let Rect { left, right, .. } = tile.grown(Full::MARGIN, picture.size);
+    let Rect { top, bottom, .. } = tile.grown(margin, picture.size);
+    fetch((top..bottom).map(|y| &picture.row(y)[left * pixel..right * pixel]));
 }
 
 /// Working memory. Its contents mean nothing from one tile to the next.

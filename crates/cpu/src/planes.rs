@@ -29,6 +29,7 @@ impl Planes {
         Self { size, channels, values: vec![0.0; size.area() * channels] }
     }
 
+    #[inline]
     pub fn row(&self, y: usize, channel: usize) -> &[f32] {
         &self.values[(y * self.channels + channel) * self.size.width..][..self.size.width]
     }
@@ -72,6 +73,10 @@ impl Planes {
             for (channel, patch) in patches.iter_mut().enumerate() {
                 let source = &self.row(source_y, first + channel)[start..start + inside];
                 let row = &mut patch.0[Patch::<STRIDE, LEN>::span(y..y + 1)];
+                if let Ok(whole) = <&[f32; STRIDE]>::try_from(source) {
+                    row.copy_from_slice(whole);
+                    continue;
+                }
                 row[..before].fill(source[0]);
                 row[before..before + inside].copy_from_slice(source);
                 row[before + inside..].fill(source[inside - 1]);
@@ -95,6 +100,16 @@ impl Planes {
 }
 
 impl PlanesTile<'_, '_, '_> {
+    /// Gives `fill` the tile's part of each row, with its y and its channel, in the order of storing.
+    pub fn each_row(&self, mut fill: impl FnMut(usize, usize, &mut [f32])) {
+        let (rect, mut all) = (self.tile.rect, self.tile.rows());
+        let mut rows = all.chunks_exact_mut(self.width);
+        for y in rect.top..rect.bottom {
+            for (channel, row) in rows.by_ref().take(self.channels).enumerate() {
+                fill(y, channel, &mut row[rect.left..rect.right]);
+            }
+        }
+    }
     /// Stores the patches from channel `first` on.
     pub fn store<const STRIDE: usize, const LEN: usize>(
         &self,
@@ -127,6 +142,7 @@ impl Texels {
         Self { size, stride, values: vec![[0.0; 4]; stride * size.height] }
     }
 
+    #[inline]
     pub fn row(&self, y: usize) -> &[[f32; 4]] {
         &self.values[y * self.stride..][..self.size.width]
     }

@@ -30,7 +30,9 @@ pub struct Sectors {
 
 impl Executor for Sectors {
     /// The cells move with the gaze, so nothing can be done ahead of it.
-    fn prepare(&mut self, _: Level, _: Frame, _: u32, _: &Laps) {}
+    fn prepare(&mut self, _: Level, _: Frame, changed: Rect, _: u32, _: &Laps) -> Rect {
+        changed
+    }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
         let size = view.picture.size;

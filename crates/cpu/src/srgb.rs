@@ -1,4 +1,5 @@
-//! Between stored sRGB samples and linear light. Both directions are within 2e-6 of the standard.
+//! Between stored sRGB samples and linear light. Both directions are within 2e-6 of the standard, or
+//! for 8 bits, where that spares a square root, within a tenth of a step.
 
 use askance_model::colour::{SRGB_KNEE, SRGB_KNEE_LIGHT, SRGB_OFFSET, SRGB_SCALE, SRGB_SLOPE};
 use askance_model::frame::{Depth, Frame};
@@ -40,6 +41,22 @@ fn encode<S: Simd>(light: Floats<S>) -> Floats<S> {
 }
 
 #[inline(always)]
+fn decode_byte<S: Simd>(value: Floats<S>) -> Floats<S> {
+    const CURVE: [f32; 6] =
+        [0.0009195424, 0.032636695, 0.52062005, 0.6621592, -0.29954907, 0.083213754];
+    value.simd_le(SRGB_KNEE).select(value * (1.0 / SRGB_SLOPE), polynomial(value, CURVE))
+}
+
+#[inline(always)]
+fn encode_byte<S: Simd>(light: Floats<S>) -> u32x16<S> {
+    const IN_ROOT: [f32; 6] =
+        [-0.040110722, 1.5179672, -1.402813, 2.0317242, -1.6237855, 0.5173412];
+    let light = light.max(0.0).min(1.0);
+    let curve = polynomial(light.sqrt(), IN_ROOT);
+    quantised(light.simd_le(SRGB_KNEE_LIGHT).select(light * SRGB_SLOPE, curve), 255.0)
+}
+
+#[inline(always)]
 fn words<S: Simd>(simd: S, bytes: &[u8], vector: usize) -> u32x16<S> {
     u32x16::load_array(simd, pod_read_unaligned(&bytes[vector * 64..][..64]))
 }
@@ -66,7 +83,11 @@ const _: () = assert!(cfg!(target_endian = "little"));
 #[inline(always)]
 pub fn read<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<S>; 3] {
     let [red, green, blue] = read_stored(simd, picture, row, x);
-    [decode(red), decode(green), decode(blue)]
+    if picture.depth == Depth::U8 {
+        [decode_byte(red), decode_byte(green), decode_byte(blue)]
+    } else {
+        [decode(red), decode(green), decode(blue)]
+    }
 }
 
 /// The same pixels' sRGB values, from 0 to 1.
@@ -117,20 +138,21 @@ fn over_edge(row: &[u8], x: isize, pixel: usize) -> [u8; MOST_BYTES] {
 /// Writes 16 opaque pixels to the start of `bytes`.
 #[inline(always)]
 pub fn write<S: Simd>(light: [Floats<S>; 3], depth: Depth, bytes: &mut [u8]) {
-    let [red, green, blue] = [encode(light[0]), encode(light[1]), encode(light[2])];
+    let [red, green, blue] = light;
     match depth {
         Depth::U8 => {
-            let rg = quantised(red, 255.0) | quantised(green, 255.0) << 8;
-            put_words(bytes, 0, rg | quantised(blue, 255.0) << 16 | 0xff00_0000);
+            let rg = encode_byte(red) | encode_byte(green) << 8;
+            put_words(bytes, 0, rg | encode_byte(blue) << 16 | 0xff00_0000);
         }
         Depth::U16 => {
-            let rg = quantised(red, 65535.0) | quantised(green, 65535.0) << 16;
-            let (low, high) = rg.interleave(quantised(blue, 65535.0) | 0xffff_0000);
+            let rg = quantised(encode(red), 65535.0) | quantised(encode(green), 65535.0) << 16;
+            let (low, high) = rg.interleave(quantised(encode(blue), 65535.0) | 0xffff_0000);
             put_words(bytes, 0, low);
             put_words(bytes, 1, high);
         }
         Depth::F32 => {
-            let packed = from_planar([red, green, blue, splat(red.simd, 1.0)]);
+            let packed =
+                from_planar([encode(red), encode(green), encode(blue), splat(red.simd, 1.0)]);
             for vector in 0..4 {
                 put_words(bytes, vector, packed[vector].to_bits());
             }

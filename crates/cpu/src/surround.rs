@@ -36,16 +36,23 @@ impl Surround {
         Self { plan, top, chromaticity, means: texels(), range: texels(), between: texels(), kept }
     }
 
-    /// `bases` start at level 1.
-    pub fn fill(&mut self, simd: Level, levels: &[LevelPlan], bases: &[Planes]) {
-        let base = &bases[self.plan.from_level - 1];
+    /// `bases` start at level 1, and `changed` is their new part at each level.
+    pub fn fill(
+        &mut self,
+        simd: Level,
+        levels: &[LevelPlan],
+        bases: &[Planes],
+        changed: impl Fn(usize) -> Rect,
+    ) {
+        let (base, Rect { left, top, right, bottom }) =
+            (&bases[self.plan.from_level - 1], changed(self.plan.from_level));
         let rows = self.chromaticity[0].values.par_chunks_mut(4 * base.size.width);
-        rows.with_min_len(16).enumerate().for_each(|(y, row)| {
+        rows.enumerate().take(bottom).skip(top).with_min_len(16).for_each(|(y, row)| {
             let (chromas, purities) = row.split_at_mut(2 * base.size.width);
             let (red_green, yellow_violet) = chromas.split_at_mut(base.size.width);
             let (weighted, weights) = purities.split_at_mut(base.size.width);
             let [red, green, blue] = [0, 1, 2].map(|channel| base.row(y, channel));
-            for x in 0..base.size.width {
+            for x in left..right {
                 let [luminance, first, second] = to_opponent([red[x], green[x], blue[x]]);
                 red_green[x] = first / (luminance + GLARE);
                 yellow_violet[x] = second / (luminance + GLARE);
@@ -60,7 +67,7 @@ impl Surround {
                 simd,
                 &level.reduce,
                 Base::Stored(&finer[index]),
-                Rect::of(coarser[0].size),
+                changed(self.plan.from_level + index + 1),
                 &mut coarser[0],
             );
         }

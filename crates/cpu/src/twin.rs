@@ -4,9 +4,11 @@
 use std::ops::Range;
 
 use askance_model::crowding::*;
-use askance_model::frame::Frame;
+use askance_model::frame::{Depth, Frame};
+use askance_model::units::Rect;
 use rayon::prelude::*;
 
+use crate::divisor::Divisor;
 use crate::marks::{Mark, Marks};
 use crate::noise::hash_one;
 
@@ -43,9 +45,10 @@ impl Jumble {
     }
 
     /// Where a pixel comes from before any turning, counted from the box's corner.
+    #[inline]
     fn source(&self, pixel: [i32; 2]) -> [i32; 2] {
         let Mark { corner, sides: [width, height], is_balanced, .. } = self.mark;
-        let [mut x, mut y] = [0, 1].map(|axis| pixel[axis] - corner[axis]);
+        let [mut x, mut y] = [pixel[0] - corner[0], pixel[1] - corner[1]];
         if (self.part[0]..self.part[1]).contains(&x) {
             x = self.part[0] + self.part[1] - 1 - x;
             y = if is_balanced { height - 1 - y } else { y };
@@ -55,124 +58,201 @@ impl Jumble {
             if self.mirrored[1] { height - 1 - y } else { y },
         ]
     }
+}
 
-    /// A turned pixel covers 1/width of the box's height and 1/height of its width. Edges are counted
-    /// in those fractions of a pixel, so that they are whole.
-    fn turned(&self, picture: &Frame, [x, y]: [i32; 2], jacobian: bool) -> [f32; 3] {
-        let Mark { corner: [left, top], sides: [width, height], .. } = self.mark;
-        let read =
-            |column: i32, row: i32| picture.pixel((left + column) as usize, (top + row) as usize);
-        if !jacobian {
-            return read((2 * y + 1) * width / (2 * height), (2 * x + 1) * height / (2 * width));
+/// Takes means over the footprints of a turned mark's pixels. Each is 1/width of the box's height and 1/height of
+/// its width. Edges are counted in those fractions of a pixel, so that they are whole.
+struct Footprints {
+    corner: [usize; 2],
+    sides: [usize; 2],
+    by_other_sides: [Divisor; 2],
+    /// The most pixels that one touches. Reading that many each time is quicker than a loop of varying length.
+    counts: [usize; 2],
+    per_area: f32,
+}
+
+impl Footprints {
+    fn new(mark: Mark) -> Self {
+        let (corner, [width, height]) =
+            (mark.corner.map(|edge| edge as usize), mark.sides.map(|side| side as usize));
+        let by_other_sides = [Divisor::new(height), Divisor::new(width)];
+        let counts =
+            [by_other_sides[0].quotient(width - 1) + 2, by_other_sides[1].quotient(height - 1) + 2];
+        Self {
+            corner,
+            sides: [width, height],
+            by_other_sides,
+            counts,
+            per_area: 1.0 / (width * height) as f32,
         }
-        let covered = |start: i32, length: i32, per_pixel: i32| {
-            let share = move |pixel: i32| {
-                (start + length).min((pixel + 1) * per_pixel) - start.max(pixel * per_pixel)
-            };
-            (start / per_pixel..=(start + length - 1) / per_pixel)
-                .map(move |pixel| (pixel, share(pixel)))
-        };
+    }
+
+    /// Each column or row of the picture under footprint number `index` along an axis, with the length covered.
+    #[inline(always)]
+    fn covered(&self, axis: usize, index: i32) -> impl Iterator<Item = (usize, f32)> + Clone {
+        let (side, per_pixel) = (self.sides[axis], self.sides[1 - axis]);
+        let (start, corner) = (index as usize * side, self.corner[axis]);
+        let first = self.by_other_sides[axis].quotient(start);
+        (first..first + self.counts[axis]).map(move |pixel| {
+            let length = (start + side)
+                .min((pixel + 1) * per_pixel)
+                .saturating_sub(start.max(pixel * per_pixel));
+            (corner + pixel, length as i32 as f32)
+        })
+    }
+
+    /// `[x, y]` is the pixel before turning.
+    #[inline(always)]
+    fn mean(&self, picture: &Frame, [x, y]: [i32; 2]) -> [f32; 3] {
         // Squares of sRGB values are near enough to light for the mean to keep the letter's weight.
-        let mut squares = [0.0; 3];
-        for (row, down) in covered(x * height, height, width) {
-            for (column, across) in covered(y * width, width, height) {
-                for (sum, value) in squares.iter_mut().zip(read(column, row)) {
-                    *sum += value * value * (across * down) as f32;
+        let (mut squares, columns) = ([0.0; 4], self.covered(0, y));
+        for (row, down) in self.covered(1, x) {
+            for (column, across) in columns.clone() {
+                let pixel = picture.rgba(column, row);
+                for channel in 0..4 {
+                    squares[channel] += pixel[channel] * pixel[channel] * (across * down);
                 }
             }
         }
-        squares.map(|sum| (sum / (width * height) as f32).sqrt())
+        let [red, green, blue, _] = squares.map(|sum| (sum * self.per_area).sqrt());
+        [red, green, blue]
     }
 }
 
-/// Calls `work` with each box that row `y` of the picture passes through, and the row's columns in it.
-/// `box_of` gives the box for a mark's cell.
-fn each_box(
-    marks: &Marks,
-    picture: &Frame,
-    y: usize,
-    box_of: impl Fn(usize) -> Option<Mark>,
-    mut work: impl FnMut(Mark, Range<i32>),
-) {
-    let (level, own_y) = (marks.plan.level, (y >> marks.plan.level) as i32);
-    let (count, mut column) = (picture.size.at_level(level + 1).width, 0);
-    let owner = |column: usize| (column < count).then(|| marks.owner(column, y >> (level + 1)))?;
-    while column < count {
-        let (first, cell) = (column, owner(column));
-        column = (first..count).find(|&column| owner(column) != cell).unwrap_or(count);
-        let Some(found) =
-            cell.and_then(&box_of).filter(|found| found.contains([found.corner[0], own_y]))
-        else {
-            continue;
-        };
-        // Claims are two pixels wide, so the pixel beyond each end may be of this box too.
-        let is_spare = |x: i32| {
-            owner(x as usize / 2)
-                .is_some_and(|rival| !box_of(rival).is_some_and(|rival| rival.contains([x, own_y])))
-        };
-        let [start, end] = [first, column].map(|column| 2 * column as i32);
-        let start = if found.corner[0] < start {
-            start - i32::from(is_spare(start - 1))
-        } else {
-            found.corner[0]
-        };
-        let own_end = found.corner[0] + found.sides[0];
-        let end = if own_end > end { end + i32::from(is_spare(end)) } else { own_end };
-        work(found, start << level..(end << level).min(picture.size.width as i32));
-    }
+pub struct Jumbling<'a> {
+    pub marks: &'a Marks,
+    pub picture: Frame<'a>,
+    pub seed: u32,
+    pub jacobian: bool,
 }
 
-/// `twin` has the layout of the picture.
-pub fn fill(marks: &Marks, picture: Frame, seed: u32, jacobian: bool, twin: &mut [u8]) {
-    let (level, words) = (marks.plan.level, picture.depth.bytes_per_pixel() / 4);
-    let rows = twin.par_chunks_mut(picture.row_bytes()).with_min_len(8).enumerate();
-    rows.for_each_init(Vec::new, |unpaired: &mut Vec<[u8; 4]>, (y, row)| {
-        row.copy_from_slice(picture.row(y));
-        let (row, at) =
-            (row.as_chunks_mut::<4>().0, |x: i32| x as usize * words..(x as usize + 1) * words);
-        each_box(
-            marks,
-            &picture,
-            y,
-            |cell| marks.get(cell),
-            |mark, columns| {
-                let jumble = Jumble::new(mark, level, seed);
-                for x in columns {
-                    let (source, output) = (jumble.source([x, y as i32]), &mut row[at(x)]);
-                    if jumble.is_turned {
-                        picture.depth.encode(
-                            jumble.turned(&picture, source, jacobian),
-                            output.as_flattened_mut(),
-                        );
-                    } else {
-                        let [x, y] =
-                            [0, 1].map(|axis| (jumble.mark.corner[axis] + source[axis]) as usize);
-                        copy_pixel(picture.bytes_at(x, y).as_chunks().0, output);
-                    }
+/// A row of claims' run that has one owner.
+struct Run {
+    /// In pixels of the marks' level.
+    columns: Range<i32>,
+    own: Mark,
+    pair: Option<Mark>,
+}
+
+impl Jumbling<'_> {
+    /// Makes `rows` of the `twin`, which has the layout of the picture, and gives the part that this changes.
+    pub fn fill(&self, rows: Range<usize>, twin: &mut [u8]) -> Rect {
+        let (size, length) = (self.picture.size, self.picture.row_bytes());
+        let (level, is_whole) = (self.marks.plan.level, rows.len() == size.height);
+        // The rows that lie under one row of claims go together.
+        let (count, first) = (2 << level, rows.start >> (level + 1));
+        let groups = twin.par_chunks_mut(count * length).enumerate();
+        let groups = groups.skip(first).take(rows.end.div_ceil(count) - first).with_min_len(4);
+        let fill_group = |(runs, unpaired, old): &mut (Vec<_>, Vec<_>, Vec<u8>),
+                          (group, rows): (usize, &mut [u8])| {
+            self.find_runs(group, runs);
+            let mut changed = Rect::default();
+            for (y, row) in (group * count..).zip(rows.chunks_mut(length)) {
+                old.clear();
+                old.extend_from_slice(if is_whole { &[] } else { row });
+                match self.picture.depth {
+                    Depth::U8 => self.fill_row::<4>(runs, y, row, unpaired),
+                    Depth::U16 => self.fill_row::<8>(runs, y, row, unpaired),
+                    Depth::F32 => self.fill_row::<16>(runs, y, row, unpaired),
                 }
-            },
-        );
-        unpaired.clear();
-        unpaired.extend_from_slice(row);
-        each_box(
-            marks,
-            &picture,
-            y,
-            |cell| marks.pair(cell),
-            |pair, columns| {
-                let (last, sum) =
-                    (picture.size.width as i32 - 1, (pair.doubled_centre()[0] << level) - 1);
-                columns
-                    .for_each(|x| copy_pixel(&unpaired[at((sum - x).min(last))], &mut row[at(x)]));
-            },
-        );
-    });
-}
+                let new = if is_whole { &[] } else { &*row };
+                changed = changed.joined(Rect::of_difference(old, new, length / size.width, y));
+            }
+            changed
+        };
+        let changed =
+            groups.map_init(Default::default, fill_group).reduce(Rect::default, Rect::joined);
+        if is_whole { Rect::of(size) } else { changed }
+    }
 
-/// An 8-bit pixel is one word, for which a call to copy memory would take longer than the copy.
-fn copy_pixel(from: &[[u8; 4]], to: &mut [[u8; 4]]) {
-    match (from, to) {
-        ([from], [to]) => *to = *from,
-        (from, to) => to.copy_from_slice(from),
+    fn find_runs(&self, row_of_claims: usize, runs: &mut Vec<Run>) {
+        runs.clear();
+        runs.extend(self.marks.owners_along(row_of_claims).filter_map(|(columns, cell)| {
+            let columns = 2 * columns.start as i32..2 * columns.end as i32;
+            Some(Run { columns, own: self.marks.get(cell)?, pair: self.marks.pair(cell) })
+        }));
+    }
+
+    /// Each box that row `y` of the picture passes through, and the row's columns in it.
+    #[inline(always)]
+    fn boxes<'a>(
+        &self,
+        runs: &'a [Run],
+        y: usize,
+        box_of: impl Fn(&Run) -> Option<Mark> + 'a,
+    ) -> impl Iterator<Item = (Mark, Range<i32>)> + 'a {
+        let (level, width) = (self.marks.plan.level, self.picture.size.width as i32);
+        let own_y = (y >> level) as i32;
+        runs.iter().enumerate().filter_map(move |(index, run)| {
+            let found = box_of(run).filter(|found| found.contains([found.corner[0], own_y]))?;
+            // Claims are two pixels wide, so the pixel beyond each end may be of this box too.
+            let is_spare = |beside: usize, x: i32| {
+                runs.get(beside).is_some_and(|rival| {
+                    rival.columns.contains(&x)
+                        && !box_of(rival).is_some_and(|rival| rival.contains([x, own_y]))
+                })
+            };
+            let (Range { start, end }, own_end) =
+                (run.columns.clone(), found.corner[0] + found.sides[0]);
+            let start = if found.corner[0] < start {
+                start - i32::from(is_spare(index.wrapping_sub(1), start - 1))
+            } else {
+                found.corner[0]
+            };
+            let end =
+                if own_end > end { end + i32::from(is_spare(index + 1, end)) } else { own_end };
+            Some((found, start << level..(end << level).min(width)))
+        })
+    }
+
+    /// A pixel has `BYTES`.
+    fn fill_row<const BYTES: usize>(
+        &self,
+        runs: &[Run],
+        y: usize,
+        row: &mut [u8],
+        unpaired: &mut Vec<u8>,
+    ) {
+        // Naming the depth lets the compiler choose among its branches once.
+        let depth = match BYTES {
+            4 => Depth::U8,
+            8 => Depth::U16,
+            _ => Depth::F32,
+        };
+        let (picture, level) = (&Frame { depth, ..self.picture }, self.marks.plan.level);
+        row.copy_from_slice(picture.row(y));
+        let pixels = row.as_chunks_mut::<BYTES>().0;
+        for (mark, columns) in self.boxes(runs, y, |run| Some(run.own)) {
+            let jumble = Jumble::new(mark, level, self.seed);
+            let Mark { corner: [left, top], sides: [width, height], .. } = jumble.mark;
+            let sources = columns.map(|x| (x as usize, jumble.source([x, y as i32])));
+            if jumble.is_turned && self.jacobian {
+                let footprints = Footprints::new(jumble.mark);
+                for (x, source) in sources {
+                    depth.encode(footprints.mean(picture, source), &mut pixels[x]);
+                }
+                continue;
+            }
+            for (x, [mut across, mut down]) in sources {
+                if jumble.is_turned {
+                    (across, down) = (
+                        (2 * down + 1) * width / (2 * height),
+                        (2 * across + 1) * height / (2 * width),
+                    );
+                }
+                pixels[x].copy_from_slice(
+                    picture.bytes_at((left + across) as usize, (top + down) as usize),
+                );
+            }
+        }
+        if runs.iter().any(|run| run.pair.is_some()) {
+            unpaired.clear();
+            unpaired.extend_from_slice(pixels.as_flattened());
+            let (unpaired, last) = (unpaired.as_chunks().0, picture.size.width as i32 - 1);
+            for (pair, columns) in self.boxes(runs, y, |run| run.pair) {
+                let sum = (pair.doubled_centre()[0] << level) - 1;
+                columns.for_each(|x| pixels[x as usize] = unpaired[(sum - x).min(last) as usize]);
+            }
+        }
     }
 }

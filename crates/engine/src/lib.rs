@@ -6,6 +6,8 @@
 
 mod cutting;
 mod error;
+mod executor;
+mod fallback;
 mod fields;
 mod memory;
 mod nearest;

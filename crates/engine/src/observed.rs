@@ -3,8 +3,10 @@
 use askance_cpu::{Cpu, Filling, recolour};
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
-use askance_model::units::{PixelsPerDegree, Size};
+use askance_model::units::{PixelsPerDegree, Rect, Size};
+use rayon::prelude::*;
 
+use crate::picture::BATCH;
 use crate::{Picture, Sample, Settings};
 
 pub struct Observed<S: Sample> {
@@ -36,19 +38,31 @@ impl<S: Sample> Observed<S> {
         Self { size, pixels: bytemuck::zeroed_vec(size.area()), filled: None }
     }
 
-    /// `picture` must have its size.
-    pub fn take(&mut self, picture: &Picture<S>, settings: &Settings) {
-        picture.flatten(settings.background, &mut self.pixels);
-        if let Some(recolouring) = settings.observer.recolouring() {
-            recolour(
-                Cpu::detect(),
-                &recolouring,
-                S::DEPTH,
-                bytemuck::cast_slice_mut(&mut self.pixels),
-            );
-        }
+    /// `picture` must have its size. Gives the part of it that is new.
+    pub fn take(&mut self, picture: &Picture<S>, settings: &Settings) -> Rect {
+        let (width, recolouring, cpu) =
+            (self.size.width, settings.observer.recolouring(), Cpu::detect());
+        let rows = BATCH.div_ceil(width);
+        let take_batch = |new: &mut Vec<[S; 4]>, (batch, held): (usize, &mut [[S; 4]])| {
+            new.resize(held.len(), [S::zeroed(); 4]);
+            picture.flatten(settings.background, batch * rows * width, new);
+            if let Some(recolouring) = &recolouring {
+                recolour(cpu, recolouring, S::DEPTH, bytemuck::cast_slice_mut(new));
+            }
+            let pairs = held.chunks_mut(width).zip(new.chunks(width)).zip(batch * rows..);
+            let take_row = |((held, new), y): ((&mut [_], &[_]), _)| {
+                let [old_bytes, new_bytes] = [&*held, new].map(bytemuck::cast_slice::<_, u8>);
+                let changed = Rect::of_difference(old_bytes, new_bytes, size_of::<[S; 4]>(), y);
+                held[changed.left..changed.right]
+                    .copy_from_slice(&new[changed.left..changed.right]);
+                changed
+            };
+            pairs.map(take_row).fold(Rect::default(), Rect::joined)
+        };
+        let batches = self.pixels.par_chunks_mut(rows * width).enumerate();
+        let changed = batches.map_init(Vec::new, take_batch).reduce(Rect::default, Rect::joined);
         let field = settings.observer.field();
-        if field.has_total_loss() {
+        if field.has_total_loss() && changed != Rect::default() {
             let ppd = PixelsPerDegree(settings.viewing.ppd());
             let filling = Filling::new(field, ppd, frame(self.size, &self.pixels));
             let pixels = self
@@ -57,6 +71,7 @@ impl<S: Sample> Observed<S> {
                 .map_or_else(|| bytemuck::zeroed_vec(self.size.area()), |old| old.pixels);
             self.filled = Some(Filled { filling, pixels, gaze: None });
         }
+        changed
     }
 
     /// Whether there is no [`frame`](Self::frame) until an eye has [`turn`](Self::turn)ed to it.

@@ -12,6 +12,9 @@ pub const MAX_PIXELS: usize = 128_000_000;
 /// The most pixels along either side of a picture.
 pub const MAX_SIDE: usize = 262_144;
 
+/// Pixels that one task converts: few enough to stay in its core's cache.
+pub(crate) const BATCH: usize = 1 << 14;
+
 /// The type of one channel of a pixel: `u8`, `u16`, or `f32` from 0 to 1. All hold sRGB values,
 /// not linear light.
 pub trait Sample: sealed::Sample {}
@@ -136,12 +139,13 @@ impl<'a, S: Sample> Picture<'a, S> {
         let bytes = self.size.area() * S::DEPTH.bytes_per_pixel();
         crate::check_room(bytes)?;
         let mut words = vec![0; bytes / 4];
-        self.flatten(background, bytemuck::cast_slice_mut(&mut words));
+        let batches = bytemuck::cast_slice_mut(&mut words).par_chunks_mut(BATCH).enumerate();
+        batches.for_each(|(batch, opaque)| self.flatten(background, batch * BATCH, opaque));
         Ok((self.size, S::DEPTH, words))
     }
 
-    /// Fills `opaque`. Alpha is composited on the sRGB values, as browsers and viewers do it.
-    pub(crate) fn flatten(&self, background: [u8; 3], opaque: &mut [[S; 4]]) {
+    /// Fills `opaque` from pixel `first` on. Alpha is composited on the sRGB values, as browsers and viewers do it.
+    pub(crate) fn flatten(&self, background: [u8; 3], first: usize, opaque: &mut [[S; 4]]) {
         let full: f32 = S::FULL.into();
         let background = background.map(|value| f32::from(value) / 255.0 * full);
         let over_background = |pixel: [S; 4]| {
@@ -150,9 +154,9 @@ impl<'a, S: Sample> Picture<'a, S> {
                 |c: usize| S::nearest(pixel[c].into() * alpha + background[c] * (1.0 - alpha));
             if pixel[3] == S::FULL { pixel } else { [blend(0), blend(1), blend(2), S::FULL] }
         };
-        const BATCH: usize = 1 << 16;
-        let batches = self.samples.par_chunks(BATCH * self.layout.channels());
-        batches.zip(opaque.par_chunks_mut(BATCH)).for_each(|(samples, opaque)| match self.layout {
+        let samples = &self.samples[first * self.layout.channels()..]
+            [..opaque.len() * self.layout.channels()];
+        match self.layout {
             Layout::Grey => convert(samples, opaque, |[grey]| [grey, grey, grey, S::FULL]),
             Layout::Rgb => {
                 convert(samples, opaque, |[red, green, blue]| [red, green, blue, S::FULL])
@@ -164,7 +168,7 @@ impl<'a, S: Sample> Picture<'a, S> {
                     convert(samples, opaque, over_background);
                 }
             }
-        });
+        }
     }
 }
 

@@ -6,27 +6,19 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use askance_cpu::{Cpu, Survey};
-use askance_gpu::{GpuError, wait_for};
-use askance_model::Plan;
-
+use askance_gpu::wait_for;
 use askance_model::geometry::Eye;
 use askance_model::units::{Rect, Size};
 
-use crate::cutting::{Cutting, working_bytes};
+use crate::executor::{Executor, Unprepared};
 use crate::observed::Observed;
-use crate::pieces::Pieces;
-use crate::renderer::Device;
-use crate::{Error, Fields, Picture, Region, Sample, Settings, check_room, fields_plan};
+use crate::{
+    Backend, Error, Fields, Picture, Region, Renderer, Sample, Settings, check_room, fields_plan,
+};
 
 /// What [`Prepared::fields`] keeps of a picture, and gives for each pixel of a region, in bytes.
 const SURVEY_BYTES_PER_PIXEL: usize = 32;
 const FIELDS_BYTES_PER_PIXEL: usize = 16;
-
-enum Engine {
-    Cpu(askance_cpu::Engine),
-    Gpu(Box<askance_gpu::Engine>),
-    Pieces(Box<Pieces>),
-}
 
 /// A picture and settings, made by [`Renderer::prepare`](crate::Renderer::prepare).
 ///
@@ -35,23 +27,23 @@ enum Engine {
 ///
 /// For an observer with a total loss of some of the field, each new gaze takes as long as a new picture.
 pub struct Prepared<S: Sample> {
-    engine: Engine,
+    renderer: Renderer,
+    executor: Executor,
     settings: Settings,
     size: Size,
     observed: Observed<S>,
     /// The place in the observer's field that lies on the gaze.
     spot: [f64; 2],
-    /// Whether the engine has yet to prepare the picture with the current seed.
-    is_stale: bool,
+    unprepared: Unprepared,
+    /// The gaze of the last rendering, if that was by [`Self::render_over`].
+    drawn_over: Option<[f64; 2]>,
     /// Made when fields are first asked of this picture.
     survey: Option<Survey>,
 }
 
 impl<S: Sample> Prepared<S> {
     pub(crate) fn new(
-        device: &Device,
-        piece_side: usize,
-        plan: Plan,
+        renderer: &Renderer,
         picture: &Picture<S>,
         settings: &Settings,
     ) -> Result<Self, Error> {
@@ -60,32 +52,15 @@ impl<S: Sample> Prepared<S> {
         let pictures = size
             .area()
             .saturating_mul((Observed::<S>::copies(settings) + 1) * S::DEPTH.bytes_per_pixel());
-        let room_for = |working: usize| {
-            check_room(pictures.saturating_add(if matches!(device, Device::Cpu(_)) {
-                working
-            } else {
-                0
-            }))
-        };
-        let cutting =
-            Cutting::of(device, &plan, size, piece_side, |working| room_for(working).is_ok());
-        room_for(working_bytes(&plan, cutting.map_or(size, |cutting| cutting.piece(size))))?;
-        let engine = match (device, cutting) {
-            (_, Some(cutting)) => Engine::Pieces(Pieces::new(device.clone(), plan, cutting).into()),
-            (Device::Cpu(cpu), None) => Engine::Cpu(askance_cpu::Engine::new(*cpu, plan, size)),
-            (Device::Gpu { gpu, .. }, None) => {
-                let engine = askance_gpu::Engine::new(gpu.clone(), plan, size, S::DEPTH);
-                Engine::Gpu(Box::new(engine.map_err(Error::gpu)?))
-            }
-        };
-        let (observed, spot) = (Observed::new(size), settings.observer.spot().unwrap_or_default());
         let mut prepared = Self {
-            engine,
+            executor: renderer.executor::<S>(settings, size, pictures)?,
+            renderer: renderer.clone(),
             settings: settings.clone(),
             size,
-            observed,
-            spot,
-            is_stale: true,
+            observed: Observed::new(size),
+            spot: settings.observer.spot().unwrap_or_default(),
+            unprepared: Unprepared::all(size),
+            drawn_over: None,
             survey: None,
         };
         prepared.update(picture)?;
@@ -93,6 +68,9 @@ impl<S: Sample> Prepared<S> {
     }
 
     /// Takes a new picture of the same size, such as a video's next frame, reusing all memory.
+    ///
+    /// In `glance`, `bands` and `contrast` on the CPU, only what has changed is prepared again, with
+    /// a margin round it.
     pub fn update(&mut self, picture: &Picture<S>) -> Result<(), Error> {
         if picture.size != self.size {
             let (new, old) = (picture.size, self.size);
@@ -101,27 +79,23 @@ impl<S: Sample> Prepared<S> {
                 new.width, new.height, old.width, old.height
             )));
         }
-        self.observed.take(picture, &self.settings);
+        let changed = self.observed.take(picture, &self.settings);
         if self.observed.follows_gaze() {
-            Ok(())
-        } else {
-            self.hand_over().and_then(|()| self.catch_up())
+            return Ok(());
         }
+        self.note_change(changed);
+        self.or_on_cpu(Self::catch_up)
     }
 
-    /// For new pixels.
-    fn hand_over(&mut self) -> Result<(), Error> {
-        (self.survey, self.is_stale) = (None, true);
-        match &mut self.engine {
-            Engine::Gpu(engine) => engine.upload(self.observed.frame(), [0, 0]).map_err(Error::gpu),
-            _ => Ok(()),
-        }
+    fn note_change(&mut self, pixels: Rect) {
+        self.survey.take_if(|_| pixels != Rect::default());
+        self.unprepared.pixels = self.unprepared.pixels.joined(pixels);
     }
 
     /// Changes [`Settings::seed`], reusing all memory. The work is left to the next rendering or
     /// [`update`](Self::update), so a new seed with a new picture costs no more than the picture.
     pub fn reseed(&mut self, seed: u64) {
-        self.is_stale |= std::mem::replace(&mut self.settings.seed, seed) != seed;
+        self.unprepared.is_seed_new |= std::mem::replace(&mut self.settings.seed, seed) != seed;
     }
 
     /// What is seen with the eye on `gaze`: opaque sRGB as RGBA, the size of the picture.
@@ -201,14 +175,25 @@ impl<S: Sample> Prepared<S> {
     }
 
     fn catch_up(&mut self) -> Result<(), Error> {
-        match &mut self.engine {
-            _ if !self.is_stale => {}
-            Engine::Cpu(engine) => engine.prepare(self.observed.frame(), self.settings.seed),
-            Engine::Gpu(engine) => engine.prepare(self.settings.seed).map_err(Error::gpu)?,
-            Engine::Pieces(pieces) => pieces.forget(),
-        }
-        self.is_stale = false;
+        let (frame, seed) = (self.observed.frame(), self.settings.seed);
+        self.executor.prepare(frame, seed, self.unprepared).map_err(Error::gpu)?;
+        self.unprepared = Unprepared::default();
         Ok(())
+    }
+
+    /// With `auto`, `work` that fails on the GPU is done again on the CPU, where the picture then stays.
+    fn or_on_cpu(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match work(self) {
+            Err(Error::Gpu(cause)) if self.renderer.gives_up_gpu(&cause) => {
+                self.executor = self.renderer.executor::<S>(&self.settings, self.size, 0)?;
+                self.unprepared = Unprepared::all(self.size);
+                work(self)
+            }
+            outcome => outcome,
+        }
     }
 
     /// Its gaze is where the fovea is, while the observer looks at `gaze`.
@@ -220,7 +205,7 @@ impl<S: Sample> Prepared<S> {
     fn turn(&mut self, gaze: [f64; 2]) -> Result<Eye, Error> {
         let eye = self.foveated(gaze)?;
         if self.observed.turn(&eye) {
-            self.hand_over()?;
+            self.note_change(Rect::of(self.size));
         }
         Ok(eye)
     }
@@ -239,43 +224,20 @@ impl<S: Sample> Prepared<S> {
         rect: Rect,
         rgba: &mut [S],
     ) -> Result<(), Error> {
-        let (eye, is_on_cpu) = (self.eye(gaze)?, self.backend() == crate::Backend::Cpu);
-        let mut work = pin!(self.draw(eye, piece, rect, rgba));
-        // The CPU's work is done when first polled, also on the web, where nothing can be waited for.
-        if is_on_cpu
-            && let Poll::Ready(done) = work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
-        {
-            return done.map_err(Error::gpu);
-        }
-        wait_for(work).map_err(Error::gpu)
-    }
-
-    async fn draw(
-        &mut self,
-        eye: Eye,
-        piece: Option<Rect>,
-        rect: Rect,
-        rgba: &mut [S],
-    ) -> Result<(), GpuError> {
-        let (frame, seed) = (self.observed.frame(), self.settings.seed);
-        match &mut self.engine {
-            Engine::Cpu(engine) => engine.render(frame, eye, rect, bytemuck::cast_slice_mut(rgba)),
-            Engine::Gpu(engine) => {
-                engine.render(eye, rect)?;
-                engine
-                    .download(
-                        rect,
-                        bytemuck::cast_slice_mut(rgba),
-                        rect.size().width * S::DEPTH.bytes_per_pixel(),
-                    )
-                    .await?;
+        self.drawn_over = None;
+        self.or_on_cpu(|this| {
+            let (eye, is_on_cpu) = (this.eye(gaze)?, this.backend() == Backend::Cpu);
+            let picture = (this.observed.frame(), this.settings.seed);
+            let mut work = pin!(this.executor.draw(picture, eye, piece, rect, rgba));
+            // The CPU's work is done when first polled, also on the web, where nothing can be waited for.
+            if is_on_cpu
+                && let Poll::Ready(done) =
+                    work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+            {
+                return done.map_err(Error::gpu);
             }
-            Engine::Pieces(pieces) => match piece {
-                Some(piece) => pieces.render_piece(frame, seed, eye, [piece, rect], rgba).await?,
-                None => pieces.render(frame, seed, eye, rect, rgba).await?,
-            },
-        }
-        Ok(())
+            wait_for(work).map_err(Error::gpu)
+        })
     }
 }
 

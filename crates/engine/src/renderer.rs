@@ -5,7 +5,10 @@ use std::sync::Arc;
 use askance_cpu::Cpu;
 use askance_gpu::{Gpu, GpuError, wait_for};
 use askance_model::Plan;
+use askance_model::units::Size;
 
+use crate::executor::Executor;
+use crate::fallback::Fallback;
 use crate::plans::LastPlan;
 use crate::{Backend, Error, Picture, Prepared, Sample, Settings};
 
@@ -27,13 +30,15 @@ pub(crate) enum Device {
 #[derive(Clone)]
 pub struct Renderer {
     device: Device,
+    /// Present if the CPU takes over when the GPU fails.
+    fallback: Option<Arc<Fallback>>,
     piece_side: usize,
     last_plan: Arc<LastPlan>,
 }
 
 impl Renderer {
     /// Opens a back end for work of unknown length, for which [`Backend::Auto`] takes a GPU if
-    /// there is one.
+    /// there is one. Should that GPU then fail, the CPU takes over, and [`description`](Self::description) says why.
     pub fn new(backend: Backend) -> Result<Self, Error> {
         Self::for_job(backend, u64::MAX)
     }
@@ -45,7 +50,10 @@ impl Renderer {
         match backend {
             Backend::Cpu => Ok(Self::on_cpu(Cpu::detect())),
             Backend::Auto if !is_long => Ok(Self::on_cpu(Cpu::detect())),
-            _ => Self::choose(backend, wait_for(Gpu::open(backend == Backend::Gpu))),
+            Backend::Auto => {
+                Self::choose(backend, wait_for(Gpu::open(false))).map(Self::with_fallback)
+            }
+            _ => Self::choose(backend, wait_for(Gpu::open(true))),
         }
     }
 
@@ -89,7 +97,7 @@ impl Renderer {
     }
 
     fn on(device: Device) -> Self {
-        Self { device, piece_side: crate::cutting::SIDE, last_plan: Arc::default() }
+        Self { device, fallback: None, piece_side: crate::cutting::SIDE, last_plan: Arc::default() }
     }
 
     /// For askance's own crates; not a stable interface.
@@ -110,9 +118,34 @@ impl Renderer {
         Self { piece_side, ..self }
     }
 
+    /// Lets the CPU take over when the GPU fails. For askance's own crates; not a stable interface.
+    #[doc(hidden)]
+    pub fn with_fallback(self) -> Self {
+        Self { fallback: Some(Arc::default()), ..self }
+    }
+
+    /// A warning that the CPU has taken over, given once. For askance's own crates; not a stable interface.
+    #[doc(hidden)]
+    pub fn news(&self) -> Option<String> {
+        Some(format!("{}, so the CPU renders", self.fallback.as_ref()?.news()?))
+    }
+
+    /// Whether the CPU takes over after a GPU's error with this `message`.
+    pub(crate) fn gives_up_gpu(&self, message: &str) -> bool {
+        self.fallback.as_ref().inspect(|fallback| fallback.begin(message)).is_some()
+    }
+
+    fn gpu_failure(&self) -> Option<&str> {
+        self.fallback.as_ref()?.cause()
+    }
+
+    fn device(&self) -> Device {
+        if self.gpu_failure().is_some() { Device::Cpu(Cpu::detect()) } else { self.device.clone() }
+    }
+
     /// [`Backend::Gpu`] or [`Backend::Cpu`].
     pub fn backend(&self) -> Backend {
-        match self.device {
+        match self.device() {
             Device::Cpu(_) => Backend::Cpu,
             Device::Gpu { .. } => Backend::Gpu,
         }
@@ -120,8 +153,11 @@ impl Renderer {
 
     /// The hardware in words, such as "CPU, 8 threads, AVX2".
     pub fn description(&self) -> String {
-        match &self.device {
-            Device::Cpu(cpu) => format!("CPU, {} threads, {}", Cpu::threads(), cpu.simd_name),
+        let since = self.gpu_failure().map(|cause| format!(", since {cause}")).unwrap_or_default();
+        match self.device() {
+            Device::Cpu(cpu) => {
+                format!("CPU, {} threads, {}{since}", Cpu::threads(), cpu.simd_name)
+            }
             Device::Gpu { gpu, .. } => format!("GPU, {}", gpu.name()),
         }
     }
@@ -132,13 +168,27 @@ impl Renderer {
         picture: &Picture<S>,
         settings: &Settings,
     ) -> Result<Prepared<S>, Error> {
-        let device = match &self.device {
-            Device::Gpu { gpu, optional: true } if !gpu.supports(S::DEPTH) => {
-                &Device::Cpu(Cpu::detect())
-            }
-            device => device,
+        Prepared::new(self, picture, settings)
+    }
+
+    /// There must be room for `other_bytes` too.
+    pub(crate) fn executor<S: Sample>(
+        &self,
+        settings: &Settings,
+        size: Size,
+        other_bytes: usize,
+    ) -> Result<Executor, Error> {
+        let plan = self.last_plan.for_picture(settings, size)?;
+        let on = |device| {
+            Executor::new::<S>(&device, self.piece_side, Plan::clone(&plan), size, other_bytes)
         };
-        let plan = self.last_plan.for_picture(settings, picture.size)?;
-        Prepared::new(device, self.piece_side, Plan::clone(&plan), picture, settings)
+        let cpu = Device::Cpu(Cpu::detect());
+        match self.device() {
+            Device::Gpu { gpu, optional: true } if !gpu.supports(S::DEPTH) => on(cpu),
+            device => match on(device) {
+                Err(Error::Gpu(cause)) if self.gives_up_gpu(&cause) => on(cpu),
+                outcome => outcome,
+            },
+        }
     }
 }

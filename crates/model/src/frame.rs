@@ -11,6 +11,7 @@ pub enum Depth {
 }
 
 impl Depth {
+    #[inline]
     pub const fn bytes_per_pixel(self) -> usize {
         match self {
             Self::U8 => 4,
@@ -44,10 +45,12 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
+    #[inline]
     pub fn row_bytes(&self) -> usize {
         self.size.width * self.depth.bytes_per_pixel()
     }
 
+    #[inline]
     pub fn row(&self, y: usize) -> &'a [u8] {
         &self.bytes[y * self.row_bytes()..][..self.row_bytes()]
     }
@@ -62,6 +65,13 @@ impl<'a> Frame<'a> {
     /// The same pixel's sRGB values, from 0 to 1.
     #[inline]
     pub fn pixel(&self, x: usize, y: usize) -> [f32; 3] {
+        let [red, green, blue, _] = self.rgba(x, y);
+        [red, green, blue]
+    }
+
+    /// The same with its alpha, which fills a vector.
+    #[inline(always)]
+    pub fn rgba(&self, x: usize, y: usize) -> [f32; 4] {
         let bytes = self.bytes_at(x, y);
         std::array::from_fn(|channel| match self.depth {
             Depth::U8 => f32::from(bytes[channel]) * (1.0 / 255.0),

@@ -46,6 +46,7 @@ impl Kernel {
     }
 
     /// Result `x` starts at source pixel `x * stride - lead`.
+    #[inline]
     pub fn lead(&self) -> usize {
         (self.taps.len() - 1) / 2
     }

@@ -34,17 +34,20 @@ impl Size {
         Self { width, height }
     }
 
+    #[inline]
     pub fn area(self) -> usize {
         self.width * self.height
     }
 
     /// How many cells of this width and height cover it.
+    #[inline]
     pub fn divided(self, [width, height]: [usize; 2]) -> Self {
         Self::new(self.width.div_ceil(width), self.height.div_ceil(height))
     }
 
     /// Sizes round up, so a pixel of `level` always covers exactly 2^level pixels of the picture
     /// and nothing shifts at odd sizes.
+    #[inline]
     pub fn at_level(self, level: usize) -> Self {
         Self::new(self.width.div_ceil(1 << level), self.height.div_ceil(1 << level))
     }
@@ -60,10 +63,12 @@ pub struct Rect {
 }
 
 impl Rect {
+    #[inline]
     pub fn of(size: Size) -> Self {
         Self { left: 0, top: 0, right: size.width, bottom: size.height }
     }
 
+    #[inline]
     pub fn size(self) -> Size {
         Size::new(self.right - self.left, self.bottom - self.top)
     }
@@ -86,9 +91,26 @@ impl Rect {
         ]
     }
 
-    /// The smallest that holds both.
+    /// The part of row `y` in which `new` differs from `old`, to within 64 items. A pixel is `per_pixel` of their items.
+    pub fn of_difference<T: PartialEq>(old: &[T], new: &[T], per_pixel: usize, y: usize) -> Self {
+        // Slices are compared far faster than their items are.
+        const RUN: usize = 64;
+        if old == new {
+            return Self::default();
+        }
+        let runs = || old.chunks(RUN).zip(new.chunks(RUN));
+        let first = RUN * runs().position(|(old, new)| old != new).unwrap_or_default();
+        let last = RUN * runs().rposition(|(old, new)| old != new).unwrap_or_default();
+        let (left, right) = (first / per_pixel, (last + RUN).min(new.len()).div_ceil(per_pixel));
+        Self { left, top: y, right, bottom: y + 1 }
+    }
+
+    /// The smallest that holds both. [`Rect::default`] is nothing, and so adds nothing.
     #[inline]
     pub fn joined(self, other: Self) -> Self {
+        if self == Self::default() || other == Self::default() {
+            return if self == Self::default() { other } else { self };
+        }
         let (left, top) = (self.left.min(other.left), self.top.min(other.top));
         Self {
             left,
@@ -129,6 +151,7 @@ impl Rect {
     }
 
     /// Grown to whole blocks, and cut to `within`.
+    #[inline]
     pub fn in_blocks(self, block: Size, within: Size) -> Self {
         Self {
             left: self.left / block.width * block.width,
@@ -139,16 +162,25 @@ impl Rect {
     }
 
     /// The pixels of the level before that this rectangle covers.
+    #[inline]
     pub fn doubled(self) -> Self {
+        self.enlarged(1)
+    }
+
+    /// The pixels that it covers at a level that is finer by `levels`.
+    #[inline]
+    pub fn enlarged(self, levels: usize) -> Self {
+        let Self { left, top, right, bottom } = self;
         Self {
-            left: 2 * self.left,
-            top: 2 * self.top,
-            right: 2 * self.right,
-            bottom: 2 * self.bottom,
+            left: left << levels,
+            top: top << levels,
+            right: right << levels,
+            bottom: bottom << levels,
         }
     }
 
     /// The pixels of `level` that cover this rectangle of the picture.
+    #[inline]
     pub fn at_level(self, level: usize) -> Self {
         Self {
             left: self.left >> level,
@@ -159,6 +191,7 @@ impl Rect {
     }
 
     /// Grown by `margin` on each side and cut to `within`. An empty rectangle stays empty.
+    #[inline]
     pub fn grown(self, margin: usize, within: Size) -> Self {
         if self.size().area() == 0 {
             return Self::default();

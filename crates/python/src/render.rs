@@ -159,29 +159,30 @@ fn render_once<'py, S: Value>(
     })?
     .map_err(raised)?;
     process::keep_engine(py, pixels, engine);
+    process::warn_of_news(py, &renderer)?;
     to_array(py, seen, shape)
 }
 
-/// For the benchmark: the seconds that the library alone takes for a new picture and each gaze.
+/// For the benchmark: the seconds that the library alone takes for each gaze, with the two arrays in turn.
 #[pyfunction]
 pub fn time_in_rust(
     py: Python,
     options: &Options,
-    array: PyReadonlyArray3<u8>,
+    arrays: [PyReadonlyArray3<u8>; 2],
     gazes: Vec<[f64; 2]>,
 ) -> PyResult<Vec<f64>> {
-    let (samples, shape, renderer) =
-        (array.as_slice()?, shape(&array), process::renderer(py, options, u64::MAX)?);
+    let (first, second) = (arrays[0].as_slice()?, arrays[1].as_slice()?);
+    let (shape, renderer) = (shape(&arrays[0]), process::renderer(py, options, u64::MAX)?);
     let times = process::run(py, options.threads, || {
-        let picture = picture(samples, shape)?;
+        let pictures = [picture(first, shape)?, picture(second, shape)?];
         let (mut prepared, mut rgba) =
-            (renderer.prepare(&picture, &options.settings)?, vec![0; 4 * shape[0] * shape[1]]);
-        let time = |gaze| {
+            (renderer.prepare(&pictures[1], &options.settings)?, vec![0; 4 * shape[0] * shape[1]]);
+        let time = |(gaze, picture)| {
             let start = Instant::now();
-            prepared.update(&picture)?;
+            prepared.update(picture)?;
             prepared.render_into(gaze, &mut rgba).map(|()| start.elapsed().as_secs_f64())
         };
-        gazes.into_iter().map(time).collect::<Result<_, _>>()
+        gazes.into_iter().zip(pictures.iter().cycle()).map(time).collect::<Result<_, _>>()
     });
     times?.map_err(raised)
 }
@@ -241,18 +242,22 @@ impl<S: Value> AnyEngine for Mutex<Engine<S>> {
 /// For use in the process that made it.
 #[pyclass(frozen)]
 pub struct Prepared {
-    engine: Option<Box<dyn AnyEngine>>,
+    engine: Option<(Box<dyn AnyEngine>, Renderer)>,
     threads: usize,
     process: u32,
 }
 
-fn boxed<S: Value>(options: &Options, array: &PyReadonlyArray3<S>) -> PyResult<Box<dyn AnyEngine>> {
+fn boxed<S: Value>(
+    options: &Options,
+    array: &PyReadonlyArray3<S>,
+) -> PyResult<(Box<dyn AnyEngine>, Renderer)> {
     let (py, samples, shape) = (array.py(), array.as_slice()?, shape(array));
     let renderer = process::renderer(py, options, u64::MAX)?;
     let engine = process::run(py, options.threads, || {
         Engine::prepare(None, &renderer, &options.settings, samples, shape)
     })?;
-    Ok(Box::new(Mutex::new(engine.map_err(raised)?)))
+    process::warn_of_news(py, &renderer)?;
+    Ok((Box::new(Mutex::new(engine.map_err(raised)?)), renderer))
 }
 
 #[pymethods]
@@ -272,7 +277,9 @@ impl Prepared {
     }
 
     fn render<'py>(&self, py: Python<'py>, gazes: Vec<[f64; 2]>) -> PyResult<Bound<'py, PyAny>> {
-        self.engine()?.render(py, self.threads, &gazes)
+        let (engine, renderer) = self.engine()?;
+        let seen = engine.render(py, self.threads, &gazes)?;
+        process::warn_of_news(py, renderer).map(|()| seen)
     }
 
     /// Contrast, features, load and legibility, each in rows.
@@ -284,14 +291,14 @@ impl Prepared {
     ) -> PyResult<[Bound<'py, PyArray1<f32>>; 4]> {
         let [x, y, width, height] = region;
         let Fields { contrast, features, load, legibility, .. } =
-            self.engine()?.fields(py, self.threads, gaze, Region::new(x, y, width, height))?;
+            self.engine()?.0.fields(py, self.threads, gaze, Region::new(x, y, width, height))?;
         Ok([contrast, features, load, legibility].map(|field| field.into_pyarray(py)))
     }
 }
 
 impl Prepared {
-    fn engine(&self) -> PyResult<&dyn AnyEngine> {
-        let engine = self.engine.as_deref().filter(|_| !self.is_inherited());
+    fn engine(&self) -> PyResult<&(Box<dyn AnyEngine>, Renderer)> {
+        let engine = self.engine.as_ref().filter(|_| !self.is_inherited());
         engine.ok_or_else(|| bad_value("it was prepared in another process"))
     }
 }

@@ -83,9 +83,10 @@ impl Render {
         let work = || {
             let mut left = std::iter::from_fn(|| tasks.get(next.fetch_add(1, Relaxed)));
             left.try_for_each(|task| {
-                run.end_part(
-                    protected.check(&task.output).and_then(|()| self.render(task, &renderer, run)),
-                )
+                let outcome =
+                    protected.check(&task.output).and_then(|()| self.render(task, &renderer, run));
+                renderer.news().into_iter().for_each(|news| run.warn(news));
+                run.end_part(outcome)
             })
         };
         let largest = pixels.iter().copied().fold(1, u64::max);

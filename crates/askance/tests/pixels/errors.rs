@@ -69,6 +69,28 @@ fn a_lost_device_is_an_error() {
 }
 
 #[test]
+fn auto_goes_on_with_the_cpu_and_says_so_once() {
+    let (input, settings) = (noise(64, 64), mode(Mode::Mip));
+    let expected = render(&CPU, &input, &settings, [9.0; 2]);
+    for fails_at_once in [false, true] {
+        let gpu = own_gpu(2048);
+        let renderer = Renderer::on_gpu(gpu.clone()).with_fallback();
+        let mut prepared = renderer.prepare(&picture(&input), &settings).unwrap();
+        assert_eq!((prepared.backend(), renderer.news()), (askance::Backend::Gpu, None));
+        gpu.device.destroy();
+        if fails_at_once {
+            prepared = renderer.prepare(&picture(&input), &settings).unwrap();
+        }
+        assert!(prepared.render([9.0; 2]).unwrap() == *expected);
+        assert_eq!([prepared.backend(), renderer.backend()], [askance::Backend::Cpu; 2]);
+        let (news, description) = (renderer.news().unwrap(), renderer.description());
+        assert!(news.starts_with("the GPU") && news.ends_with("so the CPU renders"), "{news}");
+        assert!(description.starts_with("CPU") && description.contains("since the GPU"));
+        assert_eq!(renderer.news(), None);
+    }
+}
+
+#[test]
 fn a_gpu_that_cannot_filter_floats_says_so() {
     let deep = Picture::new(&[0_u16; 4], 2, 2, Layout::Grey).unwrap();
     assert_says(Renderer::on_gpu(own_gpu(1024)).prepare(&deep, &Settings::default()), "16-bit");

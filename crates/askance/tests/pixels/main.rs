@@ -1,6 +1,7 @@
 //! Tests of rendered pixels. Each runs on the CPU and on the GPU, through the public API.
 
 mod agreement;
+mod changes;
 mod colour;
 mod constants;
 mod crowding;

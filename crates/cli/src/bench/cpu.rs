@@ -19,10 +19,11 @@ pub fn name() -> String {
 }
 
 fn new_picture(cpu: Cpu, case: &Case) -> Result<Timing> {
-    let (picture, mut output) = (case.picture()?, case.rgba.to_vec());
-    let mut prepared = Renderer::on_cpu(cpu).prepare(&picture, &case.settings)?;
+    let (shifted, mut output) = (case.shifted(), case.rgba.to_vec());
+    let mut pictures = case.in_turn_with(&shifted)?;
+    let mut prepared = Renderer::on_cpu(cpu).prepare(&case.picture()?, &case.settings)?;
     case.by_wall_clock(|gaze| {
-        Ok(prepared.update(&picture).and_then(|()| prepared.render_into(gaze, &mut output))?)
+        Ok(prepared.update(&pictures()).and_then(|()| prepared.render_into(gaze, &mut output))?)
     })
 }
 
@@ -80,7 +81,9 @@ fn peak_mb(case: &Case) -> Result<Option<f64>> {
 
 /// Renders `case`, and gives the most memory that this process has held, where the system tells.
 pub fn own_peak_mb(case: &Case) -> Result<f64> {
-    new_picture(Cpu::detect(), case)?;
+    Renderer::on_cpu(Cpu::detect())
+        .prepare(&case.picture()?, &case.settings)?
+        .render(case.gaze(0))?;
     resident_peak_mb()
 }
 
@@ -103,10 +106,14 @@ pub fn variations(case: &Case) -> Result<Vec<Variation>> {
         }
         for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads < Cpu::threads())
         {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-            let timing = pool.install(|| new_picture(Cpu::detect(), case))?;
-            variations.push(case.variation(format!("{size}, threads: {threads}"), timing));
+            variations.push(on_threads(case, threads, size.clone())?);
         }
     }
     Ok(variations)
+}
+
+pub fn on_threads(case: &Case, threads: usize, what: String) -> Result<Variation> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let timing = pool.install(|| new_picture(Cpu::detect(), case))?;
+    Ok(case.variation(format!("{what}, threads: {threads}"), timing))
 }

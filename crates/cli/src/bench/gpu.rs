@@ -56,11 +56,15 @@ pub fn row(gpu: &Arc<Gpu>, case: &Case) -> Result<Row> {
     let copy = Timing::of(case.repeat(|_| Ok(engine.timed_copy()?))?);
     drop(engine);
 
+    let shifted = case.shifted();
     let host_to_host = || {
-        let (picture, mut output) = (case.picture()?, case.rgba.to_vec());
-        let mut prepared = Renderer::on_gpu(gpu.clone()).prepare(&picture, &case.settings)?;
+        let (mut pictures, mut output) = (case.in_turn_with(&shifted)?, case.rgba.to_vec());
+        let mut prepared =
+            Renderer::on_gpu(gpu.clone()).prepare(&case.picture()?, &case.settings)?;
         let mut frame = move |gaze| {
-            Ok(prepared.update(&picture).and_then(|()| prepared.render_into(gaze, &mut output))?)
+            Ok(prepared
+                .update(&pictures())
+                .and_then(|()| prepared.render_into(gaze, &mut output))?)
         };
         frame(case.gaze(0)).map(|()| frame)
     };

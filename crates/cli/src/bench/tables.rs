@@ -1,6 +1,7 @@
 //! The results as the Markdown tables of `docs/speed.md`.
 
 use super::check::Checking;
+use super::growth::Growth;
 use super::observers::Costs;
 use super::replay::{Reading, Replay};
 use super::viewer::Delays;
@@ -78,7 +79,7 @@ pub fn markdown(results: &Results) -> String {
     let last_mode = results
         .rows
         .last()
-        .map(|row| format!("{}, new text and gaze", row.mode))
+        .map(|row| format!("{}, new picture and gaze", row.mode))
         .unwrap_or_default();
     format!(
         "### {}\n\nMilliseconds: the median, and the 99th percentile in brackets.\n\n{}\n{}\n{}",
@@ -121,6 +122,20 @@ pub fn observers(Costs { device, rows }: &Costs) -> String {
     let rows = rows.iter().map(|(name, timing)| vec![name.clone(), time(*timing)]);
     let headings = ["Observer", "New gaze at 1080p, memory to memory: median ms (99th percentile)"];
     format!("### Observers: {device}\n\n{}", table(&headings, rows))
+}
+
+pub fn growth(Growth { device, gazes, changes }: &Growth) -> String {
+    let gazes = gazes.iter().map(|&(what, [one, many])| {
+        vec![what.into(), figure(one), figure(many), format!("{:.1}", many / one)]
+    });
+    let changes = changes
+        .iter()
+        .map(|([width, height], timing)| vec![format!("{width}x{height}"), time(*timing)]);
+    format!(
+        "### Growth: {device}\n\n{}\n{}",
+        table(&["1440x19800, full of text", "One gaze, ms", "40 gazes", "Times"], gazes),
+        table(&["Changed part of a 1080p page", "Median ms (99th percentile)"], changes)
+    )
 }
 
 pub fn check(all: &[Checking]) -> String {

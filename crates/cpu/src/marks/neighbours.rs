@@ -13,13 +13,18 @@ fn could_crowd(other: Mark, mark: Mark) -> bool {
         && other.step as f32 > FAINTER_NEIGHBOUR[0] * mark.step as f32
 }
 
+/// How far from a mark's centre its neighbours' may lie.
+pub fn reach(marks: &Marks, mark: Mark) -> i32 {
+    ((SEARCH_SIZES * mark.size()) as i32).min(marks.plan.farthest_neighbour)
+}
+
 /// The neighbours' cells, nearest first. The search goes outwards by rings of blocks. Centres lie on
 /// half pixels, so distances are doubled, and then squared, which keeps them whole.
 pub fn nearest(marks: &Marks, cell: usize, mark: Mark) -> [u32; NEIGHBOURS] {
     let (blocks, [x, y]) = (marks.grid.divided(MARK_BLOCK), mark.doubled_centre());
     let side = BLOCK_SIDE as i32;
     let [home_x, home_y] = mark.middle().map(|middle| middle / side);
-    let reach = ((SEARCH_SIZES * mark.size()) as i32).min(marks.plan.farthest_neighbour);
+    let reach = reach(marks, mark);
     let mut found = [(4 * reach * reach, NO_CELL); NEIGHBOURS];
     for ring in 0..=reach / side + 1 {
         let gap = (2 * (ring - 1) * side).max(0);
@@ -33,7 +38,7 @@ pub fn nearest(marks: &Marks, cell: usize, mark: Mark) -> [u32; NEIGHBOURS] {
                 if column >= blocks.width || row >= blocks.height {
                     continue;
                 }
-                for bit in set_bits(marks.exposed[row * blocks.width + column].load(Relaxed)) {
+                for bit in set_bits(marks.exposed[row * blocks.width + column]) {
                     let place = [
                         column * MARK_BLOCK[0] + bit % MARK_BLOCK[0],
                         row * MARK_BLOCK[1] + bit / MARK_BLOCK[0],

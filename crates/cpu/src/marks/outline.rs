@@ -22,6 +22,9 @@ pub struct Outline {
 pub fn starts(sides: &Sides, side: usize, column: i32, y: i32) -> u32 {
     let word = |across: i32, down: i32| sides.word(column + across, y + down)[side];
     let (own, above) = (word(0, 0), word(0, -1));
+    if own & !above == 0 {
+        return 0;
+    }
     let before = (own | above) << 1 | (word(-1, 0) | word(-1, -1)) >> 31;
     own & !(before | above | above >> 1 | word(1, -1) << 31)
 }

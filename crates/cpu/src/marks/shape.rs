@@ -26,6 +26,7 @@ struct Piece<'a> {
 
 impl Piece<'_> {
     /// The tone at an offset from the box's corner, inverted for a light piece so that ink is always low.
+    #[inline]
     fn tone(&self, x: i32, y: i32) -> i32 {
         let Outline { side, corner: [left, top], .. } = *self.outline;
         self.sides.tone(left + x, top + y) ^ (255 * side as i32)
@@ -86,11 +87,17 @@ pub fn letters(sides: &Sides, plan: &MarksPlan, outline: &Outline) -> Option<Let
     let mut piece = Piece { sides, outline, ink: 255, ground: 0 };
     let mut samples = [0; SAMPLES * SAMPLES];
     let place = |side: i32, step: usize| side * (2 * step as i32 + 1) / (2 * SAMPLES as i32);
-    for (at, sample) in samples.iter_mut().enumerate() {
-        // No two samples share a row or a column, or a hairline could lie between them all.
-        let (column, row, all) = (at % SAMPLES, at / SAMPLES, (SAMPLES * SAMPLES) as i32);
-        let [x, y] = [column * SAMPLES + row, row * SAMPLES + SAMPLES - 1 - column];
-        *sample = piece.tone(columns * x as i32 / all, rows * y as i32 / all);
+    // The distance between samples, in 65536ths of a pixel. It is rounded up by too little to move any.
+    let [across, down] = outline.size.map(|side| ((side as usize) << 16).div_ceil(samples.len()));
+    let ([left, top], stride) = (outline.corner.map(|edge| edge as usize), sides.size.width);
+    let (tones, inversion) = (&sides.tones[top * stride + left..], 255 * outline.side as i32);
+    for (row, samples) in samples.chunks_exact_mut(SAMPLES).enumerate() {
+        for (column, sample) in samples.iter_mut().enumerate() {
+            // No two samples share a row or a column, or a hairline could lie between them all.
+            let [x, y] = [column * SAMPLES + row, row * SAMPLES + SAMPLES - 1 - column];
+            *sample =
+                i32::from(tones[((y * down) >> 16) * stride + ((x * across) >> 16)]) ^ inversion;
+        }
     }
     piece.ink = samples.iter().copied().min()?;
     let frame: [_; SAMPLES] = std::array::from_fn(|step| {

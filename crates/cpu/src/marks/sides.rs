@@ -1,13 +1,18 @@
 //! Which side of an edge each pixel is on. See [`askance_model::marks`].
 
+use std::ops::Range;
+
 use askance_model::marks::{FAINTEST_STEP, SIDE_EIGHTHS, SIDE_RADIUS};
 use askance_model::units::Size;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 pub const WORD: usize = 32;
 
 /// Pixels that are judged together.
-const BATCH: usize = 8 * WORD;
+const BATCH: usize = 32 * WORD;
 
 pub struct Sides {
     pub size: Size,
@@ -29,6 +34,7 @@ impl Sides {
     }
 
     /// Repeats the edges.
+    #[inline]
     pub fn tone(&self, x: i32, y: i32) -> i32 {
         let x = x.clamp(0, self.size.width as i32 - 1) as usize;
         let y = y.clamp(0, self.size.height as i32 - 1) as usize;
@@ -36,61 +42,80 @@ impl Sides {
     }
 
     /// Empty outside the picture.
+    #[inline]
     pub fn word(&self, column: i32, y: i32) -> [u32; 2] {
         let inside = (column as usize) < self.stride && (y as usize) < self.size.height;
         if inside { self.words[y as usize * self.stride + column as usize] } else { [0; 2] }
     }
 
+    #[inline]
     pub fn holds(&self, side: usize, [x, y]: [i32; 2]) -> bool {
         self.word(x >> 5, y)[side & 1] >> (x & 31) & 1 != 0
     }
 
-    /// Fills the words from the tones.
-    pub fn judge(&mut self) {
+    /// Fills these `rows` of the words from the tones.
+    pub fn judge(&mut self, simd: Level, rows: Range<usize>) {
         let (Size { width, height }, tones) = (self.size, &self.tones);
-        self.words.par_chunks_mut(self.stride).with_min_len(16).enumerate().for_each(|(y, row)| {
+        let words = self.words[rows.start * self.stride..rows.end * self.stride]
+            .par_chunks_mut(self.stride);
+        words.zip(rows).with_min_len(16).for_each(|(row, y)| {
             let near: [_; 2 * SIDE_RADIUS + 1] = std::array::from_fn(|step| {
                 &tones[(y + step).saturating_sub(SIDE_RADIUS).min(height - 1) * width..][..width]
             });
             for (batch, words) in row.chunks_mut(BATCH / WORD).enumerate() {
-                judge_batch(&near, batch * BATCH, words);
+                dispatch!(simd, simd => judge_batch(simd, &near, batch * BATCH, words));
             }
         });
     }
 }
 
-/// `near` holds the rows of tones round the one to judge, from column `start` on.
-fn judge_batch(near: &[&[u8]], start: usize, words: &mut [[u32; 2]]) {
-    const PADDED: usize = BATCH + 2 * SIDE_RADIUS;
-    let (width, own) = (near[0].len(), &near[SIDE_RADIUS][start..]);
-    let (from, to) = (start.saturating_sub(SIDE_RADIUS), width.min(start + BATCH + SIDE_RADIUS));
-    let (mut least, mut most) = ([u8::MAX; PADDED], [0; PADDED]);
-    for row in near {
-        let columns = least.iter_mut().zip(&mut most).skip(from + SIDE_RADIUS - start);
-        for ((least, most), &tone) in columns.zip(&row[from..to]) {
-            (*least, *most) = (tone.min(*least), tone.max(*most));
-        }
+/// A word of tones from column `x` on. The row's ends repeat.
+#[inline(always)]
+fn tones_from<S: Simd>(simd: S, row: &[u8], x: isize) -> u8x32<S> {
+    if let Some(inside) = row.get(x as usize..).and_then(<[u8]>::first_chunk) {
+        return u8x32::load_array_ref(simd, inside);
     }
-    let (mut dark, mut light) = ([0_u8; BATCH], [0_u8; BATCH]);
-    for x in 0..own.len().min(BATCH) {
-        let (mut low, mut high) = (u8::MAX, 0);
-        for step in 0..=2 * SIDE_RADIUS {
-            (low, high) = (low.min(least[x + step]), high.max(most[x + step]));
-        }
-        let span = u16::from(high.wrapping_sub(low));
-        let (is_edge, reach) =
-            (span >= FAINTEST_STEP as u16, span.wrapping_mul(SIDE_EIGHTHS as u16));
-        dark[x] = u8::from(is_edge & (u16::from(own[x].wrapping_sub(low)) << 3 < reach));
-        light[x] = u8::from(is_edge & (u16::from(high.wrapping_sub(own[x])) << 3 < reach));
-    }
-    for (index, word) in words.iter_mut().enumerate() {
-        *word = [&dark, &light].map(|flags| bits(&flags[index * WORD..][..WORD]));
-    }
+    let tone = |lane: usize| row[(x + lane as isize).clamp(0, row.len() as isize - 1) as usize];
+    u8x32::load_array(simd, std::array::from_fn(tone))
 }
 
-/// Packs bytes of 0 or 1. The product moves the lowest bit of each of eight bytes into the top byte.
-fn bits(flags: &[u8]) -> u32 {
-    let eight =
-        |&flags| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
-    flags.as_chunks().0.iter().rev().fold(0, |word, flags| word << 8 | eight(flags))
+/// `near` holds the rows of tones round the one to judge, and `words` start at column `start`.
+#[simd]
+fn judge_batch<S: Simd>(
+    simd: S,
+    near: &[&[u8]; 2 * SIDE_RADIUS + 1],
+    start: usize,
+    words: &mut [[u32; 2]],
+) {
+    // Being within so many eighths of one end is being under this many times as far from it as from the other.
+    const TIMES: u32 = SIDE_EIGHTHS / (8 - SIDE_EIGHTHS);
+    const { assert!(SIDE_EIGHTHS.is_multiple_of(8 - SIDE_EIGHTHS)) };
+    let (mut least, mut most) = ([0; BATCH + WORD], [0; BATCH + WORD]);
+    for x in (0..=words.len() * WORD).step_by(WORD) {
+        let (mut low, mut high) = (u8x32::splat(simd, u8::MAX), u8x32::splat(simd, 0));
+        for row in near {
+            let tones = tones_from(simd, row, (start + x) as isize - SIDE_RADIUS as isize);
+            (low, high) = (low.min(tones), high.max(tones));
+        }
+        low.store_slice(&mut least[x..x + WORD]);
+        high.store_slice(&mut most[x..x + WORD]);
+    }
+    for (word, x) in words.iter_mut().zip((0..).step_by(WORD)) {
+        let own = tones_from(simd, near[SIDE_RADIUS], (start + x) as isize);
+        let (mut low, mut high) = (own, own);
+        for x in x..=x + 2 * SIDE_RADIUS {
+            low = low.min(u8x32::from_slice(simd, &least[x..x + WORD]));
+            high = high.max(u8x32::from_slice(simd, &most[x..x + WORD]));
+        }
+        let in_picture = u32::MAX >> WORD.saturating_sub(near[0].len() - start - x);
+        let is_edge = (high - low).simd_ge(FAINTEST_STEP as u8).to_bitmask() as u32 & in_picture;
+        let from_ends = [own - low, high - own];
+        for side in 0..2 {
+            let mut limit = from_ends[1 - side];
+            for _ in 1..TIMES {
+                limit = limit.saturating_add(from_ends[1 - side]);
+            }
+            word[side] = is_edge & from_ends[side].simd_lt(limit).to_bitmask() as u32;
+        }
+    }
 }

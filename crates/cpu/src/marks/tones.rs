@@ -1,6 +1,8 @@
 //! The picture as tones, at the level where marks are sought.
 
-use askance_model::frame::Frame;
+use std::ops::Range;
+
+use askance_model::frame::{Depth, Frame};
 use askance_model::marks::TONE_WEIGHTS;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
@@ -11,15 +13,27 @@ use super::sides::Sides;
 use crate::lanes::{LANES, whole};
 use crate::srgb;
 
-pub fn fill(simd: Level, picture: Frame, level: usize, sides: &mut Sides) {
-    let rows = sides.tones.par_chunks_mut(sides.size.width).with_min_len(16);
-    rows.enumerate()
-        .for_each(|(y, row)| dispatch!(simd, simd => fill_row(simd, &picture, level, y, row)));
+pub fn fill(simd: Level, picture: Frame, level: usize, rows: Range<usize>, sides: &mut Sides) {
+    let width = sides.size.width;
+    let tones = sides.tones[rows.start * width..rows.end * width].par_chunks_mut(width);
+    tones
+        .zip(rows)
+        .with_min_len(16)
+        .for_each(|(row, y)| dispatch!(simd, simd => fill_row(simd, &picture, level, y, row)));
 }
 
 /// Each tone is the mean over its pixels of the picture, whose edges repeat.
 #[simd]
 fn fill_row<S: Simd>(simd: S, picture: &Frame, level: usize, y: usize, row: &mut [u8]) {
+    if level == 0 && picture.depth == Depth::U8 {
+        for (tone, &pixel) in row.iter_mut().zip(picture.row(y).as_chunks().0) {
+            let (pixel, [red, green, blue]) = (u32::from_le_bytes(pixel), TONE_WEIGHTS);
+            *tone =
+                (((pixel & 255) * red + (pixel >> 8 & 255) * green + (pixel >> 16 & 255) * blue)
+                    >> 8) as u8;
+        }
+        return;
+    }
     let side = 1 << level;
     for (vector, tones) in row.chunks_mut(LANES >> level).enumerate() {
         let mut columns = u32x16::splat(simd, 0);
@@ -31,12 +45,7 @@ fn fill_row<S: Simd>(simd: S, picture: &Frame, level: usize, y: usize, row: &mut
             }
         }
         let columns = columns.to_array();
-        if let Ok(tones) = <&mut [u8; LANES]>::try_from(&mut *tones) {
-            for lane in 0..LANES {
-                tones[lane] = (columns[lane] >> 8) as u8;
-            }
-            continue;
-        }
+
         for (tone, columns) in tones.iter_mut().zip(columns.chunks(side)) {
             *tone = (columns.iter().sum::<u32>() >> (8 + 2 * level)) as u8;
         }

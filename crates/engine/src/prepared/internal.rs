@@ -6,9 +6,10 @@ use askance_model::frame::Snapshot;
 use askance_model::settings::check;
 use askance_model::units::Rect;
 
-use super::{Engine, Prepared, output};
+use super::{Prepared, output};
 use crate::cutting::Part;
-use crate::{Backend, Error, Sample, check_room, nearest};
+use crate::executor::Executor;
+use crate::{Backend, Error, Region, Sample, check_room, nearest};
 
 /// About eight hours of fixations.
 const MOST_GAZES: f64 = 100_000.0;
@@ -25,8 +26,8 @@ impl<S: Sample> Prepared<S> {
         let eyes: Vec<_> =
             gazes.iter().map(|&gaze| self.foveated(gaze)).collect::<Result<_, _>>()?;
         let (size, mut whole) = (self.size, output(self.size)?);
-        let parts = match &self.engine {
-            Engine::Pieces(pieces) => pieces.cutting.parts(size).collect(),
+        let parts = match &self.executor {
+            Executor::Pieces(pieces) => pieces.cutting.parts(size).collect(),
             _ if gazes.len() == 1 => {
                 return Ok(self.render_into(gazes[0], &mut whole).map(|()| whole)?);
             }
@@ -67,22 +68,46 @@ impl<S: Sample> Prepared<S> {
     /// As `render`, without blocking, which is how a web page reads from a GPU.
     pub async fn render_async(&mut self, gaze: [f64; 2]) -> Result<Vec<S>, Error> {
         let (eye, mut rgba) = (self.eye(gaze)?, output(self.size)?);
-        self.draw(eye, None, Rect::of(self.size), &mut rgba).await.map_err(Error::gpu)?;
+        self.drawn_over = None;
+        let (picture, whole) = ((self.observed.frame(), self.settings.seed), Rect::of(self.size));
+        self.executor.draw(picture, eye, None, whole, &mut rgba).await.map_err(Error::gpu)?;
         Ok(rgba)
+    }
+
+    /// As `render_into`, for an `rgba` that nothing else writes to. If the gaze is that of the last call, only
+    /// what has changed since is rendered. Gives the part that was written.
+    pub fn render_over(&mut self, gaze: [f64; 2], rgba: &mut [S]) -> Result<Rect, Error> {
+        let (whole, mut part) = (Rect::of(self.size), Rect::of(self.size));
+        if self.drawn_over == Some(gaze)
+            && rgba.len() == 4 * self.size.area()
+            && self.backend() == Backend::Cpu
+        {
+            let eye = self.eye(gaze)?;
+            if let Executor::Cpu(engine) = &mut self.executor {
+                part = engine.outdated(self.observed.frame(), eye);
+            }
+        }
+        if part == whole {
+            self.render_into(gaze, rgba)?;
+        } else if part != Rect::default() {
+            let seen = self.render_region(gaze, Region::of(part))?;
+            let rows = rgba.chunks_mut(4 * self.size.width).skip(part.top);
+            for (row, seen) in rows.zip(seen.chunks(4 * part.size().width)) {
+                row[4 * part.left..4 * part.right].copy_from_slice(seen);
+            }
+        }
+        self.drawn_over = Some(gaze);
+        Ok(part)
     }
 
     /// With `auto`, a picture that the renderer's GPU cannot take is on the CPU.
     pub fn backend(&self) -> Backend {
-        match &self.engine {
-            Engine::Cpu(_) => Backend::Cpu,
-            Engine::Pieces(pieces) if pieces.is_on_cpu() => Backend::Cpu,
-            _ => Backend::Gpu,
-        }
+        self.executor.backend()
     }
 
     /// Where the output lies, if it is whole on a GPU.
     pub fn texture(&self) -> Option<&TextureView> {
-        if let Engine::Gpu(engine) = &self.engine { Some(engine.output()) } else { None }
+        if let Executor::Gpu(engine) = &self.executor { Some(engine.output()) } else { None }
     }
 
     /// Submits the rendering of `gaze` into [`texture`](Self::texture), and does not wait for it.
@@ -99,15 +124,15 @@ impl<S: Sample> Prepared<S> {
 
     /// What each stage left of the last rendering.
     pub fn snapshots(&mut self) -> Result<Vec<Snapshot>, Error> {
-        match &self.engine {
-            Engine::Cpu(engine) => Ok(engine.snapshots()),
+        match &self.executor {
+            Executor::Cpu(engine) => Ok(engine.snapshots()),
             _ => self.gpu_engine()?.snapshots().map_err(Error::gpu),
         }
     }
 
     fn gpu_engine(&mut self) -> Result<&mut askance_gpu::Engine, Error> {
-        match &mut self.engine {
-            Engine::Gpu(engine) => Ok(engine),
+        match &mut self.executor {
+            Executor::Gpu(engine) => Ok(engine),
             _ => Err(Error::Gpu("the picture is not whole on a GPU; render it to memory".into())),
         }
     }

@@ -154,6 +154,34 @@ impl BandsPlan {
         let margin = if level == 0 { LAYERS_MARGIN } else { margin(level) };
         region.at_level(level).grown(margin, picture.at_level(level))
     }
+
+    /// The part of a level's base that depends on a `changed` part of the picture.
+    pub fn base_from(&self, changed: Rect, level: usize, picture: Size) -> Rect {
+        let reduced = |part, (finer, plan): (usize, &LevelPlan)| {
+            plan.reduced_from(part, picture.at_level(finer))
+        };
+        self.levels[..level].iter().enumerate().fold(changed, reduced)
+    }
+
+    /// The part of the output that depends on a `changed` part of the picture, or of its twin.
+    pub fn output_from(&self, changed: Rect, picture: Size) -> Rect {
+        if self.features.is_some() {
+            return Rect::of(picture);
+        }
+        // The top base reaches farthest. Gains are pooled and enlarged from it, which takes three of its
+        // pixels, and a range of colour is narrowed by one radius, spread by two, and enlarged.
+        let (top, ranging) = (self.levels.len(), self.surround.map_or(0, |it| 3 * it.radius));
+        let at_top =
+            self.base_from(changed, top, picture).grown(3.max(ranging + 2), picture.at_level(top));
+        at_top.enlarged(top).cut_to(Rect::of(picture))
+    }
+}
+
+impl LevelPlan {
+    /// The part of the next level's base that depends on a `part` of this level's, which has `size`.
+    pub fn reduced_from(&self, part: Rect, size: Size) -> Rect {
+        part.grown(self.reduce.lead(), size).at_level(1)
+    }
 }
 
 /// The part of what is seen at a level on which a `region` of the output depends.

@@ -1,0 +1,98 @@
+//! A picture that changes in part, and a gaze that moves on, give exactly what preparing afresh does.
+
+use askance::{Mode, Observer, Region, Settings, Viewing};
+use image::RgbaImage;
+use image::imageops::{crop_imm, replace};
+use proptest::prelude::*;
+
+use crate::support::*;
+
+const WIDTH: u32 = 900;
+const HEIGHT: u32 = 700;
+
+/// With the part at `[x, y, width, height]` taken from `from` in the whole page.
+fn changed(image: &RgbaImage, [x, y, width, height]: [u32; 4], from: [u32; 2]) -> RgbaImage {
+    let (mut changed, page) = (image.clone(), page());
+    replace(&mut changed, &*crop_imm(&page, from[0], from[1], width, height), x.into(), y.into());
+    changed
+}
+
+fn part_of_page() -> RgbaImage {
+    crop_imm(&page(), 0, 0, WIDTH, HEIGHT).to_image()
+}
+
+fn any_settings() -> impl Strategy<Value = Settings> {
+    let modes = prop_oneof![4 => Just(Mode::Glance), 1 => Just(Mode::Bands)];
+    let viewings = [4.0, 12.0, 12.0, 20.0, 20.0, 45.0, 130.0].map(Viewing::Ppd);
+    let viewings =
+        prop::sample::select([&viewings[..], &[Viewing::screen(30.0, [900, 700], 30.0)]].concat());
+    (modes, viewings, 0..4).prop_map(|(mode, viewing, observer)| {
+        settings(mode, |settings| {
+            settings.viewing = viewing;
+            if observer == 0 {
+                settings.observer =
+                    Observer::measured(&[[-9.0, 9.0, 20.0], [9.0, -9.0, 3.0]]).unwrap();
+            }
+        })
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(std::env::var("CASES").map_or(16, |it| it.parse().unwrap())))]
+
+    #[test]
+    fn small_changes_give_what_a_new_picture_does(
+        settings in any_settings(),
+        gaze in [0.0..900.0, 0.0..700.0],
+        changes in prop::collection::vec(([0..WIDTH, 0..HEIGHT, 1..120_u32, 1..60_u32], [0..1000_u32, 0..500_u32]), 3),
+    ) {
+        let (mut input, mut output) = (part_of_page(), part_of_page());
+        let mut prepared = CPU.prepare(&picture(&input), &settings).unwrap();
+        prepared.render_over(gaze, &mut output).unwrap();
+        for (part, from) in changes {
+            input = changed(&input, part, from);
+            prepared.update(&picture(&input)).unwrap();
+            prepared.render_over(gaze, &mut output).unwrap();
+        }
+        prop_assert_eq!(largest_difference(&output, &render(&CPU, &input, &settings, gaze)), 0);
+    }
+}
+
+#[test]
+fn a_small_change_renders_a_small_part_and_none_renders_nothing() {
+    let (old, gaze) = (part_of_page(), [450.0, 350.0]);
+    let settings = settings(Mode::Glance, |it| it.viewing = Viewing::Ppd(12.0));
+    let (mut prepared, mut output) = (CPU.prepare(&picture(&old), &settings).unwrap(), old.clone());
+    let mut share_rendered = |input: &RgbaImage, gaze| {
+        prepared.update(&picture(input)).unwrap();
+        let part = prepared.render_over(gaze, &mut output).unwrap();
+        part.size().area() as f64 / f64::from(WIDTH * HEIGHT)
+    };
+    let new = changed(&old, [400, 300, 40, 20], [60, 160]);
+    assert_eq!([share_rendered(&old, gaze), share_rendered(&old, gaze)], [1.0, 0.0]);
+    let share = share_rendered(&new, gaze);
+    assert!(0.0 < share && share < 0.2, "{share}");
+    assert_eq!(share_rendered(&new, [0.0; 2]), 1.0);
+}
+
+#[test]
+fn every_mode_takes_a_change_between_regions_and_seeds() {
+    let old = crop_imm(&page(), 0, 0, 400, 300).to_image();
+    let (new, gaze) = (changed(&old, [150, 170, 90, 40], [60, 160]), [200.0, 150.0]);
+    for renderer in both() {
+        for &mode in Mode::ALL {
+            let mut settings = settings(mode, |it| it.viewing = Viewing::Ppd(12.0));
+            let (mut prepared, mut output) =
+                (renderer.prepare(&picture(&old), &settings).unwrap(), old.clone());
+            prepared.render_over(gaze, &mut output).unwrap();
+            prepared.update(&picture(&new)).unwrap();
+            prepared.render_region([10.0, 10.0], Region::new(0, 0, 20, 20)).unwrap();
+            for seed in [0, 1] {
+                settings.seed = seed;
+                prepared.reseed(seed);
+                prepared.render_over(gaze, &mut output).unwrap();
+                assert!(output == render(renderer, &new, &settings, gaze), "{mode}, seed {seed}");
+            }
+        }
+    }
+}
