@@ -104,8 +104,10 @@ fn is_blank<S: Simd>(simd: S, layers: &[LayerPlan], half: Size, scratch: &Scratc
     ];
     for (patches, margin, spoilt) in spans {
         for (patch, base) in patches.iter().zip(&scratch.base) {
-            let (colour, last) =
-                (base.0[Full::at(0, 0)], (2 * half.width + Full::MARGIN - spoilt - LANES) as isize);
+            let (colour, last) = (
+                base.0[Full::at(0, 0)],
+                (2 * half.width + Full::MARGIN - spoilt) as isize - LANES as isize,
+            );
             for y in rows(2 * half.height, margin) {
                 let mut most = splat(simd, 0.0);
                 for x in Full::columns(2 * half.width) {

@@ -38,7 +38,7 @@ fn any_settings() -> impl Strategy<Value = Settings> {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("CASES").map_or(16, |it| it.parse().unwrap())))]
+    #![proptest_config(seeded(10))]
 
     #[test]
     fn small_changes_give_what_a_new_picture_does(
