@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::eye::places;
-use crate::lanes::{Floats, cube_root, dot, mix4, splat};
-use crate::patch::{Full, Scratch, inner_columns, quad, rows};
+use crate::lanes::{Floats, LANES, cube_root, dot, mix4, splat};
+use crate::patch::{Half, Scratch, inner_columns, quad, rows};
 use crate::surround::Surround;
 
 /// Fades the colour of `scratch.seen`, which is a `tile` of `level`, by the share in `scratch.fading`.
@@ -22,54 +22,53 @@ pub fn fade<S: Simd>(
     tile: Rect,
     scratch: &mut Scratch,
 ) {
-    let Scratch { seen, fading, fine: shares, .. } = scratch;
-    let half = tile.at_level(1).size();
-    for y in rows(half.height, 0) {
-        for x in inner_columns(half.width) {
-            for chroma in 0..2 {
-                let (lost, total) =
-                    (fading[chroma].enlarged(simd, x, y), fading[2 + chroma].enlarged(simd, x, y));
-                for (part, index) in quad(x, y).into_iter().enumerate() {
-                    shares[chroma].set(index, lost[part] / (total[part] + COLOURLESS));
-                }
-            }
-        }
-    }
+    let Scratch { seen, fading, .. } = scratch;
+    let (half, zero) = (tile.at_level(1).size(), splat(simd, 0.0));
     let (from_cones, to_top) = (from_cones(), 1.0 / (1 << surround.top) as f32);
-    for x in inner_columns(2 * half.width) {
-        // Many rows lie between the same two of the top level.
-        let (mut between, mut ends) = (None, [[splat(simd, 0.0); 4]; 4]);
-        for y in rows(2 * half.height, 0) {
-            let (index, place) = (Full::at(x, y), places(simd, level, tile, x, y));
-            let (upper, lower, down) = surround.range.rows_at(place[1][0] * to_top);
-            if between.replace(upper) != Some(upper) {
-                let across = place[0] * to_top;
-                ends = [
-                    surround.range.along_row(across, upper),
-                    surround.range.along_row(across, lower),
-                    surround.means.along_row(across, upper),
-                    surround.means.along_row(across, lower),
-                ];
-            }
-            let range = mix4(ends[0], ends[1], splat(simd, down));
-            let light =
-                [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
-            let luminance = dot(TO_OPPONENT[0], light).max(0.0) + GLARE;
-            let [mut largest, mut outside, mut lost, mut in_all] = [splat(simd, 0.0); 4];
-            for chroma in 0..2 {
-                let colour = dot(TO_OPPONENT[1 + chroma], light);
-                let excess = colour
-                    - colour.max(-range[chroma] * luminance).min(range[2 + chroma] * luminance);
-                let weighted = colour * COLOURFULNESS[chroma];
-                largest = largest.max(excess.abs());
-                outside = weighted.mul_add(excess, outside);
-                lost = (weighted * excess).mul_add(shares[chroma].get(simd, index), lost);
-                in_all = weighted.mul_add(colour, in_all);
-            }
-            let fades = largest.simd_gt(LEAST_FADE);
-            if fades.any_true() {
+    for x in inner_columns(half.width) {
+        // For the left and the right vector, the range and the means along two rows of the top level. Many
+        // rows lie between the same two.
+        let (mut between, mut ends) = (None, [[[zero; 4]; 4]; 2]);
+        for y in rows(half.height, 0) {
+            let mut shares = None;
+            for (part, index) in quad(x, y).into_iter().enumerate() {
+                let row = 2 * y + part as isize / 2;
+                let height = ((tile.top as isize + row) as f32 + 0.5) * (1 << level) as f32;
+                let (upper, lower, down) = surround.range.rows_at(height * to_top);
+                if between.replace(upper) != Some(upper) {
+                    for (side, ends) in ends.iter_mut().enumerate() {
+                        let across =
+                            places(simd, level, tile, 2 * x + (side * LANES) as isize, row)[0]
+                                * to_top;
+                        *ends = [
+                            surround.range.along_row(across, upper),
+                            surround.range.along_row(across, lower),
+                            surround.means.along_row(across, upper),
+                            surround.means.along_row(across, lower),
+                        ];
+                    }
+                }
+                let (ends, down) = (&ends[part % 2], splat(simd, down));
+                let light =
+                    [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
+                let (colour, excess) = outside(light, mix4(ends[0], ends[1], down));
+                let fades = excess[0].abs().max(excess[1].abs()).simd_gt(LEAST_FADE);
+                if !fades.any_true() {
+                    continue;
+                }
+                let shares = match &mut shares {
+                    Some(shares) => shares,
+                    none => none.insert(lost_shares(simd, fading, x, y)),
+                };
+                let [mut outside, mut lost, mut in_all] = [zero; 3];
+                for chroma in 0..2 {
+                    let weighted = colour[chroma] * COLOURFULNESS[chroma];
+                    outside = weighted.mul_add(excess[chroma], outside);
+                    lost = (weighted * excess[chroma]).mul_add(shares[chroma][part], lost);
+                    in_all = weighted.mul_add(colour[chroma], in_all);
+                }
                 let light = [light[0].max(0.0), light[1].max(0.0), light[2].max(0.0)];
-                let [.., weighted, weight] = mix4(ends[2], ends[3], splat(simd, down));
+                let [.., weighted, weight] = mix4(ends[2], ends[3], down);
                 let per_all = splat(simd, 1.0) / in_all;
                 let restored = (outside * per_all * (1.0 / RESTORED_FROM)).min(1.0);
                 let pure = purified(light, [weighted, weight + LEAST_PURITY], restored);
@@ -80,6 +79,40 @@ pub fn fade<S: Simd>(
             }
         }
     }
+}
+
+/// For red-green and yellow-violet: the colour of `light`, and the part of that outside `range`.
+#[inline(always)]
+fn outside<S: Simd>(
+    light: [Floats<S>; 3],
+    range: [Floats<S>; 4],
+) -> ([Floats<S>; 2], [Floats<S>; 2]) {
+    let luminance = dot(TO_OPPONENT[0], light).max(0.0) + GLARE;
+    let colour = [dot(TO_OPPONENT[1], light), dot(TO_OPPONENT[2], light)];
+    let mut excess = colour;
+    for chroma in 0..2 {
+        excess[chroma] -=
+            colour[chroma].max(-range[chroma] * luminance).min(range[2 + chroma] * luminance);
+    }
+    (colour, excess)
+}
+
+/// For the same two, the share of the contrast that is lost in each vector of a [`quad`].
+#[inline(always)]
+fn lost_shares<S: Simd>(
+    simd: S,
+    fading: &[Box<Half>; 4],
+    x: isize,
+    y: isize,
+) -> [[Floats<S>; 4]; 2] {
+    let mut shares = [fading[0].enlarged(simd, x, y), fading[1].enlarged(simd, x, y)];
+    for chroma in 0..2 {
+        let total = fading[2 + chroma].enlarged(simd, x, y);
+        for part in 0..4 {
+            shares[chroma][part] /= total[part] + COLOURLESS;
+        }
+    }
+    shares
 }
 
 /// `light`, less a `share` of the white that keeps it below the purity `weighted / weight`.

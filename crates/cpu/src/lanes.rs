@@ -158,3 +158,14 @@ pub fn gather<S: Simd>(items: &[[f32; 4]], indices: u32x16<S>) -> [Floats<S>; 4]
     }
     to_planar(packed)
 }
+
+/// Fills `part` from column `x` of a `row` on, which repeats its ends.
+#[inline]
+pub fn repeating_ends<T: Copy>(row: &[T], x: isize, part: &mut [T]) {
+    let (before, rest) = part.split_at_mut((-x).clamp(0, part.len() as isize) as usize);
+    let from = &row[x.clamp(0, row.len() as isize) as usize..];
+    let (inside, after) = rest.split_at_mut(from.len().min(rest.len()));
+    before.fill(row[0]);
+    inside.copy_from_slice(&from[..inside.len()]);
+    after.fill(row[row.len() - 1]);
+}

@@ -6,7 +6,7 @@ use askance_model::frame::Snapshot;
 use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Floats, LANES, gather, load, mix4, whole};
+use crate::lanes::{Floats, LANES, gather, load, mix4, repeating_ends, whole};
 use crate::patch::Patch;
 use crate::tiles::{self, Tile};
 
@@ -64,22 +64,16 @@ impl Planes {
         rows: Range<isize>,
         patches: &mut [Box<Patch<STRIDE, LEN>>],
     ) {
-        let margin = Patch::<STRIDE, LEN>::MARGIN;
-        let start = tile.left.saturating_sub(margin);
-        let before = margin - (tile.left - start);
-        let inside = (STRIDE - before).min(self.size.width - start);
+        let start = tile.left as isize - Patch::<STRIDE, LEN>::MARGIN as isize;
         for y in rows {
             let source_y = (tile.top as isize + y).clamp(0, self.size.height as isize - 1) as usize;
             for (channel, patch) in patches.iter_mut().enumerate() {
-                let source = &self.row(source_y, first + channel)[start..start + inside];
+                let source = self.row(source_y, first + channel);
                 let row = &mut patch.0[Patch::<STRIDE, LEN>::span(y..y + 1)];
-                if let Ok(whole) = <&[f32; STRIDE]>::try_from(source) {
-                    row.copy_from_slice(whole);
-                    continue;
+                match source.get(start as usize..).and_then(<[f32]>::first_chunk::<STRIDE>) {
+                    Some(inside) => row.copy_from_slice(inside),
+                    None => repeating_ends(source, start, row),
                 }
-                row[..before].fill(source[0]);
-                row[before..before + inside].copy_from_slice(source);
-                row[before + inside..].fill(source[inside - 1]);
             }
         }
     }

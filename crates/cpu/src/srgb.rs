@@ -7,7 +7,9 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use crate::lanes::{Floats, LANES, from_planar, polynomial, splat, to_planar, whole};
+use crate::lanes::{
+    Floats, LANES, from_planar, polynomial, repeating_ends, splat, to_planar, whole,
+};
 
 /// The bytes of one vector of the deepest pixels.
 const MOST_BYTES: usize = LANES * Depth::F32.bytes_per_pixel();
@@ -121,16 +123,14 @@ pub fn read_stored<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [
     }
 }
 
+/// `pixel` is the bytes of one.
 fn over_edge(row: &[u8], x: isize, pixel: usize) -> [u8; MOST_BYTES] {
     let mut padded = [0; MOST_BYTES];
-    let (row, _) = row.as_chunks::<4>();
-    let words = pixel / 4;
-    let last = (row.len() / words) as isize - 1;
-    for (lane, slot) in padded.as_chunks_mut().0.chunks_mut(words).take(LANES).enumerate() {
-        let column = (x + lane as isize).clamp(0, last) as usize;
-        for word in 0..words {
-            slot[word] = row[column * words + word];
-        }
+    let lanes = &mut padded[..LANES * pixel];
+    match pixel {
+        4 => repeating_ends::<[u8; 4]>(row.as_chunks().0, x, lanes.as_chunks_mut().0),
+        8 => repeating_ends::<[u8; 8]>(row.as_chunks().0, x, lanes.as_chunks_mut().0),
+        _ => repeating_ends::<[u8; 16]>(row.as_chunks().0, x, lanes.as_chunks_mut().0),
     }
     padded
 }

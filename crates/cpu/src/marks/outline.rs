@@ -59,11 +59,11 @@ pub fn trace(sides: &Sides, plan: &MarksPlan, side: usize, start: [i32; 2]) -> O
         if open > OPEN_STEPS[0] + length / OPEN_STEPS[1] {
             return None;
         }
-        if sides.holds(side, pixel(1, -1)) {
-            (across, down) = (-down, across);
-        } else if !sides.holds(side, pixel(1, 1)) {
-            (across, down) = (down, -across);
-        }
+        // To the right, straight on or to the left: 1, 0 or -1. A branch here could not be predicted.
+        let (on_right, on_left) = (sides.holds(side, pixel(1, -1)), sides.holds(side, pixel(1, 1)));
+        let turn = i32::from(on_right) - i32::from(!on_right & !on_left);
+        let straight = 1 - (turn & 1);
+        (across, down) = (straight * across - turn * down, straight * down + turn * across);
     }
     None
 }

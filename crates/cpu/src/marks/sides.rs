@@ -9,6 +9,8 @@ use fearless_simd::{Level, dispatch, u8x32};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
+use crate::lanes::repeating_ends;
+
 pub const WORD: usize = 32;
 
 /// Pixels that are judged together.
@@ -75,8 +77,9 @@ fn tones_from<S: Simd>(simd: S, row: &[u8], x: isize) -> u8x32<S> {
     if let Some(inside) = row.get(x as usize..).and_then(<[u8]>::first_chunk) {
         return u8x32::load_array_ref(simd, inside);
     }
-    let tone = |lane: usize| row[(x + lane as isize).clamp(0, row.len() as isize - 1) as usize];
-    u8x32::load_array(simd, std::array::from_fn(tone))
+    let mut padded = [0; WORD];
+    repeating_ends(row, x, &mut padded);
+    u8x32::load_array(simd, padded)
 }
 
 /// `near` holds the rows of tones round the one to judge, and `words` start at column `start`.
