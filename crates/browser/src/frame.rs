@@ -1,5 +1,7 @@
 //! Pictures as the browser sends them: PNG, since its JPEG halves the resolution of colour.
 
+mod strips;
+
 use std::io::Cursor;
 use std::time::Instant;
 
@@ -21,7 +23,7 @@ pub struct PageFrame {
 /// Fresh memory takes longer to touch than a frame does to decode.
 pub fn decode_frame(base64: &str, mut memory: Vec<u8>) -> Result<RgbaImage, BrowserError> {
     let bytes = base64_simd::STANDARD.decode_to_vec(base64).map_err(Cause::protocol)?;
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    let mut decoder = png::Decoder::new(Cursor::new(&bytes));
     // A pipe does not damage what it carries.
     decoder.ignore_checksums(true);
     let mut reader = decoder.read_info().map_err(Cause::protocol)?;
@@ -35,6 +37,13 @@ pub fn decode_frame(base64: &str, mut memory: Vec<u8>) -> Result<RgbaImage, Brow
         _ => return Err(unusable()),
     };
     memory.resize(4 * width as usize * height as usize, 0);
+    if reader.info().color_type == ColorType::Rgb
+        && !reader.info().interlaced
+        && strips::decode(&bytes, width as usize, &mut memory).is_some()
+    {
+        return RgbaImage::from_raw(width, height, memory).ok_or_else(unusable);
+    }
+    // Any other encoding, or damage, which this decoder can name.
     for row in memory.chunks_exact_mut(4 * width as usize) {
         let decoded = reader.next_row().map_err(Cause::protocol)?;
         copy(
@@ -49,6 +58,7 @@ pub fn decode_frame(base64: &str, mut memory: Vec<u8>) -> Result<RgbaImage, Brow
 }
 
 /// Four pixels at a time. The decoder's own way takes twice as long as all the rest.
+#[inline(always)]
 fn add_alpha(rgb: &[u8], rgba: &mut [u8]) {
     let ((fours, rest), (wide_fours, wide_rest)) =
         (rgb.as_chunks::<12>(), rgba.as_chunks_mut::<16>());
@@ -90,6 +100,7 @@ pub(crate) fn fitted(image: RgbaImage, [width, height]: [u32; 2]) -> RgbaImage {
 #[cfg(test)]
 mod tests {
     use image::{DynamicImage, Rgba};
+    use png::Filter;
 
     use super::*;
 
@@ -110,5 +121,60 @@ mod tests {
             let message = base64_simd::STANDARD.encode_to_string(file);
             assert_eq!(decode_frame(&message, vec![7; 50]).unwrap(), image);
         }
+    }
+
+    /// Stripes with blank runs between them, in chunks of data as short as Chromium's.
+    fn encoded(width: u32, height: u32, filter: Filter) -> (RgbaImage, Vec<u8>) {
+        let mut rgb = vec![200; (3 * width * height) as usize];
+        for (number, run) in rgb.chunks_mut(331).enumerate() {
+            run.iter_mut().take(number % 7).for_each(|sample| *sample = number as u8);
+        }
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(filter);
+        let mut writer = encoder.write_header().unwrap();
+        let mut stream = writer.stream_writer_with_size(4096).unwrap();
+        std::io::Write::write_all(&mut stream, &rgb).unwrap();
+        stream.finish().unwrap();
+        drop(writer);
+        let rgba = rgb.as_chunks().0.iter().flat_map(|&[red, green, blue]| [red, green, blue, 255]);
+        (RgbaImage::from_raw(width, height, rgba.collect()).unwrap(), file)
+    }
+
+    fn decoded(file: &[u8]) -> Result<RgbaImage, BrowserError> {
+        decode_frame(&base64_simd::STANDARD.encode_to_string(file), Vec::new())
+    }
+
+    #[test]
+    fn chromiums_encoding_is_decoded_in_strips_and_others_all_the_same() {
+        // The first has more strips than there are buffers for them.
+        for (filter, height, has_strips) in
+            [(Filter::Up, 500, true), (Filter::NoFilter, 9, true), (Filter::Paeth, 500, false)]
+        {
+            let (image, file) = encoded(1001, height, filter);
+            let mut rgba = vec![7; image.len()];
+            assert_eq!(strips::decode(&file, 1001, &mut rgba).is_some(), has_strips);
+            assert!(!has_strips || rgba == *image, "{filter:?}");
+            assert!(decoded(&file).unwrap() == image, "{filter:?}");
+        }
+    }
+
+    #[test]
+    fn a_frame_cut_short_is_an_error_and_no_damage_panics() {
+        let (image, file) = encoded(40, 9, Filter::Up);
+        for at in 0..file.len() {
+            // The last bytes hold only checksums and the end's mark.
+            assert!(decoded(&file[..at]).ok().is_none_or(|all| all == image), "cut at {at}");
+            let mut damaged = file.clone();
+            damaged[at] ^= 0x11;
+            let _ = decoded(&damaged);
+        }
+        let (_, mut file) = encoded(1001, 100, Filter::Up);
+        assert!(decoded(&file[..file.len() / 2]).is_err());
+        // The header's height, so that the data end too soon.
+        file[23] += 1;
+        assert!(decoded(&file).is_err());
     }
 }

@@ -8,15 +8,20 @@ use askance_model::units::Size;
 use image::RgbaImage;
 
 pub fn page(size: Size) -> Vec<u8> {
+    page_at(size, 1.0)
+}
+
+/// `density` is in pixels per CSS pixel.
+pub fn page_at(size: Size, density: f32) -> Vec<u8> {
     let mut canvas = Canvas::new(size.width as u32, size.height as u32, PAPER);
     let sentence =
         "Most of what we see, we see out of the corner of the eye. ".repeat(size.width / 400 + 1);
-    for line in 0..size.height / 26 {
+    for line in 0..size.height / (26.0 * density) as usize {
         let colour = if line % 5 == 0 { PALETTE[line % PALETTE.len()] } else { INK };
         canvas.text(
             &sentence[line * 7 % 50..],
-            [20.0, 26.0 * line as f32],
-            18.0,
+            [20.0 * density, 26.0 * density * line as f32],
+            18.0 * density,
             Align::Left,
             colour,
         );

@@ -147,11 +147,11 @@ fn write_samples(mut pipe: impl Write, written: &mpsc::Sender<Instant>) {
 /// askance's share of a page's change, where there may be no browser to send the frames.
 fn decoded_frames(window: &mut Offscreen, density: f32, seconds: Duration) -> Result<Vec<f64>> {
     let stage = window.stage().size() * density;
-    let text = pictures::page(Size::new(stage.x as usize, stage.y as usize));
+    let text = pictures::page_at(Size::new(stage.x as usize, stage.y as usize), density);
     let text = RgbaImage::from_raw(stage.x as u32, stage.y as u32, text)
         .context("the page has another size")?;
     let mut png = Vec::new();
-    // As Chromium 156 encodes its frames.
+    // As Chromium 156 encodes its frames. At 4K this one is half as large again as its frame of `PAGE`.
     let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Level(1), FilterType::Up);
     DynamicImage::from(text).into_rgb8().write_with_encoder(encoder)?;
     let message = base64_simd::STANDARD.encode_to_string(png);
