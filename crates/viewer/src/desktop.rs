@@ -6,6 +6,7 @@ mod examiner;
 mod full_screen;
 mod log;
 mod offscreen;
+mod opaque;
 mod page;
 mod player;
 mod recorder;

@@ -6,10 +6,11 @@ use askance::{Backend, Mode, Settings};
 use askance_model::curves;
 use askance_model::sectors::Rings;
 use askance_model::units::Degrees;
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{self, Rect, RichText, Ui, UiBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::stage::{Scene, Stage};
+use crate::stage::Scene;
+use crate::theme;
 use crate::view::View;
 
 /// What renders, and how fast.
@@ -52,22 +53,29 @@ pub fn hint(view: &View) -> &'static str {
     }
 }
 
+/// Takes a line's room before the stage does. It is filled once this frame's figures are known.
+pub fn reserve(ui: &mut Ui, name: &'static str) -> Rect {
+    let bar = egui::Panel::bottom(name).frame(theme::bar(ui, 2)).exact_size(28.0);
+    bar.show(ui, |ui| ui.max_rect()).inner
+}
+
 /// `activity` is what the viewer is waiting for, or else a hint.
 pub fn show(
     ui: &mut Ui,
+    line: Rect,
     scene: Option<&Scene>,
-    settings: &Settings,
-    stage: &Stage,
+    view: &View,
     speed: &Speed,
     activity: &str,
 ) {
+    let (settings, stage) = (&view.look.settings, &view.stage);
     let small = |text: String| RichText::new(text).size(12.0);
     let backend = if speed.backend == Backend::Gpu { "GPU" } else { "CPU" };
     let time =
         speed.frame_time.map(|time| format!("{:.1} ms a frame ", time.as_secs_f64() * 1000.0));
     let reason = speed.reason.as_ref().map(|reason| format!(" ({reason})"));
     egui::Sides::new().shrink_left().truncate().show(
-        ui,
+        &mut ui.new_child(UiBuilder::new().max_rect(line)),
         |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
             ui.label(small(scene.map(|scene| readout(scene, settings)).unwrap_or_default()));

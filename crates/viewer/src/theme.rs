@@ -66,6 +66,10 @@ pub fn bar(ui: &egui::Ui, vertical_margin: i8) -> Frame {
     Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(14, vertical_margin))
 }
 
+pub fn stage(ui: &egui::Ui) -> egui::CentralPanel {
+    egui::CentralPanel::no_frame().frame(Frame::NONE.fill(ui.visuals().extreme_bg_color))
+}
+
 pub fn modal(ctx: &egui::Context, name: &str) -> egui::Modal {
     let frame = Frame::popup(&ctx.global_style()).inner_margin(modal_margin(ctx)).corner_radius(10);
     egui::Modal::new(egui::Id::unique(name)).frame(frame)

@@ -4,7 +4,9 @@ use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use image::RgbaImage;
 
-/// Holds sRGB values as they are, which is what egui expects.
+use crate::desktop::opaque;
+
+/// Holds opaque sRGB values as they are, which is what egui expects.
 pub struct Texture {
     pub id: TextureId,
     view: wgpu::TextureView,
@@ -15,6 +17,7 @@ impl Texture {
     pub fn shared(state: &RenderState, view: &wgpu::TextureView) -> Self {
         let filter = wgpu::FilterMode::Nearest;
         let id = state.renderer.write().register_native_texture(&state.device, view, filter);
+        opaque::add_picture(state, id, view);
         Self { id, view: view.clone(), state: state.clone() }
     }
 
@@ -37,16 +40,27 @@ impl Texture {
 
     pub fn write(&self, rgba: &[u8]) {
         let texture = self.view.texture();
+        self.write_part(rgba, [0, 0], [texture.width(), texture.height()]);
+    }
+
+    /// Uploads only a rectangle of `rgba`, which is the whole picture. The rectangle lies within it.
+    pub fn write_part(&self, rgba: &[u8], [x, y]: [u32; 2], [width, height]: [u32; 2]) {
+        let texture = self.view.texture();
         let layout = wgpu::TexelCopyBufferLayout {
+            offset: 4 * (u64::from(y) * u64::from(texture.width()) + u64::from(x)),
             bytes_per_row: Some(4 * texture.width()),
-            ..Default::default()
+            rows_per_image: None,
         };
-        self.state.queue.write_texture(texture.as_image_copy(), rgba, layout, texture.size());
+        let origin = wgpu::Origin3d { x, y, z: 0 };
+        let place = wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.state.queue.write_texture(place, rgba, layout, size);
     }
 }
 
 impl Drop for Texture {
     fn drop(&mut self) {
+        opaque::remove_picture(&self.state, self.id);
         self.state.renderer.write().free_texture(&self.id);
     }
 }

@@ -23,7 +23,7 @@ use super::surface::Surface;
 use super::timeline::Timeline;
 use super::toolbar::Toolbar;
 use super::tracker::Tracker;
-use super::{Options, saving, stored};
+use super::{Options, opaque, saving, stored};
 use crate::stage::Scene;
 use crate::view::View;
 use crate::{calibration, theme};
@@ -66,6 +66,7 @@ impl Viewer {
         log: Option<Log>,
     ) -> Self {
         theme::install(ctx);
+        opaque::install(ctx, &state);
         ctx.set_theme(egui::Theme::Dark);
         let mut viewer = Self {
             source: Source::Page(Box::default()),
@@ -110,8 +111,7 @@ impl Viewer {
         let readout = (!self.full_screen.is_on).then(|| self.show_controls(ui));
         self.follow_clock(ctx);
         let is_saving = self.save_wanted.is_some();
-        let centre = egui::CentralPanel::no_frame()
-            .frame(egui::Frame::NONE.fill(ui.visuals().extreme_bg_color));
+        let centre = theme::stage(ui);
         let scene =
             centre.show(ui, |ui| self.show_stage(ui, original)).inner.unwrap_or_else(|problem| {
                 self.view.notices.problem(&problem);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use askance::jobs::Geometry;
 use askance::{Backend, Settings};
-use eframe::egui::{self, Ui, UiBuilder};
+use eframe::egui::{self, Ui};
 use js_sys::Uint8Array;
 
 use super::examiner::Asker;
@@ -85,11 +85,7 @@ impl Tab {
         let original = self.take_input(ctx);
         self.view.look.settings.viewing = calibration::viewing(ctx, self.view.screen());
         self.is_welcomed = self.is_welcomed || welcome::show(ui, self.view.is_on_phone);
-        // Its room is taken now, and filled when this frame's figures are known.
-        let readout = (!theme::is_narrow(ctx)).then(|| {
-            let bar = egui::Panel::bottom("status").frame(theme::bar(ui, 2)).exact_size(28.0);
-            bar.show(ui, |ui| ui.max_rect()).inner
-        });
+        let readout = (!theme::is_narrow(ctx)).then(|| status::reserve(ui, "status"));
         let state = panel::State {
             is_recording: None,
             device: self.geometry.display,
@@ -100,8 +96,7 @@ impl Tab {
         if !self.requests.is_empty() {
             ctx.request_repaint();
         }
-        let centre = egui::CentralPanel::no_frame()
-            .frame(egui::Frame::NONE.fill(ui.visuals().extreme_bg_color));
+        let centre = theme::stage(ui);
         let scene =
             centre.show(ui, |ui| self.show_stage(ui, original)).inner.unwrap_or_else(|problem| {
                 self.view.notices.problem(format_args!("{problem:#}"));
@@ -109,15 +104,7 @@ impl Tab {
             });
         self.picture.go_on(!self.surface.is_busy(), ctx.pixels_per_point().into());
         if let (Some(rect), Some(speed)) = (readout, &self.surface.speed) {
-            let (view, line) = (&self.view, &mut ui.new_child(UiBuilder::new().max_rect(rect)));
-            status::show(
-                line,
-                scene.as_ref(),
-                &view.look.settings,
-                &view.stage,
-                speed,
-                status::hint(view),
-            );
+            status::show(ui, rect, scene.as_ref(), &self.view, speed, status::hint(&self.view));
         }
         self.view.show_dialog(ctx);
         self.store();

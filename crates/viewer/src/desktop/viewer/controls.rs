@@ -29,13 +29,9 @@ impl Viewer {
             self.store("the welcome will be shown again");
             ctx.request_repaint();
         }
-        // Its room is taken now, and filled when this frame's figures are known.
-        let status = egui::Panel::bottom("status").frame(theme::bar(ui, 2)).exact_size(28.0);
-        let status = status.show(ui, |ui| ui.max_rect()).inner;
-        let live = (self.tracker.is_some() || self.log.is_some()).then(|| {
-            let bar = egui::Panel::bottom("live").frame(theme::bar(ui, 2)).exact_size(28.0);
-            bar.show(ui, |ui| ui.max_rect()).inner
-        });
+        let status = status::reserve(ui, "status");
+        let live =
+            (self.tracker.is_some() || self.log.is_some()).then(|| status::reserve(ui, "live"));
         let state = panel::State {
             is_recording: Some(self.recorder.is_some()),
             device: self.options.geometry.display,
@@ -56,15 +52,7 @@ impl Viewer {
 
     pub(super) fn show_readout(&self, ui: &mut Ui, readout: Readout, scene: Option<&Scene>) {
         let activity = self.activity(ui.ctx());
-        let mut line = ui.new_child(UiBuilder::new().max_rect(readout.status));
-        status::show(
-            &mut line,
-            scene,
-            &self.view.look.settings,
-            &self.view.stage,
-            &self.surface.speed(),
-            activity,
-        );
+        status::show(ui, readout.status, scene, &self.view, &self.surface.speed(), activity);
         if let Some(rect) = readout.live {
             let line = UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center));
             self.show_live_status(&mut ui.new_child(line));
