@@ -179,9 +179,9 @@ impl Textures for Surface {
             if output.is_empty() {
                 self.render_on_gpu(prepared, gaze, is_new)?;
             } else {
-                prepared.render_into(gaze, output)?;
+                let part = prepared.render_over(gaze, output)?;
                 self.frame_time = Some(start.elapsed());
-                made.texture.write(output);
+                made.texture.write_part(output, part);
             }
         }
         Ok(Some(self.simulation.insert(simulation).made.texture.id))

@@ -1,5 +1,6 @@
 //! Textures that the window can draw, pixel for pixel.
 
+use askance_model::units::{Rect, Size};
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use image::RgbaImage;
@@ -34,17 +35,16 @@ impl Texture {
             view_formats: &[],
         });
         let texture = Self::shared(state, &texture.create_view(&Default::default()));
-        texture.write(image);
+        texture.write_part(image, Rect::of(Size::new(width as usize, height as usize)));
         texture
     }
 
-    pub fn write(&self, rgba: &[u8]) {
-        let texture = self.view.texture();
-        self.write_part(rgba, [0, 0], [texture.width(), texture.height()]);
-    }
+    
 
     /// Uploads only a rectangle of `rgba`, which is the whole picture. The rectangle lies within it.
-    pub fn write_part(&self, rgba: &[u8], [x, y]: [u32; 2], [width, height]: [u32; 2]) {
+    pub fn write_part(&self, rgba: &[u8], part: Rect) {
+        let [x, y, width, height] =
+            [part.left, part.top, part.size().width, part.size().height].map(|length| length as u32);
         let texture = self.view.texture();
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 4 * (u64::from(y) * u64::from(texture.width()) + u64::from(x)),
