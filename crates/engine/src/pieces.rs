@@ -97,10 +97,11 @@ impl Pieces {
                 Ready::Cpu(engine, bytes)
             }
             (None, Device::Gpu { gpu, .. }) => {
-                let mut engine = askance_gpu::Engine::new(
+                let mut engine = askance_gpu::Engine::for_piece(
                     gpu.clone(),
                     self.plan.clone(),
                     piece.size(),
+                    picture.size,
                     picture.depth,
                 )?;
                 engine.upload(picture, [piece.left, piece.top])?;

@@ -10,6 +10,7 @@ use crate::layers::Layers;
 use crate::snapshot::{RGB, Source};
 use crate::surround::Surround;
 use crate::synthesis::Synthesis;
+use crate::window::Window;
 use crate::{displacement, freedom, gain};
 
 pub fn build(graph: &mut Graph, plan: &BandsPlan) {
@@ -40,26 +41,35 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
         .collect();
 
     graph.begin_render();
-    let areas =
-        [Area::Near { reach: plan.fine_reach, level: 0, margin: MOVED_MARGIN }, Area::Needed(1)];
-    let moved = match (&crowding, &plan.displacement, &freedom) {
-        (Some(crowding), ..) => Some(crowding.choose(graph, &bases, areas)),
-        (_, Some(displacement), Some(freedom)) => Some(displacement::build(
-            graph,
-            displacement,
-            &freedom.chain,
-            &bases[..=plan.band_top],
-            areas,
-        )),
-        _ => None,
-    };
-    if let Some(moved) = moved {
-        bases = reduce_all(graph, plan, moved.into(), Area::Needed);
+    let mut finest = Window::whole(graph, 0, bases[0].clone());
+    if is_moved {
+        let moved =
+            [Window::near(graph, plan, 0, plan.fine_reach, MOVED_MARGIN), Window::needed(graph, 1)];
+        if let Some(crowding) = &crowding {
+            crowding.choose(graph, &bases, &moved);
+        } else if let (Some(displacement), Some(freedom)) = (&plan.displacement, &freedom) {
+            displacement::build(
+                graph,
+                displacement,
+                &freedom.chain,
+                &bases[..=plan.band_top],
+                &moved,
+            );
+        }
+        bases =
+            reduce_all(graph, plan, moved.iter().map(|it| it.view.clone()).collect(), Area::Needed);
+        [finest, _] = moved;
     }
     let mut collapse = Collapse::from_top(&bases[top], &surround);
     for level in (0..top).rev() {
-        let layers =
-            ahead[level].take().unwrap_or_else(|| Layers::near_gaze(graph, plan, &bases, level));
+        let base = if level == 0 {
+            finest.clone()
+        } else {
+            Window::whole(graph, level, bases[level].clone())
+        };
+        let layers = ahead[level]
+            .take()
+            .unwrap_or_else(|| Layers::near_gaze(graph, plan, base, &bases[level + 1]));
         collapse.add(graph, &layers, contrasts[level].as_ref(), synthesis.as_ref());
     }
 }

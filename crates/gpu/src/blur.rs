@@ -1,4 +1,4 @@
-//! The pass that blurs within a level, or reduces to the next.
+//! The passes that blur within a level, and reduce to the next.
 
 use askance_model::kernel::{Kernel, MAX_TAPS};
 use askance_model::plan::BandsPlan;
@@ -6,11 +6,19 @@ use askance_model::units::Size;
 use wgpu::TextureView;
 
 use crate::graph::{Area, Graph, Stage};
-use crate::shader::Binding::{Read, Write};
+use crate::shader::Binding::{Read, Sampler, Write};
 use crate::shader::shader;
 use crate::uniform::uniform;
+use crate::window::Window;
 
-uniform! { struct Taps { taps: [[f32; 4]; MAX_TAPS] } }
+/// The pixels that one workgroup of each shader makes.
+const BLURRED_BLOCK: Size = Size { width: 16, height: 32 };
+const REDUCED_BLOCK: Size = Size { width: 56, height: 4 };
+
+type Taps = [[f32; 4]; MAX_TAPS];
+
+uniform! { struct Blurring { taps: Taps, per_texel: [f32; 2], level: u32, radius: f32, mask: i32 } }
+uniform! { struct Reducing { taps: Taps, last: [i32; 2] } }
 
 /// Adds the base of each level that `bases` lacks, each within its `area`.
 pub fn reduce_all(
@@ -20,7 +28,7 @@ pub fn reduce_all(
     area: impl Fn(usize) -> Area,
 ) -> Vec<TextureView> {
     for level in bases.len()..=plan.levels.len() {
-        bases.push(filter(
+        bases.push(reduce(
             graph,
             &plan.levels[level - 1].reduce,
             &bases[level - 1],
@@ -31,15 +39,49 @@ pub fn reduce_all(
     bases
 }
 
-/// Blurs or reduces `source` into a new texture of `level`.
-pub fn filter(
+/// Reduces `source` into a new texture of `level`.
+pub fn reduce(
     graph: &mut Graph,
     kernel: &Kernel,
     source: &TextureView,
     level: usize,
     area: Area,
 ) -> TextureView {
-    let mut taps = [[0.0_f32; 4]; MAX_TAPS];
+    let Size { width, height } = graph.size.at_level(level - 1);
+    let parameters = Reducing { taps: taps(kernel), last: [width as i32 - 1, height as i32 - 1] };
+    let shader = format!("const COUNT = {};\n{}", kernel.taps.len(), shader!("reduce"));
+    let (stage, result) =
+        (Stage::new("reduce", &shader, area).in_blocks(REDUCED_BLOCK), graph.level(level));
+    graph.add(stage.with(&parameters), &[Read("source", source), Write("result", &result)]);
+    result
+}
+
+/// Fills `result`, which is of the same level as `source`.
+pub fn blur(graph: &mut Graph, kernel: &Kernel, source: &Window, result: &Window) {
+    let Window { level, radius, mask, area, .. } = *result;
+    let texture = source.view.texture();
+    let per_texel = [texture.width(), texture.height()].map(|side| 1.0 / side as f32);
+    let parameters = Blurring { taps: taps(kernel), per_texel, level: level as u32, radius, mask };
+    let shader = format!(
+        "const COUNT = {};\nconst SOURCE_WRAPS = {};\nconst RESULT_WRAPS = {};\n{}",
+        kernel.taps.len(),
+        source.wraps(),
+        result.wraps(),
+        shader!("blur")
+    );
+    let resources = [
+        Read("source", &source.view),
+        Sampler("wrapping", &graph.gpu.wrapping),
+        Write("result", &result.view),
+    ];
+    graph.add(
+        Stage::new("blur", &shader, area).in_blocks(BLURRED_BLOCK).with(&parameters),
+        &resources,
+    );
+}
+
+fn taps(kernel: &Kernel) -> Taps {
+    let mut taps = Taps::default();
     for (tap, &weight) in taps.iter_mut().zip(&kernel.taps) {
         tap[0] = weight;
     }
@@ -48,11 +90,5 @@ pub fn filter(
         taps[index][1] = weight;
         taps[index][2] = (2 * index) as f32 + (weight - pair[0]) / weight;
     }
-    let (stride, shader) =
-        (kernel.stride(), format!("const COUNT = {};\n{}", kernel.taps.len(), shader!("blur")));
-    let name = if stride == 1 { "blur" } else { "reduce" };
-    let stage = Stage::new(name, &shader, area).in_blocks(Size::new(16, 32 / stride));
-    let result = graph.level(level);
-    graph.add(stage.with(&Taps { taps }), &[Read("source", source), Write("result", &result)]);
-    result
+    taps
 }

@@ -5,12 +5,13 @@ use askance_model::plan::{BandsPlan, CrowdingPlan};
 use askance_model::units::Size;
 use wgpu::{Buffer, TextureView};
 
-use crate::blur::filter;
+use crate::blur::reduce;
 use crate::graph::{Area, Graph, Stage};
 use crate::shader::Binding::{self, Read, ReadArray, Write, WriteArray};
 use crate::shader::shader;
 use crate::snapshot::{RGB, Source};
 use crate::uniform::uniform;
+use crate::window::Window;
 
 /// The words of `sides` that one workgroup searches. Must equal `WORDS` in marks_find.wgsl.
 const FINDING_BLOCK: Size = Size { width: 4, height: 32 };
@@ -27,6 +28,8 @@ uniform! {
         spared: f32,
         jacobian: u32,
         chosen_level: u32,
+        chosen_radius: f32,
+        chosen_mask: i32,
     }
 }
 
@@ -37,7 +40,7 @@ pub struct Crowding {
     cells: Buffer,
     claims: Buffer,
     neighbours: Buffer,
-    /// At levels 0 and 1.
+    /// In linear light, at levels 0 and 1.
     twin: [TextureView; 2],
 }
 
@@ -58,6 +61,8 @@ impl Crowding {
             spared: spared.0 as f32,
             jacobian: jacobian.into(),
             chosen_level: 0,
+            chosen_radius: 0.0,
+            chosen_mask: 0,
         };
         let pixels = graph.size.at_level(marks.level);
         let [tone_words, side_words, grid, blocks] =
@@ -65,9 +70,9 @@ impl Crowding {
         let [tones, cells, favourites, claims, exposed] =
             [tone_words, grid, grid, pixels.at_level(1), blocks]
                 .map(|size| graph.scratch::<u32>(size));
-        let (sides, neighbours) =
-            (graph.scratch::<[u32; 2]>(side_words), graph.scratch::<[u32; 4]>(grid));
-        let (source, light, twin) = (graph.source.clone(), graph.light.clone(), graph.level(0));
+        let sides = graph.scratch::<[u32; 2]>(side_words);
+        let [neighbours, boxes] = [grid; 2].map(|size| graph.scratch::<[u32; 4]>(size));
+        let (source, [twin, twin_light]) = (graph.source.clone(), graph.picture());
         let stage =
             |name, shader, size| Stage::new(name, shader, Area::Whole(size)).with(&parameters);
 
@@ -112,45 +117,35 @@ impl Crowding {
         );
         let favourites = words("favourites", &favourites);
         graph.add(
-            stage(
-                "claims",
-                shader!("marks", "marks_lookup", "pairs", "claim", "pairs_claim"),
-                grid,
-            ),
-            &[found[0], favourites, atomics("claims", &claims)],
-        );
-        graph.add(
-            stage(
-                "twin",
-                shader!("srgb", "noise", "marks", "marks_lookup", "pairs", "twin"),
-                graph.size,
-            ),
+            stage("claims", shader!("marks", "marks_lookup", "claim", "boxes", "pairs"), grid),
             &[
                 found[0],
-                found[1],
                 favourites,
+                atomics("claims", &claims),
+                WriteArray("boxes", "vec4u", &boxes),
+            ],
+        );
+        graph.add(
+            stage("twin", shader!("srgb", "noise", "marks", "boxes", "twin"), graph.size),
+            &[
+                found[1],
+                ReadArray("boxes", "vec4u", &boxes),
                 Read("source", &source),
-                Read("light", &light),
                 Write("twin", &twin),
             ],
         );
-        let reduced = filter(graph, &bands.levels[0].reduce, &twin, 1, graph.whole(1));
+        let reduced = reduce(graph, &bands.levels[0].reduce, &twin_light, 1, graph.whole(1));
         for (stage, words) in
             [("sides", &sides), ("shape", &cells), ("neighbours", &neighbours), ("pairs", &claims)]
         {
             graph.keep(stage, marks.level, &[1.0], Source::Words(words.clone()));
         }
         graph.keep("twin", 1, RGB, Source::Texture(reduced.clone()));
-        Self { parameters, grid, cells, claims, neighbours, twin: [twin, reduced] }
+        Self { parameters, grid, cells, claims, neighbours, twin: [twin_light, reduced] }
     }
 
-    /// Adds the passes that make levels 0 and 1 for a gaze, each within its area.
-    pub fn choose(
-        &self,
-        graph: &mut Graph,
-        bases: &[TextureView],
-        areas: [Area; 2],
-    ) -> [TextureView; 2] {
+    /// Adds the passes that fill levels 0 and 1 for a gaze.
+    pub fn choose(&self, graph: &mut Graph, bases: &[TextureView], moved: &[Window; 2]) {
         let jumbled = graph.scratch::<f32>(self.grid);
         let stage =
             Stage::new("zone", shader!("marks", "marks_lookup", "zone"), Area::Whole(self.grid));
@@ -166,22 +161,25 @@ impl Crowding {
             &[1.0],
             Source::Floats(jumbled.clone(), 1),
         );
-        let moved = [0, 1].map(|level| {
-            let (moved, parameters) =
-                (graph.level(level), Parameters { chosen_level: level as u32, ..self.parameters });
+        for window in moved {
+            let Window { level, radius, mask, area, .. } = *window;
+            let parameters = Parameters {
+                chosen_level: level as u32,
+                chosen_radius: radius,
+                chosen_mask: mask,
+                ..self.parameters
+            };
             let resources = [
                 words("claims", &self.claims),
                 ReadArray("jumbled", "f32", &jumbled),
                 Read("base", &bases[level]),
                 Read("twin", &self.twin[level]),
-                Write("moved", &moved),
+                Write("moved", &window.view),
             ];
-            let stage = Stage::new("choose", shader!("marks", "choose"), areas[level]);
+            let stage = Stage::new("choose", shader!("marks", "choose"), area);
             graph.add(stage.with(&parameters), &resources);
-            moved
-        });
-        graph.keep("choose", 1, RGB, Source::Texture(moved[1].clone()));
-        moved
+        }
+        graph.keep("choose", 1, RGB, Source::Texture(moved[1].view.clone()));
     }
 }
 

@@ -54,9 +54,14 @@ impl<F: Future<Output = Option<wgpu::Error>> + wgpu::WasmNotSend> Verdict for F 
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Both are bilinear. The first repeats a texture's edges, and the second the texture.
     pub(crate) sampler: wgpu::Sampler,
+    pub(crate) wrapping: wgpu::Sampler,
     /// By shader source.
     pub(crate) pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    /// Compiled in place of every shader, by a test that wants only their sources.
+    #[cfg(test)]
+    pub(crate) stand_in: Option<&'static str>,
     pub(crate) clock_stands_still: AtomicBool,
     lost: Arc<OnceLock<String>>,
     /// Error scopes whose results are still pending. Only in a browser do any outlast a call to `checked`.
@@ -107,17 +112,25 @@ impl Gpu {
 
     /// Works on the caller's device, whose callbacks are left alone.
     pub fn shared(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
+        let modes = [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat];
+        let [sampler, wrapping] = modes.map(|mode| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: mode,
+                address_mode_v: mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
         });
         Self {
             device,
             queue,
             sampler,
+            wrapping,
             pipelines: Mutex::default(),
+            #[cfg(test)]
+            stand_in: None,
             clock_stands_still: AtomicBool::default(),
             lost: Arc::default(),
             verdicts: Mutex::default(),

@@ -4,22 +4,23 @@ use askance_model::displacement::WARP_LEVELS;
 use askance_model::plan::DisplacementPlan;
 use wgpu::TextureView;
 
-use crate::graph::{Area, Graph, Stage};
+use crate::graph::{Graph, Stage};
 use crate::shader::Binding::{Read, ReadArray, Write};
 use crate::shader::shader;
 use crate::snapshot::{RGB, Source};
 use crate::uniform::uniform;
+use crate::window::Window;
 
-uniform! { struct Warping { level: u32, jacobian: u32, last: u32 } }
+uniform! { struct Warping { level: u32, jacobian: u32, last: u32, radius: f32, mask: i32 } }
 
-/// Adds the passes that make levels 0 and 1 for a gaze, each within its area.
+/// Adds the passes that fill levels 0 and 1 for a gaze.
 pub fn build(
     graph: &mut Graph,
     plan: &DisplacementPlan,
     freedom: &TextureView,
     bases: &[TextureView],
-    areas: [Area; 2],
-) -> [TextureView; 2] {
+    moved: &[Window; 2],
+) {
     let (field, tables) = (graph.level(1), graph.tables([&plan.table]));
     let shader = shader!("table", "noise", "freedom_lookup", "displace");
     graph.add(
@@ -30,17 +31,20 @@ pub fn build(
 
     let last = bases.len().min(WARP_LEVELS) - 1;
     let names: [_; WARP_LEVELS] = ["base_0", "base_1", "base_2", "base_3", "base_4"];
-    let moved = [0, 1].map(|level| {
-        let displaced = graph.level(level);
-        let mut resources = vec![Read("field", &field), Write("displaced", &displaced)];
+    for displaced in moved {
+        let mut resources = vec![Read("field", &field), Write("displaced", &displaced.view)];
         resources.extend(
             names.iter().enumerate().map(|(index, name)| Read(name, &bases[index.min(last)])),
         );
-        let parameters =
-            Warping { level: level as u32, jacobian: plan.jacobian.into(), last: last as u32 };
-        graph.add(Stage::new("warp", shader!("warp"), areas[level]).with(&parameters), &resources);
-        displaced
-    });
-    graph.keep("warp", 1, RGB, Source::Texture(moved[1].clone()));
-    moved
+        let Window { level, radius, mask, area, .. } = *displaced;
+        let parameters = Warping {
+            level: level as u32,
+            jacobian: plan.jacobian.into(),
+            last: last as u32,
+            radius,
+            mask,
+        };
+        graph.add(Stage::new("warp", shader!("warp"), area).with(&parameters), &resources);
+    }
+    graph.keep("warp", 1, RGB, Source::Texture(moved[1].view.clone()));
 }

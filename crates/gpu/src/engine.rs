@@ -13,7 +13,7 @@ use crate::graph::{Area, Graph, Pass, SLOT_BYTES, SLOTS, corners};
 use crate::snapshot::Kept;
 use crate::transfer::Staging;
 use crate::uniform::View;
-use crate::{bands, mip, sectors};
+use crate::{bands, mip, sectors, waves, window};
 
 /// A plan with all the textures that it needs for pictures of one size and depth.
 pub struct Engine {
@@ -21,6 +21,8 @@ pub struct Engine {
     plan: Plan,
     size: Size,
     depth: Depth,
+    /// See [`Graph::stretch`].
+    stretch: f64,
     source: wgpu::TextureView,
     output: wgpu::TextureView,
     uniforms: wgpu::Buffer,
@@ -40,17 +42,38 @@ pub struct Engine {
 impl Engine {
     /// Neither side of `size` may exceed [`Gpu::max_side`].
     pub fn new(gpu: Arc<Gpu>, plan: Plan, size: Size, depth: Depth) -> Result<Self, GpuError> {
+        Self::for_piece(gpu, plan, size, size, depth)
+    }
+
+    /// For any piece of `size` of a larger `picture`.
+    pub fn for_piece(
+        gpu: Arc<Gpu>,
+        plan: Plan,
+        size: Size,
+        picture: Size,
+        depth: Depth,
+    ) -> Result<Self, GpuError> {
         if !gpu.supports(depth) {
             return Err(GpuError::NoDeepFiltering);
         }
+        let stretch = match &plan.method {
+            Method::Bands(plan) => window::stretch(
+                &Eye::new(plan.viewing, picture, [0.0; 2]).map_err(GpuError::failed)?,
+                picture,
+            ),
+            _ => f64::INFINITY,
+        };
         let (Graph { source, output, uniforms, passes, first_of_render, kept, .. }, copy) = gpu
             .checked(|| {
                 let mut graph = Graph::new(&gpu, size, depth);
+                graph.stretch = stretch;
                 match &plan.method {
                     Method::Mip(plan) => mip::build(&mut graph, plan),
                     Method::Sectors(plan) => sectors::build(&mut graph, plan),
                     Method::Bands(plan) => bands::build(&mut graph, plan),
                 }
+                let (preparing, rendering) = graph.passes.split_at_mut(graph.first_of_render);
+                [preparing, rendering].into_iter().for_each(waves::sort);
                 let copy = graph.copy();
                 Ok((graph, copy))
             })?;
@@ -63,6 +86,7 @@ impl Engine {
             plan,
             size,
             depth,
+            stretch,
             source,
             output,
             uniforms,
@@ -84,11 +108,26 @@ impl Engine {
 
     /// Copies the engine's size of `picture`, from `origin` on, to the source.
     pub fn upload(&mut self, picture: Frame, origin: [usize; 2]) -> Result<(), GpuError> {
+        self.write(picture, origin, 0..self.size.height)
+    }
+
+    /// Copies only `rows` of a `picture` of the engine's size. The source keeps its other rows. As after
+    /// [`upload`](Self::upload), it must then be prepared again.
+    pub fn upload_rows(&mut self, picture: Frame, rows: Range<usize>) -> Result<(), GpuError> {
+        self.write(picture, [0, 0], rows.start..rows.end.min(self.size.height))
+    }
+
+    fn write(
+        &mut self,
+        picture: Frame,
+        origin: [usize; 2],
+        rows: Range<usize>,
+    ) -> Result<(), GpuError> {
         let (gpu, source) = (&self.gpu, self.source.texture());
         gpu.checked(|| {
             let upload =
                 self.upload.get_or_insert_with(|| Staging::new(gpu, source, wgpu::MapMode::Write));
-            upload.write(gpu, picture, origin, source)
+            upload.write(gpu, picture, origin, rows, source)
         })
     }
 
@@ -134,6 +173,11 @@ impl Engine {
     }
 
     fn aim(&mut self, eye: Eye, output: Rect) -> Result<(), GpuError> {
+        if window::stretch(&eye, self.size) > self.stretch {
+            return Err(GpuError::failed(
+                "the eye is not opposite the picture that was planned for",
+            ));
+        }
         let fine_window = match &self.plan.method {
             Method::Bands(plan) => plan.fine_window(&eye, self.size),
             _ => Rect::default(),
@@ -166,9 +210,7 @@ impl Engine {
                 Area::Whole(_) => continue,
                 Area::Output => output,
                 Area::Needed(level) => needed(level),
-                Area::Near { reach, level, margin } => {
-                    round(eye.window(reach, self.size), level, margin)
-                }
+                Area::Near { radius, level } => round(eye.window(radius, self.size), level, 1),
                 Area::Fine { level, margin } => round(fine_window, level, margin),
             };
             if let Some(slot) = pass.slot {
@@ -215,8 +257,57 @@ impl Engine {
     }
 
     fn encode(&self, passes: Range<usize>, mut compute: wgpu::ComputePass) {
-        for (pass, area) in self.passes[passes.clone()].iter().zip(&self.areas[passes]) {
-            pass.encode(*area, &mut compute);
+        let mut areas = self.areas[passes.clone()].iter();
+        let seam = self.first_of_render.clamp(passes.start, passes.end);
+        let steps = [&self.passes[passes.start..seam], &self.passes[seam..passes.end]];
+        for wave in steps.iter().flat_map(|step| step.chunk_by(|pass, next| pass.wave == next.wave))
+        {
+            if wave.len() > 1 {
+                waves::begin(wave, &mut compute);
+            }
+            wave.iter().zip(&mut areas).for_each(|(pass, area)| pass.encode(*area, &mut compute));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use askance_model::settings::{Mode, Settings};
+
+    use super::*;
+    use crate::wait_for;
+
+    #[test]
+    fn uploading_rows_changes_those_rows_alone() {
+        let (gpu, size) = (Arc::new(wait_for(Gpu::open(true)).unwrap()), Size::new(9, 12));
+        let mut settings = Settings::default();
+        // The output is then the source.
+        (settings.mode, settings.fovea_deg) = (Mode::Mip, 45.0);
+        let eye = Eye::new(settings.viewing, size, [0.0; 2]).unwrap();
+        for depth in [Depth::U8, Depth::U16] {
+            let (pixel, plan) = (depth.bytes_per_pixel(), Plan::new(&settings, size).unwrap());
+            let row = size.width * pixel;
+            let [old, new] = [0, 100].map(|tone| {
+                let byte = |at: usize| {
+                    if at % pixel < pixel * 3 / 4 { tone + (at / row) as u8 } else { 255 }
+                };
+                (0..size.height * row).map(byte).collect::<Vec<_>>()
+            });
+            let mut engine = Engine::new(gpu.clone(), plan, size, depth).unwrap();
+            engine.upload(Frame { size, depth, bytes: &old }, [0, 0]).unwrap();
+            for rows in [3..5, 7..7, 10..99] {
+                engine.upload_rows(Frame { size, depth, bytes: &new }, rows).unwrap();
+            }
+            engine.prepare(0).and_then(|()| engine.render(eye, Rect::of(size))).unwrap();
+            let mut seen = vec![0; old.len()];
+            wait_for(engine.download(Rect::of(size), &mut seen, row)).unwrap();
+            let expected = [
+                &old[..3 * row],
+                &new[3 * row..5 * row],
+                &old[5 * row..10 * row],
+                &new[10 * row..],
+            ];
+            assert_eq!(seen, expected.concat());
         }
     }
 }

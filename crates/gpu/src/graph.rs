@@ -11,6 +11,7 @@ use crate::device::Gpu;
 use crate::shader::{Binding, pipeline, shader};
 use crate::snapshot::Kept;
 use crate::uniform::{Fields, Uniform};
+use crate::waves::Resources;
 
 /// Uniforms are bound at multiples of this. Slot 0 holds the view, and each pass that does not
 /// cover its whole texture has one for its area.
@@ -31,11 +32,10 @@ pub enum Area {
     Output,
     /// The pixels of this level on which `Output` depends.
     Needed(usize),
-    /// The part of `Needed(level)` within `reach` of the gaze, plus `margin` pixels of that level.
+    /// The box round the part of `Needed(level)` that is within `radius` of the gaze.
     Near {
-        reach: Degrees,
+        radius: Degrees,
         level: usize,
-        margin: usize,
     },
     /// The part of `Needed(level)` in the window that is finished at level 0, plus `margin` pixels of `level`.
     Fine {
@@ -52,6 +52,10 @@ pub struct Pass {
     pub area: Area,
     /// Where its area is written for each gaze.
     pub slot: Option<usize>,
+    pub read: Resources,
+    pub written: Resources,
+    /// Counted apart for preparing and for rendering.
+    pub wave: usize,
 }
 
 impl Pass {
@@ -104,6 +108,8 @@ pub struct Chain {
 pub struct Graph<'a> {
     pub gpu: &'a Gpu,
     pub size: Size,
+    /// The greatest [`stretch`](crate::window::stretch) that windows allow for.
+    pub stretch: f64,
     /// The picture as given, and the same in linear light.
     pub source: TextureView,
     pub light: TextureView,
@@ -138,6 +144,7 @@ impl<'a> Graph<'a> {
         let mut graph = Self {
             gpu,
             size,
+            stretch: 1.0,
             source: source.create_view(&Default::default()),
             light: source.create_view(&linear),
             output: texture(gpu, size, 1, stored, written, &[]).create_view(&Default::default()),
@@ -169,6 +176,21 @@ impl<'a> Graph<'a> {
     /// A new working texture the size of a pyramid level.
     pub fn level(&self, level: usize) -> TextureView {
         self.texture(self.size.at_level(level))
+    }
+
+    /// A new texture like the source: a view to write, and one to read in linear light. What is written is
+    /// sRGB with `HALF_FLOATS`, and otherwise already linear.
+    pub fn picture(&self) -> [TextureView; 2] {
+        let format = self.source.texture().format();
+        let linear = format.add_srgb_suffix();
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
+        let texture = texture(self.gpu, self.size, 1, format, usage, &[linear]);
+        let read = wgpu::TextureViewDescriptor {
+            format: Some(linear),
+            usage: Some(TextureUsages::TEXTURE_BINDING),
+            ..Default::default()
+        };
+        [texture.create_view(&Default::default()), texture.create_view(&read)]
     }
 
     /// Pyramid levels `first` to `last`, as the MIP levels of one texture.
@@ -278,7 +300,8 @@ impl<'a> Graph<'a> {
             layout: &pipeline.get_bind_group_layout(0),
             entries: &entries,
         });
-        Pass { name: stage.name, pipeline, bindings, block: stage.block, area: stage.area, slot }
+        let (Stage { name, block, area, .. }, [read, written]) = (stage, Resources::of(resources));
+        Pass { name, pipeline, bindings, block, area, slot, read, written, wave: 0 }
     }
 
     /// Adds a last pass, whose shader includes `finish`.

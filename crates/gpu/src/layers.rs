@@ -5,10 +5,11 @@ use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::pyramid::MAX_LAYERS;
 use wgpu::TextureView;
 
-use crate::blur::filter;
-use crate::graph::{Area, Graph, Stage};
+use crate::blur::blur;
+use crate::graph::{Graph, Stage};
 use crate::shader::Binding::{self, Read};
 use crate::uniform::uniform;
+use crate::window::Window;
 
 /// A layer is read this many pixels past its last weight: for the gain's pooling and enlarging.
 const MARGIN: usize = 8;
@@ -16,7 +17,14 @@ const MARGIN: usize = 8;
 const NAMES: [&str; MAX_LAYERS] = ["gaussian_0", "gaussian_1", "gaussian_2", "gaussian_3"];
 
 uniform! {
-    pub struct Parameters { reach: [f32; MAX_LAYERS], level: u32, surround_scale: f32, is_highest: u32, thresholds: u32 }
+    pub struct Parameters {
+        reach: [f32; MAX_LAYERS],
+        masks: [i32; MAX_LAYERS],
+        level: u32,
+        surround_scale: f32,
+        is_highest: u32,
+        thresholds: u32,
+    }
 }
 
 pub struct Layers<'a> {
@@ -27,7 +35,7 @@ pub struct Layers<'a> {
     /// Whether it is the octave above the bands, whose colour does not fade.
     pub is_above_bands: bool,
     /// Each layer's finer Gaussian. The base fills the slots of layers that the level lacks.
-    gaussians: [TextureView; MAX_LAYERS],
+    gaussians: [Window; MAX_LAYERS],
     next_base: TextureView,
 }
 
@@ -38,41 +46,46 @@ impl<'a> Layers<'a> {
         bases: &[TextureView],
         level: usize,
     ) -> Self {
-        let whole = graph.whole(level);
-        Self::blurred(graph, plan, bases, level, |_| whole)
+        let base = Window::whole(graph, level, bases[level].clone());
+        Self::blurred(graph, plan, base, &bases[level + 1], |graph, _| {
+            Window::whole(graph, level, graph.level(level))
+        })
     }
 
     /// Blurs only where each layer has weight.
     pub fn near_gaze(
         graph: &mut Graph,
         plan: &'a BandsPlan,
-        bases: &[TextureView],
-        level: usize,
+        base: Window,
+        next_base: &TextureView,
     ) -> Self {
-        Self::blurred(graph, plan, bases, level, |layer| Area::Near {
-            reach: layer.reach,
-            level,
-            margin: MARGIN,
+        let level = base.level;
+        Self::blurred(graph, plan, base, next_base, |graph, layer| {
+            Window::near(graph, plan, level, layer.reach, MARGIN)
         })
     }
 
+    /// `room` makes the window for a layer's blur.
     fn blurred(
         graph: &mut Graph,
         plan: &'a BandsPlan,
-        bases: &[TextureView],
-        level: usize,
-        area: impl Fn(&LayerPlan) -> Area,
+        base: Window,
+        next_base: &TextureView,
+        room: impl Fn(&Graph, &LayerPlan) -> Window,
     ) -> Self {
-        let (top, plans) = (plan.band_top, &plan.levels[level].layers);
+        let (level, top, plans) = (base.level, plan.band_top, &plan.levels[base.level].layers);
         let gaussians = std::array::from_fn(|index| match plans.get(index) {
             Some(layer @ LayerPlan { blur: Some(kernel), .. }) => {
-                filter(graph, kernel, &bases[level], level, area(layer))
+                let result = room(graph, layer);
+                blur(graph, kernel, &base, &result);
+                result
             }
-            _ => bases[level].clone(),
+            _ => base.clone(),
         });
         let reach = |layer: &LayerPlan| layer.reach.0.min(f32::MAX.into()) as f32;
         let parameters = Parameters {
             reach: std::array::from_fn(|index| plans.get(index).map_or(0.0, reach)),
+            masks: gaussians.each_ref().map(|gaussian| gaussian.mask),
             level: level as u32,
             surround_scale: if plan.surround.is_some() && level < top {
                 (1 << (top - level)) as f32
@@ -90,14 +103,15 @@ impl<'a> Layers<'a> {
             loss_map,
             is_above_bands,
             gaussians,
-            next_base: bases[level + 1].clone(),
+            next_base: next_base.clone(),
         }
     }
 
     /// Adds a pass that reads these layers, besides its own `resources`.
     pub fn add_pass(&self, graph: &mut Graph, stage: Stage, resources: &[Binding]) {
         let shader = format!("const LAYERS = {};\n{}", self.plans.len(), stage.shader);
-        let gaussians = NAMES.into_iter().zip(&self.gaussians).map(|(name, view)| Read(name, view));
+        let gaussians =
+            NAMES.into_iter().zip(&self.gaussians).map(|(name, it)| Read(name, &it.view));
         let all =
             gaussians.chain([Read("next_base", &self.next_base)]).chain(resources.iter().copied());
         graph.add(

@@ -22,7 +22,11 @@ mod surround;
 mod synthesis;
 mod timing;
 mod transfer;
+#[cfg(test)]
+mod translation;
 mod uniform;
+mod waves;
+mod window;
 
 pub use device::{Gpu, GpuError, wait_for};
 pub use engine::Engine;

@@ -103,6 +103,8 @@ pub fn pipeline(
     pipelines
         .entry(source)
         .or_insert_with_key(|source| {
+            #[cfg(test)]
+            let source = gpu.stand_in.unwrap_or(source);
             #[cfg(all(debug_assertions, not(target_family = "wasm")))]
             crate::uniform::assert_layouts(source, stage.fields);
             compile(&gpu.device, stage.name, source, bindings)

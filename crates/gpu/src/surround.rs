@@ -3,7 +3,7 @@
 use askance_model::plan::BandsPlan;
 use wgpu::TextureView;
 
-use crate::blur::filter;
+use crate::blur::reduce;
 use crate::graph::{Graph, Stage};
 use crate::shader::Binding::{self, Read, Write};
 use crate::shader::shader;
@@ -36,7 +36,7 @@ impl Surround {
         let stage = Stage::new("surround", shader!("surround_chromaticity"), graph.whole(first));
         graph.add(stage, &[Read("base", &bases[first]), Write("chromaticity", &chromaticity)]);
         for level in first..top {
-            chromaticity = filter(
+            chromaticity = reduce(
                 graph,
                 &plan.levels[level].reduce,
                 &chromaticity,

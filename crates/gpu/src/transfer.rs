@@ -1,5 +1,7 @@
 //! Moving pixels between host memory and textures. 16-bit samples travel as floats.
 
+use std::ops::Range;
+
 use askance_model::frame::{Depth, Frame};
 use askance_model::units::Rect;
 use rayon::prelude::*;
@@ -51,26 +53,31 @@ impl Staging {
         Self { buffer, row_bytes, rows, busy_until: None }
     }
 
-    /// Fills `texture` from `picture`, starting at a corner of it.
+    /// Fills `rows` of `texture` from `picture`, starting at a corner of it.
     pub fn write(
         &mut self,
         gpu: &Gpu,
         picture: Frame,
         [left, top]: [usize; 2],
+        rows: Range<usize>,
         texture: &wgpu::Texture,
     ) -> Result<(), GpuError> {
-        let (width, height) = (texture.width() as usize, texture.height() as usize);
-        let pixel = picture.depth.bytes_per_pixel();
-        for first in (0..height).step_by(self.rows) {
-            let strip =
-                Rect { left: 0, top: first, right: width, bottom: (first + self.rows).min(height) };
+        let (width, pixel) = (texture.width() as usize, picture.depth.bytes_per_pixel());
+        for first in rows.clone().step_by(self.rows) {
+            let strip = Rect {
+                left: 0,
+                top: first,
+                right: width,
+                bottom: (first + self.rows).min(rows.end),
+            };
+            let bytes = (strip.size().height * self.row_bytes) as u64;
             if cfg!(target_family = "wasm") {
                 // A new buffer is mapped at once, where the old one would have to be waited for.
-                self.buffer = host_buffer(gpu, self.buffer.size(), MapMode::Write, true);
+                self.buffer = host_buffer(gpu, bytes, MapMode::Write, true);
             } else {
                 wait_for(map(gpu, &self.buffer, MapMode::Write, self.busy_until.take()))?;
             }
-            let mut mapped = self.buffer.get_mapped_range_mut(..).map_err(GpuError::failed)?;
+            let mut mapped = self.buffer.get_mapped_range_mut(..bytes).map_err(GpuError::failed)?;
             let (mut rest, mut rows) = (mapped.slice(..), Vec::with_capacity(strip.size().height));
             for y in strip.top..strip.bottom {
                 let row;

@@ -11,7 +11,7 @@ fn collapse(pixel: vec2i) -> vec3f {
         if any(left != vec4f(0.0)) {
             let fine = gaussian(layer, pixel);
             sum += left[layer] * (fine - coarse);
-            left[layer] = 0.0;
+            left = select(left, vec4f(0.0), only(layer));
             coarse = fine;
         }
     }

@@ -34,3 +34,14 @@ fn eccentricity(place: vec2f) -> f32 {
     let ray = vec3f(place - view.position.xy, view.position.z);
     return degrees(angle(length(cross(ray, view.sight)), dot(ray, view.sight)));
 }
+
+fn pixel_eccentricity(pixel: vec2i, level: u32) -> f32 {
+    return eccentricity(centre(pixel) * f32(1u << level));
+}
+
+// A lower bound on the eccentricities in a block of a level. No pixel spans more than `degrees_per_pixel`.
+fn nearest_in(corner: vec2i, size: vec2i, level: u32) -> f32 {
+    let scale = f32(1u << level);
+    let half = 0.5 * vec2f(size) * scale;
+    return eccentricity(vec2f(corner) * scale + half) - length(half) * view.degrees_per_pixel;
+}

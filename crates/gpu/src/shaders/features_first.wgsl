@@ -12,7 +12,7 @@ fn make(cell: vec2i) {
         above[x] = textureLoad(source, min(4 * cell + vec2i(x, 0), last), 0).rgb;
     }
     var sums = vec4f(0.0);
-    var upright = vec4f(0.0);
+    var upright: array<f32, 4>;
     var level = 0.0;
     for (var y = 1; y < 5; y++) {
         var below: array<vec3f, 5>;
@@ -33,7 +33,7 @@ fn make(cell: vec2i) {
         level = max(level, row);
         above = below;
     }
-    let longest = vec2f(level, max(max(upright.x, upright.y), max(upright.z, upright.w)));
+    let longest = vec2f(level, max(max(upright[0], upright[1]), max(upright[2], upright[3])));
     textureStore(tensor, cell, rounded(sums / 16.0));
     textureStore(cover, cell, rounded(vec4f(longest / 4.0, 0.0, 0.0)));
 }

@@ -5,10 +5,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     let corner = first_cell(group);
     let at = vec2i(local.xy);
     let cell = corner + at;
-    let scale = f32(2 << stage.level);
-    let r = eccentricity(centre(cell) * scale);
-    let half_diagonal = sqrt(0.5) * SIDE * scale * view.degrees_per_pixel;
-    let nearest = eccentricity(vec2f(corner + SIDE / 2) * scale) - half_diagonal;
+    let r = pixel_eccentricity(cell, stage.level + 1);
+    let nearest = nearest_in(corner, vec2i(SIDE), stage.level + 1);
 
     var sums = fading_above(cell);
     measure(cell, at, nearest);
@@ -18,7 +16,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     var layer_gains = vec4f(0.0);
     for (var layer = LAYERS - 1; layer >= 0; layer--) {
         if nearest < stage.reach[layer] {
-            layer_gains[layer] = weigh(layer, cell, r, pooled_contrast(layer, at), &sums);
+            layer_gains = select(layer_gains, vec4f(weigh(layer, cell, r, pooled_contrast(layer, at), &sums)), only(layer));
         }
     }
     textureStore(gains, cell, rounded(layer_gains));

@@ -4,6 +4,8 @@
 struct Stage {
     // From this eccentricity on, each layer and all finer ones have no weight.
     reach: vec4f,
+    // Of the Gaussians, which are windows (window.rs).
+    masks: vec4i,
     level: u32,
     // The width of a top-level pixel, in pixels of this level; 0 when colour does not fade.
     surround_scale: f32,
@@ -13,11 +15,12 @@ struct Stage {
 }
 
 fn gaussian(layer: i32, pixel: vec2i) -> vec3f {
+    let at = pixel & vec2i(stage.masks[layer]);
     switch layer {
-        case 0: { return textureLoad(gaussian_0, pixel, 0).rgb; }
-        case 1: { return textureLoad(gaussian_1, pixel, 0).rgb; }
-        case 2: { return textureLoad(gaussian_2, pixel, 0).rgb; }
-        default: { return textureLoad(gaussian_3, pixel, 0).rgb; }
+        case 0: { return textureLoad(gaussian_0, at, 0).rgb; }
+        case 1: { return textureLoad(gaussian_1, at, 0).rgb; }
+        case 2: { return textureLoad(gaussian_2, at, 0).rgb; }
+        default: { return textureLoad(gaussian_3, at, 0).rgb; }
     }
 }
 

@@ -11,8 +11,10 @@ struct Stage {
     // No mark is jumbled within this many degrees of the gaze.
     spared: f32,
     jacobian: u32,
-    // The level that choose.wgsl makes.
+    // Of the window (window.rs) that choose.wgsl fills.
     chosen_level: u32,
+    chosen_radius: f32,
+    chosen_mask: i32,
 }
 
 struct Mark {
@@ -50,6 +52,14 @@ fn claim_number(pixel: vec2i) -> i32 {
 
 fn claimant(claim: u32) -> u32 {
     return claim & ((1u << CELL_BITS) - 1);
+}
+
+fn four_tones(word: u32) -> vec4u {
+    return (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
+}
+
+fn tone_word(four: vec4u) -> u32 {
+    return dot(four, vec4u(1, 1 << 8, 1 << 16, 1 << 24));
 }
 
 // The pixel that decides its cell.

@@ -1,5 +1,6 @@
 // Fills `cells` with the letters of the pieces that start in a workgroup's words of `sides`. Starts
 // bunch along the tops of lines, so they are first gathered, and then shared evenly among the threads.
+// Few of them give an outline that could be a letter, so those are gathered again.
 
 const WORDS = vec2u(4, 32);
 const THREADS = WORDS.x * WORDS.y;
@@ -8,7 +9,11 @@ const THREADS = WORDS.x * WORDS.y;
 var<workgroup> queue: array<u32, THREADS * 16>;
 var<workgroup> queued: atomic<u32>;
 
-fn store_letters(outline: Outline, letters: Letters) {
+var<workgroup> outlines: array<Outline, THREADS / 2>;
+var<workgroup> outlined: atomic<u32>;
+
+fn store_letters(outline: Outline) {
+    let letters = letters_in(outline);
     for (var letter = 0; letter < letters.count.x * letters.count.y; letter++) {
         let place = vec2i(letter % letters.count.x, letter / letters.count.x);
         let offset = outline.size * place / letters.count;
@@ -22,6 +27,7 @@ fn store_letters(outline: Outline, letters: Letters) {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) index: u32) {
     if index == 0 {
         atomicStore(&queued, 0);
+        atomicStore(&outlined, 0);
     }
     workgroupBarrier();
     let both = starts(vec2i(id.xy));
@@ -36,6 +42,17 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     for (var next = index; next < count; next += THREADS) {
         let start = queue[next];
         let outline = trace(start >> 30, vec2i(vec2u(start, start >> 15) & vec2u(0x7fff)));
-        store_letters(outline, letters_in(outline));
+        if may_be_letters(outline) {
+            let place = atomicAdd(&outlined, 1);
+            if place < THREADS / 2 {
+                outlines[place] = outline;
+            } else {
+                store_letters(outline);
+            }
+        }
+    }
+    workgroupBarrier();
+    if index < min(atomicLoad(&outlined), THREADS / 2) {
+        store_letters(outlines[index]);
     }
 }

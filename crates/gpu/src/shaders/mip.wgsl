@@ -3,8 +3,8 @@
 @compute @workgroup_size(16, 16)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     let per_pixel = 0.5 / vec2f(textureDimensions(chain));
-    var r: vec4f;
-    var level: vec4f;
+    var r: array<f32, 4>;
+    var level: array<f32, 4>;
     var seen: array<vec3f, 4>;
     for (var part = 0u; part < 4; part++) {
         let place = centre(quarter(group, local, part));

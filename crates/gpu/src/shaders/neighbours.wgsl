@@ -40,7 +40,7 @@ fn within(sizes: f32, mark: Mark, found: Found) -> vec4<bool> {
     for (var index = 0; index < NEIGHBOURS; index++) {
         if found.cells[index] != NO_CELL {
             let longest = max(mark.sides, mark_in(found.cells[index]).sides);
-            limits[index] = i32(2.0 * sizes * f32(max(longest.x, longest.y)));
+            limits = select(limits, vec4i(i32(2.0 * sizes * f32(max(longest.x, longest.y)))), only(index));
         }
     }
     return found.distances < limits * limits;

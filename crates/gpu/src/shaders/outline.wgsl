@@ -27,12 +27,17 @@ fn holds(side: u32, pixel: vec2i) -> bool {
     return ((select(word.x, word.y, side == 1) >> u32(pixel.x & 31)) & 1) != 0;
 }
 
-// The pixels of a word that may be the first of a piece: none touches them above or on the left.
+// The pixels of a word that may be the first of a piece: each begins a run that nothing touches from
+// above, as far as the word shows.
 fn starts(word: vec2i) -> vec2u {
     let own = word_at(word);
     let above = word_at(word - vec2i(0, 1));
-    let before = ((own | above) << vec2u(1)) | ((word_at(word - vec2i(1, 0)) | word_at(word - 1)) >> vec2u(31));
-    return own & ~(before | above | (above >> vec2u(1)) | (word_at(word + vec2i(1, -1)) << vec2u(31)));
+    let beside_above = (word_at(word - 1) >> vec2u(31)) | (word_at(word + vec2i(1, -1)) << vec2u(31));
+    let touched = reverseBits(own & (above | (above << vec2u(1)) | (above >> vec2u(1)) | beside_above));
+    // With the bits reversed, adding carries each touch along its run to the run's beginning.
+    let runs = reverseBits(own);
+    let spoilt = reverseBits(((runs + touched) ^ runs) | touched);
+    return own & ~((own << vec2u(1)) | (word_at(word - vec2i(1, 0)) >> vec2u(31)) | spoilt);
 }
 
 // Walks along the edges of pixels from the top left corner of `start`, with the piece on the left

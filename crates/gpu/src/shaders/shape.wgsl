@@ -30,7 +30,7 @@ fn is_ink(piece: Piece, value: i32, eighths: i32) -> bool {
 
 // No two samples share a row or a column, or a hairline could lie between them all.
 fn sample_place(outline: Outline, step: vec2i) -> vec2i {
-    return outline.size * (step * SAMPLES + vec2i(step.y, SAMPLES - 1 - step.x)) / (SAMPLES * SAMPLES);
+    return vec2i(vec2u(outline.size * (step * SAMPLES + vec2i(step.y, SAMPLES - 1 - step.x))) / (SAMPLES * SAMPLES));
 }
 
 // One tone from each side of the line round the box.
@@ -71,46 +71,53 @@ fn crosses_ring(piece: Piece, axis: vec2i) -> bool {
     return strokes == 2 && f32(hole) >= LEAST_HOLE * f32(length);
 }
 
+// The tones that `with_tones` sampled, four to a word: those within the box, then those of the frame.
+const_assert SAMPLES % 4 == 0;
+const INNER_WORDS = SAMPLES * SAMPLES / 4;
+var<private> sampled: array<u32, INNER_WORDS + SAMPLES>;
+
 fn with_tones(outline: Outline) -> Piece {
-    var piece = Piece(outline, 255, 0);
+    var least = vec4i(255);
+    var most = vec4i(0);
     var frame = vec4i(0);
     for (var row = 0; row < SAMPLES; row++) {
-        for (var column = 0; column < SAMPLES; column++) {
-            let value = tone(outline, sample_place(outline, vec2i(column, row)));
-            piece.ink = min(piece.ink, value);
-            piece.ground = max(piece.ground, value);
+        for (var word = 0; word < SAMPLES / 4; word++) {
+            let four = vec4i(
+                tone(outline, sample_place(outline, vec2i(4 * word, row))),
+                tone(outline, sample_place(outline, vec2i(4 * word + 1, row))),
+                tone(outline, sample_place(outline, vec2i(4 * word + 2, row))),
+                tone(outline, sample_place(outline, vec2i(4 * word + 3, row))),
+            );
+            least = min(least, four);
+            most = max(most, four);
+            sampled[row * (SAMPLES / 4) + word] = tone_word(vec4u(four));
         }
-        frame += frame_tones(outline, row);
+        let round = frame_tones(outline, row);
+        frame += round;
+        sampled[INNER_WORDS + row] = tone_word(vec4u(round));
     }
     // A stem fills its box, and has its ground only round it.
-    piece.ground = max(piece.ground, dot(frame, vec4i(1)) / (4 * SAMPLES));
-    return piece;
+    let ground = max(max(max(most.x, most.y), max(most.z, most.w)), dot(frame, vec4i(1)) / (4 * SAMPLES));
+    return Piece(outline, min(min(least.x, least.y), min(least.z, least.w)), ground);
 }
 
 // The samples' distances from the nearer of the two tones, added up.
 fn grey_in(piece: Piece) -> f32 {
-    var grey = 0;
-    for (var at = 0; at < SAMPLES * SAMPLES; at++) {
-        let value = tone(piece.outline, sample_place(piece.outline, vec2i(at % SAMPLES, at / SAMPLES)));
-        grey += min(value - piece.ink, piece.ground - value);
+    var grey = vec4i(0);
+    for (var word = 0; word < INNER_WORDS; word++) {
+        let four = vec4i(four_tones(sampled[word]));
+        grey += min(four - piece.ink, piece.ground - four);
     }
-    return f32(grey);
+    return f32(dot(grey, vec4i(1)));
 }
 
-// How many of the samples are ink, and how many of the frame's.
-fn count_ink(piece: Piece, eighths: i32) -> vec2f {
-    var counts = vec2i(0);
-    for (var row = 0; row < SAMPLES; row++) {
-        let frame = frame_tones(piece.outline, row);
-        for (var side = 0; side < 4; side++) {
-            counts.y += i32(is_ink(piece, frame[side], eighths));
-        }
-        for (var column = 0; column < SAMPLES; column++) {
-            let value = tone(piece.outline, sample_place(piece.outline, vec2i(column, row)));
-            counts.x += i32(is_ink(piece, value, eighths));
-        }
+// How many of the tones in these words of `sampled` are ink, as by `is_ink`.
+fn count_ink(piece: Piece, eighths: i32, start: i32, end: i32) -> f32 {
+    var counts = vec4i(0);
+    for (var word = start; word < end; word++) {
+        counts += vec4i(8 * vec4i(four_tones(sampled[word])) < vec4i(8 * piece.ink + eighths * (piece.ground - piece.ink)));
     }
-    return vec2f(counts);
+    return f32(dot(counts, vec4i(1)));
 }
 
 // The nearest whole number to long / short. Dividing floats is not exact on every GPU.
@@ -118,6 +125,24 @@ fn times_into(long: f32, short: f32) -> i32 {
     return (2 * i32(256.0 * long) + i32(256.0 * short)) / (2 * i32(256.0 * short));
 }
 
+fn is_wide(outline: Outline) -> bool {
+    return f32(outline.size.x) > ROUND_LETTER_ASPECT * f32(outline.size.y);
+}
+
+fn is_plain(outline: Outline) -> bool {
+    let size = vec2f(outline.size);
+    let longest = 2.0 * (size.x + size.y) * select(PLAIN_LENGTH, PLAIN_WIDE_LENGTH, is_wide(outline));
+    return f32(outline.area) >= PLAIN_FILL * (size.x * size.y) && f32(outline.length) <= longest;
+}
+
+// The tests that need no tones.
+fn may_be_letters(outline: Outline) -> bool {
+    return outline.size.y >= SHORTEST
+        && !(is_plain(outline) && is_wide(outline))
+        && f32(outline.area) >= LEAST_INK * (f32(outline.size.x) * f32(outline.size.y));
+}
+
+// For an outline that `may_be_letters`.
 fn letters_in(outline: Outline) -> Letters {
     let width = f32(outline.size.x);
     let height = f32(outline.size.y);
@@ -125,11 +150,6 @@ fn letters_in(outline: Outline) -> Letters {
     let enclosed = f32(outline.area);
     let round_box = 2.0 * (width + height);
     let box_area = width * height;
-    let is_wide = width > ROUND_LETTER_ASPECT * height;
-    let is_plain = enclosed >= PLAIN_FILL * box_area && length <= round_box * select(PLAIN_LENGTH, PLAIN_WIDE_LENGTH, is_wide);
-    if outline.size.y < SHORTEST || (is_plain && is_wide) {
-        return Letters();
-    }
 
     let piece = with_tones(outline);
     let step = piece.ground - piece.ink;
@@ -138,11 +158,10 @@ fn letters_in(outline: Outline) -> Letters {
     if step < select(OVERLAID_STEP, FAINTEST_STEP, has_two_tones) {
         return Letters();
     }
-    let counts = count_ink(piece, select(OVERLAID_INK_EIGHTHS, INK_EIGHTHS, has_two_tones));
-    let inked = counts.x;
+    let eighths = select(OVERLAID_INK_EIGHTHS, INK_EIGHTHS, has_two_tones);
+    let inked = count_ink(piece, eighths, 0, INNER_WORDS);
     if (!has_two_tones && inked * box_area < OVERLAID_INK * enclosed * every)
-        || counts.y > INKED_FRAME * f32(4 * SAMPLES)
-        || enclosed < LEAST_INK * box_area
+        || count_ink(piece, eighths, INNER_WORDS, INNER_WORDS + SAMPLES) > INKED_FRAME * f32(4 * SAMPLES)
         || inked * box_area > (enclosed + FOREIGN_INK * box_area) * every {
         return Letters();
     }
@@ -154,7 +173,7 @@ fn letters_in(outline: Outline) -> Letters {
         is_shape = enclosed < RUN_INK.x * box_area || inked > RUN_INK.y * every;
     } else if is_solid(piece) {
         is_shape = true;
-    } else if !is_plain || outline.size.y < stage.shortest_badge {
+    } else if !is_plain(outline) || outline.size.y < stage.shortest_badge {
         is_shape = false;
     } else if enclosed >= SQUARE_FILL * box_area {
         is_shape = width > STEM_ASPECT * height || (outline.size.x >= stage.shortest_badge && inked < RUN_INK.y * every);

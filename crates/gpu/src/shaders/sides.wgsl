@@ -6,10 +6,6 @@ const_assert SIDE_RADIUS == 2;
 // Eight threads make one word of `sides`.
 var<workgroup> flags: array<array<vec2u, 16>, 16>;
 
-fn four_tones(word: u32) -> vec4u {
-    return (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
-}
-
 fn judge(word: vec2i) -> vec2u {
     // Each column's least and greatest tone over the nearby rows, for the word before, this word and the next.
     var least = array(vec4u(255), vec4u(255), vec4u(255));

@@ -31,6 +31,11 @@ fn quarter(group: vec3u, local: vec3u, part: u32) -> vec2i {
     return area.start + vec2i(32 * group.xy + local.xy + 16 * vec2u(part & 1, part >> 1));
 }
 
+// To `select` one component of a vector. DirectX's FXC compiler cannot write to one by a variable index.
+fn only(index: i32) -> vec4<bool> {
+    return vec4i(0, 1, 2, 3) == vec4i(index);
+}
+
 // Rounds to the working format. Some GPUs cut half floats towards zero when they store them,
 // which would darken each level a little more than the last.
 fn rounded(value: vec4f) -> vec4f {

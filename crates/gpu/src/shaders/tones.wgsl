@@ -3,7 +3,7 @@
 
 fn make(word: vec2i) {
     let side = 1 << stage.level;
-    var sums = vec4u(0);
+    var sums: array<u32, 4>;
     for (var at = 0; at < side * side; at++) {
         let within = vec2i(at & (side - 1), at >> stage.level);
         for (var part = 0; part < 4; part++) {
@@ -12,7 +12,7 @@ fn make(word: vec2i) {
             sums[part] += dot(vec3u(stored * 255.0 + 0.5), TONE_WEIGHTS);
         }
     }
-    tones[word.y * area.end.x + word.x] = dot(sums >> vec4u(8 + 2 * stage.level), vec4u(1, 1 << 8, 1 << 16, 1 << 24));
+    tones[word.y * area.end.x + word.x] = tone_word(vec4u(sums[0], sums[1], sums[2], sums[3]) >> vec4u(8 + 2 * stage.level));
 
     let first = vec2i(4 * word.x, word.y);
     if word.y % 2 == 0 {

@@ -1,26 +1,27 @@
-// Makes `twin`: the picture in linear light, with the ink of every mark jumbled within its own box,
+// Makes `twin`: the picture, with the ink of every mark jumbled within its own box,
 // and the box round each pair then mirrored.
 
-// The box that holds a pixel of the stage's level: a mark's own, or with `paired` that of a pair.
-// One with no sides if there is none.
-fn box_at(pixel: vec2i, paired: bool) -> Mark {
-    var column = pixel.x;
-    // Claims are two pixels wide, so the pixel may be of the mark that won the one beside it.
-    for (var attempt = 0; attempt < 2; attempt++) {
-        let claim = claims[claim_number(vec2i(column, pixel.y) / 2)];
-        if claim == 0 {
-            break;
-        }
-        var found = mark_in(claimant(claim));
-        if paired {
-            found = pair_of(claimant(claim));
-        }
-        if contains(found, pixel) {
-            return found;
-        }
-        column = clamp(column + 2 * (column & 1) - 1, 0, pixels().x - 1);
+// The `boxes` that may hold a pixel of the stage's level. Claims are two pixels wide, so the pixel may be
+// of the mark that won the one beside it.
+struct Candidates {
+    own: vec4u,
+    beside: vec4u,
+}
+
+fn candidates_at(pixel: vec2i) -> Candidates {
+    let column = clamp(pixel.x + 2 * (pixel.x & 1) - 1, 0, pixels().x - 1);
+    let own = claims[claim_number(pixel >> vec2u(1))];
+    let beside = claims[claim_number(vec2i(column, pixel.y) >> vec2u(1))];
+    if own == 0 {
+        return Candidates();
     }
-    return Mark();
+    return Candidates(boxes[claimant(own)], select(vec4u(0), boxes[claimant(beside)], beside != 0));
+}
+
+// The first of two boxes that holds the pixel, or else one with no sides.
+fn holding(pixel: vec2i, own: vec2u, beside: vec2u) -> Mark {
+    let second = select(vec2u(0), beside, contains(unpacked_box(beside), pixel));
+    return unpacked_box(select(second, own, contains(unpacked_box(own), pixel)));
 }
 
 fn stored_at(pixel: vec2i) -> vec3f {
@@ -34,8 +35,9 @@ fn turned(corner: vec2i, size: vec2i, at: vec2i) -> vec3f {
         return stored_at(corner + (2 * at.yx + 1) * size / (2 * size.yx));
     }
     let start = at.yx * size;
-    let first = start / size.yx;
-    let last = (start + size - 1) / size.yx;
+    // Unsigned division is the faster.
+    let first = vec2i(vec2u(start) / vec2u(size.yx));
+    let last = vec2i(vec2u(start + size - 1) / vec2u(size.yx));
     // Squares of sRGB values are near enough to light for the mean to keep the letter's weight.
     var squares = vec3f(0.0);
     for (var y = first.y; y <= last.y; y++) {
@@ -72,15 +74,22 @@ fn jumble(mark: Mark, pixel: vec2i) -> vec3f {
 }
 
 fn make(pixel: vec2i) {
+    let level = vec2u(stage.level);
     var origin = pixel;
-    let pair = box_at(pixel >> vec2u(stage.level), true);
-    if pair.sides.x != 0 {
-        origin.x = min((doubled_centre(pair).x << stage.level) - 1 - pixel.x, area.end.x - 1);
+    var seen = textureLoad(source, pixel, 0).rgb;
+    var found = candidates_at(pixel >> level);
+    if any(found.own != vec4u(0)) {
+        let pair = holding(pixel >> level, found.own.zw, found.beside.zw);
+        if pair.sides.x != 0 {
+            origin.x = min((doubled_centre(pair).x << stage.level) - 1 - pixel.x, area.end.x - 1);
+            seen = textureLoad(source, origin, 0).rgb;
+            found = candidates_at(origin >> level);
+        }
+        let mark = holding(origin >> level, found.own.xy, found.beside.xy);
+        if mark.sides.x != 0 {
+            seen = jumble(mark, origin);
+        }
     }
-    var seen = textureLoad(light, origin, 0).rgb;
-    let mark = box_at(origin >> vec2u(stage.level), false);
-    if mark.sides.x != 0 {
-        seen = decode(jumble(mark, origin));
-    }
-    textureStore(twin, pixel, rounded(vec4f(seen, 1.0)));
+    // The sampler decodes 8 bits, and nothing deeper.
+    textureStore(twin, pixel, vec4f(select(decode(seen), seen, HALF_FLOATS), 1.0));
 }

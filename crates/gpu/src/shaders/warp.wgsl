@@ -6,6 +6,9 @@ struct Stage {
     jacobian: u32,
     // The last base that exists.
     last: u32,
+    // Of `displaced`, which is a window (window.rs).
+    radius: f32,
+    mask: i32,
 }
 
 // `place` is in pixels of the picture.
@@ -51,6 +54,9 @@ fn shift_at(place: vec2f) -> vec2f {
 fn make(at: vec2i) {
     let pixel = f32(1u << stage.level);
     let place = centre(at) * pixel;
+    if stage.level == 0 && eccentricity(place) >= stage.radius {
+        return;
+    }
     let shift = shift_at(place);
     var light: vec3f;
     if max(abs(shift.x), abs(shift.y)) <= LEAST_SHIFT {
@@ -63,5 +69,5 @@ fn make(at: vec2i) {
         let v = across.yx + 0.5 * (shift_at(place + across.yx) - shift_at(place - across.yx));
         light = filtered(pixel, place + shift, u, v);
     }
-    textureStore(displaced, at, rounded(vec4f(light, 1.0)));
+    textureStore(displaced, at & vec2i(stage.mask), rounded(vec4f(light, 1.0)));
 }

@@ -11,7 +11,7 @@ use crate::geometry::Eye;
 use crate::kernel::Kernel;
 use crate::observer::measured::LossMap;
 use crate::pyramid::{self, Layer, Level};
-use crate::settings::{Settings, Stages};
+use crate::settings::{Settings, Stages, Viewing};
 use crate::table::Table;
 use crate::thresholds::{self, FULL_CONTRAST};
 use crate::units::{CyclesPerDegree, Degrees, PixelsPerDegree, Rect, Size};
@@ -39,6 +39,8 @@ const SURROUND_SIGMAS: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub struct BandsPlan {
+    /// That of every eye that it is rendered for.
+    pub viewing: Viewing,
     /// See [`pyramid::levels`]. With a `loss_map`, the last is [`pyramid::octave_above`].
     pub levels: Vec<LevelPlan>,
     /// The level whose base is G_12.
@@ -116,6 +118,7 @@ impl BandsPlan {
         let fine_reach = Degrees(fine_reach.fold(2.0 * settings.fovea_deg, f64::max));
         let scales = Scales::new(settings);
         Self {
+            viewing: settings.viewing,
             levels,
             band_top: top,
             loss_map,
