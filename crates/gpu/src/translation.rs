@@ -9,7 +9,7 @@ use askance_model::observer::Observer;
 use askance_model::settings::{Grid, Mode, Settings, Viewing};
 use askance_model::units::Size;
 use naga::back::{hlsl, msl, spv};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, TypeFlags, ValidationFlags, Validator};
 use naga::{AddressSpace, Block, Expression, Function, Handle, Module, Statement, TypeInner};
 use rayon::prelude::*;
 
@@ -76,10 +76,17 @@ fn past_limits(module: &Module) -> Option<String> {
 }
 
 /// What FXC, which wgpu uses on DirectX 12 unless it finds DXC, accepts only if it can unroll a loop or prove
-/// that all threads take one path.
+/// that all threads take one path; and atomics in workgroup memory, which it takes for uninitialised.
 fn risks_for_fxc(module: &Module, info: &ModuleInfo) -> Vec<String> {
     let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
     let mut risks = Vec::new();
+    for (_, variable) in
+        module.global_variables.iter().filter(|it| it.1.space == AddressSpace::WorkGroup)
+    {
+        if !info[variable.ty].contains(TypeFlags::CONSTRUCTIBLE) {
+            risks.push(format!("{} holds atomics", variable.name.as_deref().unwrap_or_default()));
+        }
+    }
     for (function, info) in
         functions.chain([(&module.entry_points[0].function, info.get_entry_point(0))])
     {
@@ -185,6 +192,7 @@ fn every_shader_translates_within_the_default_limits() {
 fn faults_are_found() {
     let (module, info) = parsed(
         "var<workgroup> large: array<u32, 4097>;
+        var<workgroup> counts: array<atomic<u32>, 1>;
         fn meet() { workgroupBarrier(); }
         fn early(thread: u32) { if thread == 0 { return; } meet(); }
         @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) thread: u32) {
@@ -194,10 +202,11 @@ fn faults_are_found() {
             early(thread);
         }",
     );
-    assert_eq!(past_limits(&module).unwrap(), "a workgroup of 8x1x1 with 16400 bytes");
+    assert_eq!(past_limits(&module).unwrap(), "a workgroup of 8x1x1 with 16416 bytes");
     assert_eq!(
         risks_for_fxc(&module, &info),
         [
+            "counts holds atomics",
             "early has a barrier that not every path reaches",
             "main writes to a vector or matrix by a variable index"
         ]

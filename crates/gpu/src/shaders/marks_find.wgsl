@@ -7,10 +7,25 @@ const THREADS = WORDS.x * WORDS.y;
 
 // No two starts of one side touch, so at most one pixel in four is a start of each.
 var<workgroup> queue: array<u32, THREADS * 16>;
-var<workgroup> queued: atomic<u32>;
+var<workgroup> outlines: array<Outline, THREADS>;
+var<workgroup> counts: array<u32, THREADS>;
 
-var<workgroup> outlines: array<Outline, THREADS / 2>;
-var<workgroup> outlined: atomic<u32>;
+// Shares out a list among threads that each have `count` entries: this thread's first place, then the list's
+// length. FXC accepts atomics only in workgroup memory that has been zeroed, which it is very slow to compile.
+fn share_out(index: u32, count: u32) -> vec2u {
+    counts[index] = count;
+    workgroupBarrier();
+    var sums = vec2u(0);
+    for (var other = 0u; other < THREADS; other++) {
+        sums += vec2u(select(0u, counts[other], other < index), counts[other]);
+    }
+    return sums;
+}
+
+fn trace_queued(place: u32) -> Outline {
+    let start = queue[place];
+    return trace(start >> 30, vec2i(vec2u(start, start >> 15) & vec2u(0x7fff)));
+}
 
 fn store_letters(outline: Outline) {
     let letters = letters_in(outline);
@@ -25,34 +40,47 @@ fn store_letters(outline: Outline) {
 
 @compute @workgroup_size(WORDS.x, WORDS.y)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) index: u32) {
-    if index == 0 {
-        atomicStore(&queued, 0);
-        atomicStore(&outlined, 0);
-    }
-    workgroupBarrier();
     let both = starts(vec2i(id.xy));
+    var queued = share_out(index, countOneBits(both.x) + countOneBits(both.y));
     for (var side = 0u; side < 2; side++) {
         for (var bits = both[side]; bits != 0; bits &= bits - 1) {
             // A texture's sides are well within 15 bits.
-            queue[atomicAdd(&queued, 1)] = (side << 30) | (id.y << 15) | (32 * id.x + firstTrailingBit(bits));
+            queue[queued.x] = (side << 30) | (id.y << 15) | (32 * id.x + firstTrailingBit(bits));
+            queued.x++;
         }
     }
     workgroupBarrier();
-    let count = atomicLoad(&queued);
-    for (var next = index; next < count; next += THREADS) {
-        let start = queue[next];
-        let outline = trace(start >> 30, vec2i(vec2u(start, start >> 15) & vec2u(0x7fff)));
+
+    // A thread hands on its first outline. It seldom has `more`, which gets a bit for each turn that gave one.
+    var first = Outline();
+    var more = 0u;
+    for (var turn = 0u; index + turn * THREADS < queued.y; turn++) {
+        let outline = trace_queued(index + turn * THREADS);
         if may_be_letters(outline) {
-            let place = atomicAdd(&outlined, 1);
-            if place < THREADS / 2 {
-                outlines[place] = outline;
+            if first.length == 0 {
+                first = outline;
             } else {
-                store_letters(outline);
+                more |= 1u << turn;
             }
         }
     }
+    let gathered = share_out(index, u32(first.length != 0));
+    if first.length != 0 {
+        outlines[gathered.x] = first;
+    }
     workgroupBarrier();
-    if index < min(atomicLoad(&outlined), THREADS / 2) {
-        store_letters(outlines[index]);
+
+    // `store_letters` is called in one place, since FXC takes many seconds over each.
+    var is_handed = index < gathered.y;
+    while is_handed || more != 0 {
+        var outline: Outline;
+        if is_handed {
+            outline = outlines[index];
+            is_handed = false;
+        } else {
+            outline = trace_queued(index + firstTrailingBit(more) * THREADS);
+            more &= more - 1;
+        }
+        store_letters(outline);
     }
 }
