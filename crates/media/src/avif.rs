@@ -8,7 +8,7 @@ use image::{DynamicImage, ImageBuffer, Rgb, Rgba};
 
 use crate::heif::properties;
 use crate::load::damaged;
-use crate::video::Av1Pictures;
+use crate::video::{Av1Pictures, matrix_warning};
 use crate::{Limits, MediaError};
 
 const ALPHA: &str = "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha";
@@ -33,6 +33,19 @@ fn depth(file: &HeifFile, item: ItemId) -> u8 {
         0x40 => 10,
         _ => 8,
     }
+}
+
+/// As [`Av1Pictures::coding`].
+fn coding(file: &HeifFile, item: ItemId) -> Option<(u16, bool)> {
+    properties(file, item).find_map(|property| match *property {
+        Property::Color(ColorInfo::Nclx { matrix, full_range, .. }) => Some((matrix, full_range)),
+        _ => None,
+    })
+}
+
+/// What [`decode`] cannot honour.
+pub fn warning(file: &HeifFile) -> Option<String> {
+    matrix_warning(coding(file, file.primary_id)?.0)
 }
 
 pub fn decode(path: &Path, file: &HeifFile, limits: Limits) -> Result<DynamicImage, MediaError> {
@@ -88,10 +101,7 @@ fn plane(path: &Path, file: &HeifFile, item: ItemId, limits: Limits) -> Result<D
         return Err(damaged(path, "its tiles do not make up the picture"));
     }
     let coded = tiles.iter().map(|&tile| Ok(file.item_data(tile).map_err(bad)?.into_owned()));
-    let coding = properties(file, item).find_map(|property| match *property {
-        Property::Color(ColorInfo::Nclx { matrix, full_range, .. }) => Some((matrix, full_range)),
-        _ => None,
-    });
+    let coding = coding(file, item);
     let (coded, depth) = (coded.collect::<Result<Vec<_>, _>>()?, depth(file, item));
     let bytes =
         Av1Pictures { coded: &coded, size: [tile_width, tile_height], depth, coding }.decode();

@@ -53,10 +53,10 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
     let (file, size) = parse(path, &bytes)?;
     check_size(path, size, limits)?;
     let main = file.primary_id;
-    let mut image = if avif::is_av1(&file, main) {
-        avif::decode(path, &file, limits)?
+    let (mut image, of_matrix) = if avif::is_av1(&file, main) {
+        (avif::decode(path, &file, limits)?, avif::warning(&file))
     } else {
-        heic(path, &bytes, limits)?
+        (heic(path, &bytes, limits)?, None)
     };
     if !file.referenced_items(main, b"prem").is_empty() {
         colour::unpremultiply(&mut image);
@@ -72,7 +72,7 @@ pub fn load(path: &Path, limits: Limits) -> Result<Loaded, MediaError> {
         }
         (None, None) => None,
     };
-    Ok(Loaded { image, scale: Scale::of(path), warning })
+    Ok(Loaded { image, scale: Scale::of(path), warning: of_matrix.or(warning) })
 }
 
 fn heic(path: &Path, bytes: &[u8], limits: Limits) -> Result<DynamicImage, MediaError> {

@@ -5,13 +5,14 @@ mod encoding;
 mod error;
 mod ffmpeg;
 mod kind;
+mod matrix;
 mod matroska;
 mod probe;
 mod process;
 mod reader;
 mod writer;
 
-pub(crate) use av1::Av1Pictures;
+pub(crate) use av1::{Av1Pictures, matrix_warning};
 pub use ffmpeg::find;
 pub use kind::{EXTENSIONS, is_output, is_video};
 pub use probe::{Info, probe};

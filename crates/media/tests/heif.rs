@@ -55,10 +55,25 @@ fn colour_and_alpha_survive_each_way_of_storing_them() {
         "--premultiply",
         "--cicp 1/13/0",
         "--cicp 2/2/0 -d 10",
+        "--cicp 1/13/8",
+        "--cicp 1/13/8 -d 10 -y 420",
     ] {
         assert_shows(&avif(&ramps(), options), &ramps(), options);
     }
     assert!(read(&avif(&ramps(), "-d 10"), LIMITS).unwrap().image.as_rgba16().is_some());
+}
+
+#[test]
+fn an_avif_with_a_reserved_or_unsupported_matrix_opens() {
+    // avifenc writes neither, so the container's number is changed.
+    for (written, stated, is_warned_of) in [(6, 3, false), (9, 10, true)] {
+        let mut bytes = avif(&ramps(), &format!("--cicp 1/13/{written}"));
+        let matrix = bytes.windows(4).position(|name| name == b"nclx").unwrap() + 9;
+        bytes[matrix] = stated;
+        assert_shows(&bytes, &ramps(), &format!("matrix {stated}"));
+        let warning = read(&bytes, LIMITS).unwrap().warning;
+        assert_eq!(warning.is_some_and(|said| said.contains("colour matrix")), is_warned_of);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Videos through real ffmpeg, which also makes the inputs and reads the outputs.
 
 use std::process::Command;
+use std::sync::OnceLock;
 
 use image::RgbaImage;
 
@@ -23,6 +24,14 @@ impl Folder {
     #[track_caller]
     pub fn ffmpeg(&self, arguments: &str) {
         self.tool("ffmpeg", &format!("-y {arguments}"));
+    }
+
+    /// ffmpeg 5.1 renamed it, and the newest has only the new name.
+    fn timing_option(&self) -> &'static str {
+        static IS_NEW: OnceLock<bool> = OnceLock::new();
+        let is_new =
+            || String::from_utf8_lossy(&self.tool("ffmpeg", "-h long")).contains("-fps_mode");
+        if *IS_NEW.get_or_init(is_new) { "-fps_mode" } else { "-vsync" }
     }
 
     /// `entries` is as for ffprobe's `-show_entries`.
@@ -50,7 +59,8 @@ impl Folder {
     pub fn frames(&self, name: &str) -> Vec<RgbaImage> {
         let folder = tempfile::tempdir_in(self.path("")).unwrap();
         let short = folder.path().file_name().unwrap().to_str().unwrap();
-        self.ffmpeg(&format!("-i file:{name} -vsync passthrough -sws_flags accurate_rnd+full_chroma_int {short}/%04d.png"));
+        let timing = self.timing_option();
+        self.ffmpeg(&format!("-i file:{name} {timing} passthrough -sws_flags accurate_rnd+full_chroma_int {short}/%04d.png"));
         self.listing(short).iter().map(|frame| self.open(&format!("{short}/{frame}"))).collect()
     }
 
@@ -110,7 +120,8 @@ fn a_video_is_rendered_for_a_fixed_gaze_in_each_format_on_both_back_ends() {
 fn a_variable_frame_rate_is_kept_and_each_frame_gets_the_gaze_of_its_own_time() {
     let folder = Folder::new();
     folder.stripes("stripes.png");
-    folder.ffmpeg("-loop 1 -r 10 -t 3 -i stripes.png -vf select='lt(n,3)+gt(n,26)' -vsync vfr -pix_fmt yuv420p -crf 5 -bf 0 vfr.mp4");
+    let timing = folder.timing_option();
+    folder.ffmpeg(&format!("-loop 1 -r 10 -t 3 -i stripes.png -vf select='lt(n,3)+gt(n,26)' {timing} vfr -pix_fmt yuv420p -crf 5 -bf 0 vfr.mp4"));
     std::fs::write(folder.path("gaze.csv"), "x,y,duration\n60,32,150\n120,32,2600\n180,32,250")
         .unwrap();
     for name in ["out.mp4", "out.webm", "out.gif"] {

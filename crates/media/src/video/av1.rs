@@ -5,11 +5,15 @@ use std::io::{Read, Write};
 
 use super::MAX_PIXELS;
 use super::error::Cause;
-use super::ffmpeg::{Arguments, EXACT_SCALING, ffmpeg};
+use super::ffmpeg::{Arguments, ffmpeg};
+use super::matrix::{self, Matrix};
 use super::process::Process;
 
 /// The unit that begins each frame of a stream, which AVIF may leave out.
 const TEMPORAL_DELIMITER: [u8; 2] = [0x12, 0];
+
+/// Among the matrices of ITU-T H.273.
+const RESERVED: u16 = 3;
 
 /// Still pictures of one size and depth.
 pub struct Av1Pictures<'a> {
@@ -25,12 +29,6 @@ impl Av1Pictures<'_> {
     /// RGB, picture after picture. Samples deeper than 8 bits become 16, low byte first.
     pub fn decode(&self) -> Result<Vec<u8>, Cause> {
         let ([width, height], count) = (self.size, self.coded.len());
-        let matrix = match self.coding {
-            Some((1, _)) => "bt709",
-            Some((5 | 6, _)) => "bt601",
-            Some((9, _)) => "bt2020",
-            _ => "auto",
-        };
         let range = self.coding.map_or("auto", |(_, full)| if full { "pc" } else { "tv" });
         // Straight to 16 bits, swscale stops short of white.
         let format = if self.depth > 8 { "gbrp12le,scale,format=rgb48le" } else { "rgb24" };
@@ -40,11 +38,17 @@ impl Av1Pictures<'_> {
             (Some((0, _)), depth) => format!("mergeplanes=0x000102:gbrp{depth}le,"),
             _ => String::new(),
         };
+        let number = self.coding.map(|(number, _)| number);
+        let matrix =
+            number.map_or(Matrix::Tagged, |number| numbered(number).unwrap_or_else(|near| near));
+        let to_rgb = matrix.filters(self.size, range);
         let mut command = ffmpeg()?;
+        if number == Some(RESERVED) {
+            matrix::clear_reserved(&mut command, "av1")?;
+        }
         command.words(&format!(
             "-xerror -max_pixels {MAX_PIXELS} -f obu -i pipe:0 -frames:v {count}
-             -vf {planes}scale={width}:{height}:in_color_matrix={matrix}:in_range={range}:{EXACT_SCALING},format={format}
-             -f rawvideo pipe:1"
+             -vf {planes}{to_rgb},format={format} -f rawvideo pipe:1"
         ));
         let (process, mut input, mut output) = Process::start(&mut command)?;
         let mut samples = Vec::new();
@@ -66,4 +70,21 @@ impl Av1Pictures<'_> {
             .then_some(samples)
             .ok_or(Cause::Damaged("a picture in it is missing".into()))
     }
+}
+
+/// By its number in ITU-T H.273. For one that has no conversion, the error is the nearest that has.
+fn numbered(number: u16) -> Result<Matrix, Matrix> {
+    match number {
+        0 | 2 | 4 | 7 => Ok(Matrix::Tagged),
+        1 => Ok(Matrix::Bt709),
+        RESERVED | 5 | 6 => Ok(Matrix::Bt601),
+        8 => Ok(Matrix::YCgCo),
+        9 => Ok(Matrix::Bt2020),
+        10 => Err(Matrix::Bt2020),
+        _ => Err(Matrix::Bt709),
+    }
+}
+
+pub fn matrix_warning(number: u16) -> Option<String> {
+    numbered(number).is_err().then(|| matrix::warning(format_args!("number {number}")))
 }

@@ -25,6 +25,8 @@ pub enum Cause {
     NoEncoder(String),
     #[error("this ffmpeg has no decoder for it; install a full build (`{INSTALL}`)")]
     NoDecoder,
+    #[error("this ffmpeg cannot convert its colours to RGB; export it as BT.709 or sRGB")]
+    NoConversion,
     #[error("cannot be read: {0}; check the name and its permissions")]
     Unreadable(String),
     #[error("is not a video file of a known kind; convert it to MP4 (playlists are not followed)")]

@@ -22,6 +22,9 @@ const DAMAGE: [&str; 6] = [
     "exceeds containing master element",
     "Invalid NAL unit size",
 ];
+/// What ffmpeg 7 and later say of a colour matrix that they do not convert.
+const NO_CONVERSION: [&str; 3] =
+    ["Invalid color space", "Impossible to convert", "Unsupported input"];
 const NO_ROOM: [&str; 3] = ["No space left on device", "quota exceeded", "File too large"];
 
 /// The ffmpeg on PATH, provided that ffprobe is there too.
@@ -92,6 +95,8 @@ impl Exit {
             Err(Cause::UnknownKind)
         } else if self.line_with(&["Decoder (codec", "no decoder found"]).is_some() {
             Err(Cause::NoDecoder)
+        } else if self.line_with(&NO_CONVERSION).is_some() {
+            Err(Cause::NoConversion)
         } else {
             Err(Cause::Damaged(self.complaint()))
         }

@@ -1,11 +1,15 @@
 //! What a video file holds, from ffprobe.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::error::Cause;
 use super::ffmpeg::{Arguments, ffprobe};
+use super::matrix::{self, Matrix};
+use super::matroska::{self, Pose};
 use super::process::Process;
 use super::{MAX_PIXELS, is_video};
 use crate::MediaError;
@@ -32,8 +36,11 @@ pub struct Info {
     pub(super) start_s: f64,
     /// From the file's first timestamp to time 0, in seconds. Opus begins early, to warm up.
     pub(super) lead_s: f64,
-    /// In the words of ffmpeg's `scale` filter.
-    pub(super) matrix: &'static str,
+    pub(super) matrix: Matrix,
+    /// The codec's name, if the matrix has the reserved number.
+    pub(super) reserved_in: Option<String>,
+    /// What is left to do to stand a frame upright, once ffmpeg has done what it knows of.
+    pub(super) pose: Pose,
     pub(super) sound: Option<Sound>,
 }
 
@@ -69,7 +76,7 @@ fn check_readable(path: &Path) -> Result<(), Cause> {
     if !path.metadata().map_err(unreadable)?.is_file() {
         return Err(Cause::Unreadable("it is not an ordinary file".into()));
     }
-    std::fs::File::open(path).map(drop).map_err(unreadable)
+    File::open(path).map(drop).map_err(unreadable)
 }
 
 fn ask(path: &Path, question: &str) -> Result<Value, Cause> {
@@ -124,14 +131,16 @@ fn chosen<'a>(report: &'a Value, kind: &str) -> Option<&'a Value> {
 
 fn describe(path: &Path, report: &Value) -> Result<Info, Cause> {
     let video = chosen(report, "video").ok_or(Cause::NoVideoStream)?;
-    let [width, height] = upright_size(video)?;
     let format = &report["format"];
+    let is_matroska = format["format_name"] == "matroska,webm";
+    let pose = is_matroska.then(|| unread_pose(path, report, video)).flatten().unwrap_or_default();
+    let [width, height] = upright_size(video, pose)?;
+    let matrix = matrix(video);
     let first_s = number(&format["start_time"]).unwrap_or(0.0);
     let start_s = first_s.max(0.0);
-    // These state where they end, not how long they last.
-    let ends = format["format_name"] == "matroska,webm";
+    // Matroska states where it ends, not how long it lasts.
     let duration_s =
-        positive(&format["duration"]).unwrap_or(0.0) - if ends { start_s } else { 0.0 };
+        positive(&format["duration"]).unwrap_or(0.0) - if is_matroska { start_s } else { 0.0 };
     let index = |stream: &Value| stream["index"].as_u64().unwrap_or(0);
     Ok(Info {
         path: path.to_owned(),
@@ -141,11 +150,18 @@ fn describe(path: &Path, report: &Value) -> Result<Info, Cause> {
         frames_per_second: positive(&video["avg_frame_rate"])
             .or(positive(&video["r_frame_rate"]).filter(|&rate| rate <= HIGHEST_GUESS))
             .unwrap_or(USUAL_RATE),
-        warning: warning(video).map(String::from),
+        warning: warning(video).map(String::from).or_else(|| {
+            matrix
+                .is_err()
+                .then(|| matrix::warning(video["color_space"].as_str().unwrap_or_default()))
+        }),
         stream: index(video),
         start_s,
         lead_s: start_s - first_s,
-        matrix: matrix(video),
+        matrix: matrix.unwrap_or_else(|near| near),
+        reserved_in: (video["color_space"] == "reserved")
+            .then(|| video["codec_name"].as_str().unwrap_or_default().into()),
+        pose,
         sound: chosen(report, "audio").and_then(|audio| {
             Some(Sound {
                 stream: index(audio),
@@ -156,8 +172,23 @@ fn describe(path: &Path, report: &Value) -> Result<Info, Cause> {
     })
 }
 
-fn upright_size(video: &Value) -> Result<[u32; 2], Cause> {
-    let side_data = |name| list(&video["side_data_list"]).find_map(|data| number(&data[name]));
+fn side_data(stream: &Value, name: &str) -> Option<f64> {
+    list(&stream["side_data_list"]).find_map(|data| number(&data[name]))
+}
+
+/// The rotation in a Matroska file's header, if this ffmpeg is one of the older ones that ignore it.
+fn unread_pose(path: &Path, report: &Value, video: &Value) -> Option<Pose> {
+    if side_data(video, "rotation").is_some() {
+        return None;
+    }
+    let mut videos = list(&report["streams"]).filter(|stream| stream["codec_type"] == "video");
+    let place = videos.position(|stream| stream["index"] == video["index"])?;
+    let file = BufReader::new(File::open(path).ok()?);
+    matroska::poses(file).ok()?.get(place).copied()
+}
+
+fn upright_size(video: &Value, pose: Pose) -> Result<[u32; 2], Cause> {
+    let side_data = |name| side_data(video, name);
     let side = |name, crops: [&'static str; 2]| {
         let cropped: f64 = crops.into_iter().filter_map(side_data).sum();
         let side = number(&video[name]).map(|side| side - cropped).filter(|&side| side >= 1.0);
@@ -169,18 +200,25 @@ fn upright_size(video: &Value) -> Result<[u32; 2], Cause> {
     if width.max(square) * height > MAX_PIXELS as f64 {
         return Err(Cause::TooLarge(width.max(square) as u64, height as u64));
     }
-    let turned = side_data("rotation").is_some_and(|angle| angle.round().rem_euclid(180.0) == 90.0);
+    let turned = pose.is_sideways()
+        || side_data("rotation").is_some_and(|angle| angle.round().rem_euclid(180.0) == 90.0);
     Ok(if turned { [height, square] } else { [square, height] }.map(|side| side as u32))
 }
 
-/// ffmpeg reads all untagged video as BT.601, but high definition is BT.709 by convention.
-fn matrix(video: &Value) -> &'static str {
-    let tagged = video["color_space"].as_str().is_some_and(|name| name != "unknown");
+/// For a matrix that has no conversion, the error is the likeliest that has.
+fn matrix(video: &Value) -> Result<Matrix, Matrix> {
+    // ffmpeg reads all untagged video as BT.601, but high definition is BT.709 by convention.
     let high = number(&video["width"]) >= Some(1280.0) || number(&video["height"]) > Some(576.0);
-    match (tagged, high) {
-        (true, _) => "auto",
-        (false, true) => "bt709",
-        (false, false) => "bt601",
+    let usual = if high { Matrix::Bt709 } else { Matrix::Bt601 };
+    let has_alpha = video["pix_fmt"].as_str().is_some_and(|name| name.starts_with("yuva"));
+    match video["color_space"].as_str().unwrap_or("unknown") {
+        "unknown" | "reserved" => Ok(usual),
+        "gbr" | "bt709" | "fcc" | "bt470bg" | "smpte170m" | "smpte240m" | "bt2020nc" => {
+            Ok(Matrix::Tagged)
+        }
+        "ycgco" if !has_alpha => Ok(Matrix::YCgCo),
+        "bt2020c" => Err(Matrix::Bt2020),
+        _ => Err(usual),
     }
 }
 

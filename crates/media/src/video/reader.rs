@@ -7,8 +7,9 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use image::RgbaImage;
 
 use super::error::Cause;
-use super::ffmpeg::{Arguments, EXACT_SCALING, ffmpeg};
-use super::matroska::Frames;
+use super::ffmpeg::{Arguments, ffmpeg};
+use super::matrix::clear_reserved;
+use super::matroska::{Frames, Pose};
 use super::probe::frame_start;
 use super::process::Process;
 use super::{Info, MAX_PIXELS, QUEUE};
@@ -97,14 +98,23 @@ fn decoder(info: &Info, seek_s: Option<f64>) -> Result<Command, Cause> {
     if let Some(seek_s) = seek_s {
         command.words(&format!("-ss {:.6}", seek_s + info.lead_s));
     }
+    if let Some(codec) = &info.reserved_in {
+        clear_reserved(&mut command, codec)?;
+    }
+    let (upright, to_rgb) = (turning(info.pose), matrix.filters([*width, *height], "auto"));
     // ffmpeg's Matroska counts milliseconds. Slowed a thousand times, it counts microseconds.
     command.input(path).words(&format!(
         "-map 0:{stream} -map_metadata -1 -map_chapters -1
-         -vf scale={width}:{height}:in_color_matrix={matrix}:{EXACT_SCALING},format=rgba,\
-             settb=AVTB,setpts='max(PTS-{start_us},0)*1000'
+         -vf {upright}{to_rgb},format=rgba,settb=AVTB,setpts='max(PTS-{start_us},0)*1000'
          -enc_time_base 1:1000 -c:v rawvideo -f matroska -allow_raw_vfw 1 -write_crc32 0 pipe:1"
     ));
     Ok(command)
+}
+
+/// Filters, each with a comma after it.
+fn turning(Pose { is_mirrored, quarter_turns }: Pose) -> String {
+    let turn = ["", "transpose=cclock,", "hflip,vflip,", "transpose=clock,"];
+    [if is_mirrored { "hflip," } else { "" }, turn[usize::from(quarter_turns)]].concat()
 }
 
 fn receive(
