@@ -82,7 +82,8 @@ fn take(address: &Address, wanted: &Capture, options: &Options) -> Result<Captur
         Some(_) if navigated.is_download => return Err(Cause::Download.into()),
         // The error proper, with any HTTP status, may be a moment behind.
         Some(error) => {
-            return Err(page.wait_for_load().err().unwrap_or(Cause::of_network(&error).into()));
+            let cause = Cause::of_network(&error, address.with_credentials());
+            return Err(page.wait_for_load().err().unwrap_or(cause.into()));
         }
         None => page.settle()?,
     }

@@ -1,8 +1,11 @@
 //! What can go wrong, in words that say what to do.
 
 use std::fmt;
+use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
+
+use crate::Address;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BrowserError {
@@ -61,6 +64,10 @@ pub enum Cause {
     Unreachable(String),
     #[error("cannot be read: {}; check the name and its permissions", explained(.0))]
     Unreadable(String),
+    #[error(
+        "the browser is not allowed to read it, as happens with a Snap or Flatpak; move it to a folder in your home that is not hidden, serve it on localhost, or set ASKANCE_BROWSER to another browser"
+    )]
+    Confined,
     #[error("its certificate is not trusted: {}; mend the certificate, or have the system trust its issuer", explained(.0))]
     Certificate(String),
     #[error("the server answered with HTTP error {0}; {remedy}", remedy = http_remedy(*.0))]
@@ -124,11 +131,18 @@ impl Cause {
         Self::Protocol(detail.to_string())
     }
 
-    /// From an error of Chromium's network stack, such as `net::ERR_CERT_DATE_INVALID`.
-    pub(crate) fn of_network(error: &str) -> Self {
+    /// From an error of Chromium's network stack, such as `net::ERR_CERT_DATE_INVALID`, in loading `url`.
+    pub(crate) fn of_network(error: &str, url: &str) -> Self {
         let name = error.trim_start_matches("net::").to_owned();
+        let file = Address::of_url(url).ok().and_then(|address| address.file());
+        let can_be_read = |file: &PathBuf| file.is_file() && File::open(file).is_ok();
         match name.as_str() {
             "ERR_INVALID_AUTH_CREDENTIALS" => Self::Http(401),
+            "ERR_FILE_NOT_FOUND" | "ERR_ACCESS_DENIED"
+                if file.as_ref().is_some_and(can_be_read) =>
+            {
+                Self::Confined
+            }
             "ERR_FILE_NOT_FOUND" | "ERR_ACCESS_DENIED" => Self::Unreadable(name),
             _ if name.starts_with("ERR_CERT") => Self::Certificate(name),
             _ => Self::Unreachable(name),

@@ -17,6 +17,7 @@ mod process;
 mod profile;
 mod protocol;
 mod secrets;
+mod snap;
 mod storage;
 mod viewport;
 
@@ -33,6 +34,7 @@ pub use find::find;
 pub use frame::{PageFrame, decode_frame};
 pub use live::{Button, Command, DialogKind, Event, Live, Modifiers};
 pub use process::close_all;
+pub use snap::shared_folder;
 pub use storage::StorageState;
 pub use viewport::Viewport;
 

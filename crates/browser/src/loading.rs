@@ -54,7 +54,7 @@ impl Loading {
                 }
             }
             Notice::Response { request_id, response } if response.status >= 400 => {
-                return self.fail(request_id, Cause::Http(response.status));
+                return self.fail(request_id, |_| Cause::Http(response.status));
             }
             Notice::RequestFinished { request_id } => {
                 self.requests.remove(request_id);
@@ -62,7 +62,7 @@ impl Loading {
             Notice::RequestFailed { request_id, error_text, canceled } => {
                 self.requests.remove(request_id);
                 if !canceled {
-                    return self.fail(request_id, Cause::of_network(error_text));
+                    return self.fail(request_id, |url| Cause::of_network(error_text, url));
                 }
             }
             _ => {}
@@ -70,8 +70,13 @@ impl Loading {
         None
     }
 
-    fn fail(&mut self, request_id: &str, cause: Cause) -> Option<BrowserError> {
+    fn fail(
+        &mut self,
+        request_id: &str,
+        cause: impl FnOnce(&str) -> Cause,
+    ) -> Option<BrowserError> {
         let (_, url) = self.document.take_if(|(id, _)| id == request_id)?;
+        let cause = cause(&url);
         self.is_untrusted = matches!(cause, Cause::Certificate(_));
         Some(cause.at(url))
     }

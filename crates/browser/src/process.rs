@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use crate::address::BLANK;
 use crate::profile::Profile;
-use crate::{Cause, Options, lock};
+use crate::{Cause, Options, lock, shared_folder};
 
 const FLAGS: [&str; 17] = [
     "--headless",
@@ -77,10 +77,13 @@ impl Process {
         // Held throughout, so that `close_all` misses nothing.
         let mut running = lock(&RUNNING);
         let running = running.as_mut().ok_or(Cause::BrowserCrashed)?;
-        let profile = Profile::create().map_err(|error| Cause::NoProfile {
-            folder: std::env::temp_dir(),
-            reason: error.kind().to_string(),
-        })?;
+        let failed = |error: io::Error| Cause::DidNotStart {
+            program: program.clone(),
+            reason: error.to_string(),
+        };
+        let folder = shared_folder(&program).map_err(failed)?;
+        let profile = Profile::create(&folder)
+            .map_err(|error| Cause::NoProfile { folder, reason: error.kind().to_string() })?;
         match spawn(&program, profile.folder(), scale) {
             Ok((child, from, to)) => {
                 let id = child.id();
@@ -90,7 +93,7 @@ impl Process {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 Err(Cause::NoSuchBrowser(program))
             }
-            Err(error) => Err(Cause::DidNotStart { program, reason: error.to_string() }),
+            Err(error) => Err(failed(error)),
         }
     }
 

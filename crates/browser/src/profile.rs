@@ -16,9 +16,9 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// Also removes the profiles of runs that were killed before they could.
-    pub fn create() -> io::Result<Self> {
-        let entries = std::env::temp_dir().read_dir().into_iter().flatten().flatten();
+    /// Also removes from `parent` the profiles of runs that were killed before they could.
+    pub fn create(parent: &Path) -> io::Result<Self> {
+        let entries = parent.read_dir().into_iter().flatten().flatten();
         let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
         for abandoned in ours.filter(is_abandoned) {
             let _ = fs::remove_dir_all(abandoned.path());
@@ -27,7 +27,8 @@ impl Profile {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let mut profile = Self { folder: builder.prefix(PREFIX).tempdir()?.keep(), claim: None };
+        let folder = builder.prefix(PREFIX).tempdir_in(parent)?.keep();
+        let mut profile = Self { folder, claim: None };
         let claim = profile.claim.insert(File::create(profile.folder.join(CLAIM))?);
         claim.lock()?;
         writeln!(claim, "{}", std::process::id())?;

@@ -9,6 +9,7 @@ mod fields;
 mod frequency;
 mod geometry;
 mod invariants;
+mod machines;
 mod nearest;
 mod observers;
 mod people;

@@ -12,9 +12,10 @@ pub const BACK_ENDS_DIFFER: u8 = 2;
 pub static CPU: LazyLock<Renderer> = LazyLock::new(|| Renderer::new(Backend::Cpu).unwrap());
 pub static GPU: LazyLock<Renderer> = LazyLock::new(|| Renderer::new(Backend::Gpu).unwrap());
 
-/// Prints which back end it is on, for when the test fails.
+/// Prints which back end it is on, for when the test fails. Under emulation there is only the CPU.
 pub fn both() -> impl Iterator<Item = &'static Renderer> {
-    [&*CPU, &*GPU].into_iter().inspect(|renderer| println!("on {}", renderer.description()))
+    let gpu = std::env::var_os("ASKANCE_TEST_EMULATED").is_none().then(|| &*GPU);
+    std::iter::once(&*CPU).chain(gpu).inspect(|renderer| println!("on {}", renderer.description()))
 }
 
 /// A device of the test's own, with a texture limit of its choice.

@@ -45,7 +45,7 @@ pub struct Delays {
 
 pub fn measure(backend: Backend, seconds: Duration) -> Result<Delays> {
     let mut delays = Delays { device: String::new(), rows: Vec::new() };
-    let folder = tempfile::tempdir()?;
+    let folder = tempfile::tempdir_in(askance_browser::shared_folder(&askance_browser::find()?)?)?;
     let page = folder.path().join("page.html");
     std::fs::write(&page, PAGE)?;
     for (size, density) in [(FULL_HD, 1.0), (ULTRA_HD, 2.0)] {

@@ -273,3 +273,42 @@ fn a_logged_in_phone_is_recorded_without_its_secrets() {
             .all(|secret| !format!("{}{record}", ran.err).contains(secret))
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_snap_keeps_its_profile_where_it_can_and_a_page_that_it_cannot_read_is_explained() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let web = Web::new();
+    let path = |name| web.folder.path(name);
+    fs::create_dir_all(path("snap/bin")).unwrap();
+    fs::create_dir(path("home")).unwrap();
+    // As on Ubuntu: a script runs the Snap's command, which is a link to snapd's program.
+    for (name, first, program) in [
+        ("snapd", "cd /", web.browser.program()),
+        ("chromium-browser", "", path("snap/bin/chromium")),
+    ] {
+        let script = format!("#!/bin/sh\n{first}\nexec {} \"$@\"\n", program.display());
+        fs::write(path(name), script).unwrap();
+        fs::set_permissions(path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    symlink(path("snapd"), path("snap/bin/chromium")).unwrap();
+    symlink("chromium", path("snap/bin/alias")).unwrap();
+    fs::write(path("a.html"), "<body bgcolor=lime>").unwrap();
+    let render = |browser, page| {
+        let mut command = web.command(&format!("{page} --viewport 64x64 -o out.png"));
+        command.env("ASKANCE_BROWSER", path(browser)).env("HOME", path("home"));
+        command
+    };
+    let assert_profile_was_in_the_snaps_folder = || {
+        assert_eq!(web.browser.profile().parent(), Some(&*path("home/snap/chromium/common")));
+        assert_eq!(web.folder.listing("home/snap/chromium/common"), [""; 0]);
+    };
+
+    assert!(web.folder.finish(&mut render("chromium-browser", "a.html")).succeeded);
+    assert_eq!(colour(&web.folder.open("out.png"), [32, 32]), GREEN);
+    assert_profile_was_in_the_snaps_folder();
+    // Like a path in /tmp to a Snap, this one leads somewhere else in the browser's process.
+    let unseen = render("snap/bin/alias", "/proc/self/cwd/a.html");
+    web.fails(unseen, "a.html: the browser is not allowed to read it");
+    assert_profile_was_in_the_snaps_folder();
+}
