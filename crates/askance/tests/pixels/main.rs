@@ -10,6 +10,7 @@ mod fields;
 mod frequency;
 mod geometry;
 mod invariants;
+mod machines;
 mod nearest;
 mod observers;
 mod people;
