@@ -52,7 +52,9 @@ def blend(levels: list[NDArray[np.uint8]], gaze: list[float]) -> NDArray[np.uint
         down = (np.arange(height, dtype=np.float32) / height - gaze[1]) * HEIGHT
         degrees = np.sqrt(across**2 + down[:, None] ** 2) / PPD
         own = np.clip(level + 1 - np.log2(1 + degrees / CMF_A), 0, 1)
-        seen = cv2.blendLinear(levels[level], cv2.pyrUp(seen, dstsize=(width, height)), own, 1 - own)
+        seen = cv2.blendLinear(
+            levels[level], cv2.pyrUp(seen, dstsize=(width, height)), own, 1 - own
+        )
     return seen
 
 

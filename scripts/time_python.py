@@ -37,7 +37,8 @@ def overhead(image: NDArray[np.uint8], mode: Any) -> str:  # noqa: ANN401
     for gazes in np.random.default_rng(0).uniform(0, (1920, 1080), (ROUNDS, 4, 2)).tolist():
         rust += _native.time_in_rust(_native.Options(mode=mode, backend="cpu"), images, gazes)[1:]
         python += [
-            seconds(askance.render, each, gaze, mode=mode, backend="cpu") for each, gaze in zip(itertools.cycle(images), gazes)
+            seconds(askance.render, each, gaze, mode=mode, backend="cpu")
+            for each, gaze in zip(itertools.cycle(images), gazes)
         ][1:]
     added = median(call / alone for call, alone in zip(python, rust, strict=True)) - 1
     return f"| `{mode}` | {1000 * median(rust):.1f} | {1000 * median(python):.1f} | {added:.1%} |"

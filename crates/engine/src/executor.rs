@@ -78,7 +78,7 @@ impl Executor {
             Self::Cpu(engine) => engine.prepare_part(picture, pixels),
             Self::Gpu(engine) => {
                 if pixels != Rect::default() {
-                    engine.upload(picture, [0, 0])?;
+                    engine.upload_rows(picture, pixels.top..pixels.bottom)?;
                 }
                 engine.prepare(seed)?;
             }

@@ -39,12 +39,10 @@ impl Texture {
         texture
     }
 
-    
-
     /// Uploads only a rectangle of `rgba`, which is the whole picture. The rectangle lies within it.
     pub fn write_part(&self, rgba: &[u8], part: Rect) {
-        let [x, y, width, height] =
-            [part.left, part.top, part.size().width, part.size().height].map(|length| length as u32);
+        let [x, y, width, height] = [part.left, part.top, part.size().width, part.size().height]
+            .map(|length| length as u32);
         let texture = self.view.texture();
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 4 * (u64::from(y) * u64::from(texture.width()) + u64::from(x)),
