@@ -41,10 +41,11 @@ impl Mark {
         Self { corner, sides, ..self }
     }
 
+    /// One that advice has enlarged may start outside the picture, and is then moved in.
     #[inline]
     pub fn rect(self) -> Rect {
         let [[left, top], [width, height]] =
-            [self.corner, self.sides].map(|pair| pair.map(|length| length as usize));
+            [self.corner, self.sides].map(|pair| pair.map(|length| length.max(0) as usize));
         Rect { left, top, right: left + width, bottom: top + height }
     }
 
