@@ -150,15 +150,21 @@ fn decoded_frames(window: &mut Offscreen, density: f32, seconds: Duration) -> Re
     let text = pictures::page_at(Size::new(stage.x as usize, stage.y as usize), density);
     let text = RgbaImage::from_raw(stage.x as u32, stage.y as u32, text)
         .context("the page has another size")?;
-    let mut png = Vec::new();
-    // As Chromium 156 encodes its frames. At 4K this one is half as large again as its frame of `PAGE`.
-    let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Level(1), FilterType::Up);
-    DynamicImage::from(text).into_rgb8().write_with_encoder(encoder)?;
-    let message = base64_simd::STANDARD.encode_to_string(png);
+    // Two take turns, since the viewer spends nothing on a frame that it has already.
+    let mut messages = Vec::new();
+    for text in [image::imageops::flip_horizontal(&text), text] {
+        let mut png = Vec::new();
+        // As Chromium 156 encodes its frames. At 4K this one is half as large again as its frame of `PAGE`.
+        let encoder =
+            PngEncoder::new_with_quality(&mut png, CompressionType::Level(1), FilterType::Up);
+        DynamicImage::from(text).into_rgb8().write_with_encoder(encoder)?;
+        messages.push(base64_simd::STANDARD.encode_to_string(png));
+    }
     let mut spare = Vec::new();
-    repeat(seconds, |_| {
+    repeat(seconds, |number| {
         let start = Instant::now();
-        let frame = askance_browser::decode_frame(&message, std::mem::take(&mut spare))?;
+        let frame =
+            askance_browser::decode_frame(&messages[number % 2], std::mem::take(&mut spare))?;
         spare = window.show_page_frame(frame).unwrap_or_default().into_raw();
         window.frame(Vec::new())?;
         window.draw().map(|()| ms_since(start))
