@@ -11,6 +11,7 @@ use crate::collapse::{FADED, FADING, Layers, SEEN, Sources, collapse};
 use crate::crowding::Crowding;
 use crate::displacement::Displacement;
 use crate::fade::fade;
+use crate::fine::Fine;
 use crate::finish::{View, finish};
 use crate::freedom::Freedom;
 use crate::laps::Laps;
@@ -68,7 +69,7 @@ impl Bands {
     }
 
     /// Collapses the levels down to level 1, which also gets its colour faded.
-    fn collapse_coarse(&mut self, view: &View, fine_window: Rect) {
+    fn collapse_coarse(&mut self, view: &View, fine: &Fine) {
         let picture = view.picture.size;
         let bases = shown(&self.bases, &self.crowding, &self.displacement);
         for level in (1..self.plan.levels.len()).rev() {
@@ -87,21 +88,27 @@ impl Bands {
                 ),
             };
             let finishes = level == 1 && self.synthesis.is_none();
-            let needed = if finishes { fine_window.grown(2, picture) } else { Rect::of(picture) };
+
             this[0].fill_area(seen_for(view.area, level, picture), TILE, |tile, output| {
+                let served = seen_for(tile.enlarged(level), level, picture).enlarged(level);
+                if self.synthesis.is_none() && !(view.wanted)(served.in_blocks(TILE, picture)) {
+                    return;
+                }
+                let [unfaded, faded] =
+                    if finishes { fine.parts_read(tile) } else { [tile, Rect::default()] };
                 Scratch::with(|scratch| {
                     dispatch!(view.simd, simd => collapse(simd, view, sources, tile, scratch));
-                    if tile.overlaps(needed.at_level(level)) {
-                        output.store(SEEN, &scratch.seen);
+                    if unfaded != Rect::default() {
+                        output.store_part(unfaded, SEEN, &scratch.seen);
                         let half = tile.at_level(1).size();
                         for (first, pair) in [FADING, FADING + 2].into_iter().zip(scratch.fading.chunks(2)) {
                             dispatch!(view.simd, simd => enlarge_inner(simd, pair, half, &mut scratch.fine));
-                            output.store(first, &scratch.fine[..2]);
+                            output.store_part(unfaded, first, &scratch.fine[..2]);
                         }
                     }
-                    if finishes {
-                        fade_tile(view, self.surround.as_ref(), level, tile, scratch);
-                        output.store(FADED, &scratch.seen);
+                    if faded != Rect::default() {
+                        fade_tile(view, self.surround.as_ref(), level, [tile, faded], scratch);
+                        output.store_part(faded, FADED, &scratch.seen);
                     }
                 });
             });
@@ -126,11 +133,11 @@ fn fade_tile(
     view: &View,
     surround: Option<&Surround>,
     level: usize,
-    tile: Rect,
+    tile_and_part: [Rect; 2],
     scratch: &mut Scratch,
 ) {
     if let Some(surround) = surround {
-        dispatch!(view.simd, simd => fade(simd, surround, level, tile, scratch));
+        dispatch!(view.simd, simd => fade(simd, surround, level, tile_and_part, scratch));
     }
 }
 
@@ -175,9 +182,9 @@ impl Executor for Bands {
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
-        let fine_window = self.plan.fine_window(&view.eye, view.picture.size);
+        let fine = Fine::new(&self.plan, view);
         self.move_picture(view);
-        self.collapse_coarse(view, fine_window);
+        self.collapse_coarse(view, &fine);
         view.laps.end("collapse");
         let choice = self.crowding.as_ref().map(|crowding| crowding.choice(view.picture));
         let sources = Sources {
@@ -198,9 +205,9 @@ impl Executor for Bands {
         // Synthesis comes before colour fades, so it starts from what is seen unfaded.
         let unfaded = self.synthesis.is_some();
         let see = |tile: Rect, scratch: &mut Scratch| {
-            if tile.overlaps(fine_window) {
+            if fine.holds(tile) {
                 dispatch!(view.simd, simd => collapse(simd, view, sources, tile, scratch));
-                fade_tile(view, self.surround.as_ref().filter(|_| !unfaded), 0, tile, scratch);
+                fade_tile(view, self.surround.as_ref().filter(|_| !unfaded), 0, [tile; 2], scratch);
             } else {
                 let (half, Scratch { half: coarse, seen, .. }) = (tile.at_level(1), scratch);
                 let height = half.size().height;
@@ -224,6 +231,9 @@ impl Executor for Bands {
             view.laps.end("detail");
         }
         tiles::for_area(output, view.area, TILE, |tile| {
+            if !(view.wanted)(tile.rect) {
+                return;
+            }
             Scratch::with(|scratch| {
                 if let (Some(synthesis), Some(freedom)) = (&self.synthesis, &self.freedom) {
                     dispatch!(view.simd, simd => synthesise(simd, (synthesis, self.plan.loss_map.as_deref()), view, &freedom.stack, tile.rect, scratch));
@@ -234,7 +244,7 @@ impl Executor for Bands {
                         rows(half.size().height, 1),
                         &mut scratch.fading,
                     );
-                    fade_tile(view, self.surround.as_ref(), 0, tile.rect, scratch);
+                    fade_tile(view, self.surround.as_ref(), 0, [tile.rect; 2], scratch);
                 } else {
                     see(tile.rect, scratch);
                 }

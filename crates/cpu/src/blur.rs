@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use askance_model::frame::Frame;
-use askance_model::kernel::{Kernel, MAX_TAPS};
+use askance_model::kernel::{Kernel, MAX_TAPS, MOST_BLUR_RADIUS};
 use askance_model::plan::LevelPlan;
-use askance_model::units::Rect;
+use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::choose::{Choice, decode_chosen};
 use crate::lanes::{Floats, LANES, load, splat, store};
-use crate::patch::{self, Full, Half, Scratch};
+use crate::patch::{self, Full, Half, Patch, Scratch};
 use crate::planes::{Planes, PlanesTile};
 use crate::tiles::HALF_TILE;
 
@@ -44,39 +44,60 @@ impl Base<'_> {
     }
 }
 
-/// Fills `results` by filtering `values` from its beginning, with symmetric taps `STEP` elements apart.
-#[simd]
-fn filter<S: Simd, const STEP: usize>(simd: S, taps: &[f32], values: &[f32], results: &mut [f32]) {
-    macro_rules! by_count {
-        ($($count:literal)*) => {
-            match taps.len() {
-                $($count => unrolled::<S, STEP, $count>(simd, taps, values, results),)*
-                _ => unrolled::<S, STEP, MAX_TAPS>(simd, taps, values, results),
-            }
-        };
-    }
-    by_count!(2 3 4 5 6 7 8 9 10 11 12);
+/// Calls a function that is generic over its count of taps, so that its loops are unrolled.
+macro_rules! by_count {
+    ($kernel:ident has $($count:literal)|* or $most:expr => $function:ident $arguments:tt) => {
+        match $kernel.taps.len() {
+            $($count => $function::<S, $count> $arguments,)*
+            _ => $function::<S, { $most }> $arguments,
+        }
+    };
 }
 
 #[inline(always)]
-fn unrolled<S: Simd, const STEP: usize, const COUNT: usize>(
+fn taps_of<const COUNT: usize>(kernel: &Kernel) -> [f32; COUNT] {
+    let mut taps = [0.0; COUNT];
+    taps.copy_from_slice(&kernel.taps);
+    taps
+}
+
+/// Filters one vector from the start of `values`, with symmetric taps `step` elements apart.
+#[inline(always)]
+fn filtered<S: Simd, const COUNT: usize>(
     simd: S,
-    taps: &[f32],
+    taps: [f32; COUNT],
+    step: usize,
     values: &[f32],
-    results: &mut [f32],
+) -> Floats<S> {
+    let values = &values[..(COUNT - 1) * step + LANES];
+    let mut sum = load(simd, values, COUNT / 2 * step);
+    if COUNT.is_multiple_of(2) {
+        sum += load(simd, values, (COUNT / 2 - 1) * step);
+    }
+    sum *= taps[COUNT / 2];
+    for tap in 0..(COUNT - 1) / 2 {
+        let pair = load(simd, values, tap * step) + load(simd, values, (COUNT - 1 - tap) * step);
+        sum = pair.mul_add(taps[tap], sum);
+    }
+    sum
+}
+
+/// Fills the first `used` columns of a row of a [`Full`] patch.
+#[inline(always)]
+fn filter_row<S: Simd, const COUNT: usize>(
+    simd: S,
+    (taps, step): ([f32; COUNT], usize),
+    values: &[f32],
+    used: usize,
+    row: &mut [f32],
 ) {
-    let mut weights = [0.0; COUNT];
-    weights.copy_from_slice(taps);
-    let windows = values.windows((COUNT - 1) * STEP + LANES).step_by(LANES);
-    for (values, results) in windows.zip(results.chunks_exact_mut(LANES)) {
-        let middle = load(simd, values, COUNT / 2 * STEP);
-        let mut sum = if COUNT % 2 == 1 { middle * weights[COUNT / 2] } else { splat(simd, 0.0) };
-        for tap in 0..COUNT / 2 {
-            let pair =
-                load(simd, values, tap * STEP) + load(simd, values, (COUNT - 1 - tap) * STEP);
-            sum = pair.mul_add(weights[tap], sum);
+    // Slices of constant length leave no bounds to check in the loop.
+    let (values, row) = (&values[..(COUNT - 1) * step + Full::STRIDE], &mut row[..Full::STRIDE]);
+    for vector in 0..Full::STRIDE / LANES {
+        if vector * LANES >= used {
+            break;
         }
-        store(results, 0, sum);
+        store(row, vector * LANES, filtered(simd, taps, step, &values[vector * LANES..]));
     }
 }
 
@@ -88,30 +109,33 @@ pub fn blur<S: Simd>(
     source: &Full,
     width: usize,
     rows: Range<isize>,
-    between: &mut Full,
     blurred: &mut Full,
 ) {
-    let (used, lead) = (Full::used(width), kernel.lead());
+    by_count!(kernel has 3 | 5 | 7 | 9 or 2 * MOST_BLUR_RADIUS + 1 => blur_rows(simd, kernel, source, width, rows, blurred));
+}
+
+#[inline(always)]
+fn blur_rows<S: Simd, const COUNT: usize>(
+    simd: S,
+    kernel: &Kernel,
+    source: &Full,
+    width: usize,
+    rows: Range<isize>,
+    blurred: &mut Full,
+) {
+    let (taps, used, lead) = (taps_of::<COUNT>(kernel), Full::used(width), COUNT / 2);
     // The pass along a row comes one row late, since a load that straddles fresh stores has to wait for them.
+    let mut between = Patch::<0, { 2 * (Full::STRIDE + LANES) + LANES }>([0.0; _]);
+    let start_of = |y: isize| LANES + (y & 1) as usize * (Full::STRIDE + LANES);
     for y in rows.start..=rows.end {
         let start = Full::span(y..y).start;
         if y < rows.end {
             let above = &source.0[start - lead * Full::STRIDE..];
-            filter::<S, { Full::STRIDE }>(
-                simd,
-                &kernel.taps,
-                above,
-                &mut between.0[start..][..used],
-            );
+            filter_row(simd, (taps, Full::STRIDE), above, used, &mut between.0[start_of(y)..]);
         }
         if y > rows.start {
-            let start = start - Full::STRIDE;
-            filter::<S, 1>(
-                simd,
-                &kernel.taps,
-                &between.0[start - lead..],
-                &mut blurred.0[start..][..used],
-            );
+            let values = &between.0[start_of(y - 1) - lead..];
+            filter_row(simd, (taps, 1), values, used, &mut blurred.0[start - Full::STRIDE..]);
         }
     }
 }
@@ -163,40 +187,46 @@ fn reduce_tile<S: Simd>(
 ) {
     fine.load(simd, half.doubled(), kernel.lead(), base);
     for (base, reduced) in base.iter().zip(reduced) {
-        for y in patch::rows(half.size().height, 0) {
-            let first = 2 * y - kernel.lead() as isize;
-            let mut row = [0.0; Full::STRIDE];
-            filter::<S, { Full::STRIDE }>(
-                simd,
-                &kernel.taps,
-                &base.0[Full::span(first..first).start..],
-                &mut row[..Full::used(2 * half.size().width)],
-            );
-            let sums: [Floats<S>; HALF_TILE.width / LANES] = halve_row(simd, kernel, &row);
-            for (vector, sum) in sums.into_iter().enumerate() {
-                reduced.set(Half::at((vector * LANES) as isize, y), sum);
-            }
-        }
+        by_count!(kernel has 2 | 4 | 6 | 8 | 10 | 12 or MAX_TAPS => halve(simd, kernel, base, half.size(), reduced));
     }
 }
 
-/// With even and odd columns apart, each tap is one plain load.
 #[inline(always)]
-fn halve_row<S: Simd, const N: usize>(simd: S, kernel: &Kernel, row: &[f32]) -> [Floats<S>; N] {
-    let mut by_parity = [[0.0; Half::STRIDE]; 2];
-    for start in (0..Half::STRIDE).step_by(LANES) {
-        let (even, odd) =
-            load(simd, row, 2 * start).deinterleave(load(simd, row, 2 * start + LANES));
-        store(&mut by_parity[0], start, even);
-        store(&mut by_parity[1], start, odd);
-    }
-    let mut sums = [splat(simd, 0.0); N];
-    for (tap, &weight) in kernel.taps.iter().enumerate() {
-        let column = Full::MARGIN - kernel.lead() + tap;
-        let values = &by_parity[column % 2][column / 2..][..N * LANES];
-        for part in 0..N {
-            sums[part] = load(simd, values, part * LANES).mul_add(weight, sums[part]);
+fn halve<S: Simd, const COUNT: usize>(
+    simd: S,
+    kernel: &Kernel,
+    base: &Full,
+    half: Size,
+    reduced: &mut Half,
+) {
+    let (taps, lead) = (taps_of::<COUNT>(kernel), (COUNT - 1) / 2);
+    // With even and odd columns apart, each tap along a row is one plain load. As in `blur`, that comes a row late.
+    let mut rows = [
+        [Patch::<0, { Half::STRIDE }>([0.0; _]), Patch([0.0; _])],
+        [Patch([0.0; _]), Patch([0.0; _])],
+    ];
+    for y in 0..=half.height {
+        if y < half.height {
+            let first = (2 * y) as isize - lead as isize;
+            let above = &base.0[Full::span(first..first).start..][..COUNT * Full::STRIDE];
+            for x in (0..Half::used(half.width)).step_by(LANES) {
+                let left = filtered(simd, taps, Full::STRIDE, &above[2 * x..]);
+                let right = filtered(simd, taps, Full::STRIDE, &above[2 * x + LANES..]);
+                let (even, odd) = left.deinterleave(right);
+                rows[y % 2][0].set(x, even);
+                rows[y % 2][1].set(x, odd);
+            }
+        }
+        if y > 0 {
+            let by_parity = &rows[(y - 1) % 2];
+            for x in (0..HALF_TILE.width).step_by(LANES) {
+                let mut sum = splat(simd, 0.0);
+                for (tap, weight) in taps.into_iter().enumerate() {
+                    let column = Full::MARGIN - lead + tap;
+                    sum = by_parity[column % 2].get(simd, x + column / 2).mul_add(weight, sum);
+                }
+                reduced.set(Half::at(x as isize, y as isize - 1), sum);
+            }
         }
     }
-    sums
 }

@@ -139,12 +139,12 @@ pub fn split_layer<S: Simd>(
     half_size: Size,
     scratch: &mut Scratch,
 ) {
-    let Scratch { base, fine, coarse, between, half, .. } = scratch;
+    let Scratch { base, fine, coarse, half, .. } = scratch;
     let size = tile.rect.size();
     if let Some(kernel) = &layer.blur {
         for channel in 0..3 {
             let rows = rows(2 * size.height, 2 * ENERGY_MARGIN);
-            blur(simd, kernel, &base[channel], 2 * size.width, rows, between, &mut fine[channel]);
+            blur(simd, kernel, &base[channel], 2 * size.width, rows, &mut fine[channel]);
         }
     }
     split(simd, if layer.blur.is_some() { fine } else { base }, coarse, size, half);

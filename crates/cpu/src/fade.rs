@@ -1,78 +1,74 @@
 //! Colour decay: fading what lies outside the surround's range, without turning its hue.
 
 use askance_model::colour::{
-    COLOURFULNESS, COLOURLESS, GLARE, LEAST_FADE, LEAST_PURITY, RESTORED_FROM, TO_CONES,
-    TO_OPPONENT, from_cones,
+    COLOURFULNESS, COLOURLESS, GLARE, LEAST_FADE, LEAST_PURITY, PURITY_GAIN, RESTORED_FROM,
+    TO_CONES, TO_OPPONENT, from_cones,
 };
 use askance_model::units::Rect;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::eye::places;
-use crate::lanes::{Floats, LANES, cube_root, dot, mix4, splat};
-use crate::patch::{Half, Scratch, inner_columns, quad, rows};
+use crate::lanes::{Floats, LANES, cube_root, dot, splat};
+use crate::patch::{Full, Half, QUAD, Scratch, inner_columns};
 use crate::surround::Surround;
+use crate::tiles::TILE;
 
-/// Fades the colour of `scratch.seen`, which is a `tile` of `level`, by the share in `scratch.fading`.
+/// Fades the colour of `scratch.seen`, which is a `tile` of `level`, by the share in `scratch.fading`. Outside a
+/// `part` of the tile it may be left as it is.
 #[simd]
 pub fn fade<S: Simd>(
     simd: S,
     surround: &Surround,
     level: usize,
-    tile: Rect,
+    [tile, part]: [Rect; 2],
     scratch: &mut Scratch,
 ) {
     let Scratch { seen, fading, .. } = scratch;
-    let (half, zero) = (tile.at_level(1).size(), splat(simd, 0.0));
+    let (half, zero) = (part.relative_to([tile.left, tile.top]).at_level(1), splat(simd, 0.0));
     let (from_cones, to_top) = (from_cones(), 1.0 / (1 << surround.top) as f32);
-    for x in inner_columns(half.width) {
-        // For the left and the right vector, the range and the means along two rows of the top level. Many
-        // rows lie between the same two.
-        let (mut between, mut ends) = (None, [[[zero; 4]; 4]; 2]);
-        for y in rows(half.height, 0) {
+    let mut top_rows = [(0, 0, 0.0); TILE.height];
+    for (y, rows) in (tile.top..).zip(&mut top_rows) {
+        *rows = surround.range.rows_at((y as f32 + 0.5) * (1 << level) as f32 * to_top);
+    }
+    for x in inner_columns(half.right).skip(half.left / LANES) {
+        // For the left and the right vector. Many rows lie between the same two of the top level.
+        let (mut between, mut spans) = (usize::MAX, [Span([[zero; 6]; 2]); 2]);
+        for y in half.top..half.bottom {
             let mut shares = None;
-            for (part, index) in quad(x, y).into_iter().enumerate() {
-                let row = 2 * y + part as isize / 2;
-                let height = ((tile.top as isize + row) as f32 + 0.5) * (1 << level) as f32;
-                let (upper, lower, down) = surround.range.rows_at(height * to_top);
-                if between.replace(upper) != Some(upper) {
-                    for (side, ends) in ends.iter_mut().enumerate() {
+            for part in 0..4 {
+                let (upper, lower, down) = top_rows[2 * y + part / 2];
+                if std::mem::replace(&mut between, upper) != upper {
+                    for (side, span) in spans.iter_mut().enumerate() {
                         let across =
-                            places(simd, level, tile, 2 * x + (side * LANES) as isize, row)[0]
-                                * to_top;
-                        *ends = [
-                            surround.range.along_row(across, upper),
-                            surround.range.along_row(across, lower),
-                            surround.means.along_row(across, upper),
-                            surround.means.along_row(across, lower),
-                        ];
+                            places(simd, level, tile, 2 * x + (side * LANES) as isize, 0)[0];
+                        *span = Span::new(surround, across * to_top, [upper, lower]);
                     }
                 }
-                let (ends, down) = (&ends[part % 2], splat(simd, down));
+                let (span, index) =
+                    (&spans[part % 2], Full::at(2 * x, 2 * y as isize) + QUAD[part]);
                 let light =
                     [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
-                let (colour, excess) = outside(light, mix4(ends[0], ends[1], down));
+                let (colour, excess) = outside(light, span, down);
                 let fades = excess[0].abs().max(excess[1].abs()).simd_gt(LEAST_FADE);
                 if !fades.any_true() {
                     continue;
                 }
                 let shares = match &mut shares {
                     Some(shares) => shares,
-                    none => none.insert(lost_shares(simd, fading, x, y)),
+                    none => none.insert(lost_shares(simd, fading, x, y as isize)),
                 };
-                let [mut outside, mut lost, mut in_all] = [zero; 3];
-                for chroma in 0..2 {
-                    let weighted = colour[chroma] * COLOURFULNESS[chroma];
-                    outside = weighted.mul_add(excess[chroma], outside);
-                    lost = (weighted * excess[chroma]).mul_add(shares[chroma][part], lost);
-                    in_all = weighted.mul_add(colour[chroma], in_all);
-                }
+                let weighted = [colour[0] * COLOURFULNESS[0], colour[1] * COLOURFULNESS[1]];
+                let per_all =
+                    splat(simd, 1.0) / weighted[0].mul_add(colour[0], weighted[1] * colour[1]);
+                let outside = [weighted[0] * excess[0], weighted[1] * excess[1]];
+                let lost = outside[0].mul_add(shares[0][part], outside[1] * shares[1][part]);
+                let restored =
+                    ((outside[0] + outside[1]) * per_all * (1.0 / RESTORED_FROM)).min(1.0);
                 let light = [light[0].max(0.0), light[1].max(0.0), light[2].max(0.0)];
-                let [.., weighted, weight] = mix4(ends[2], ends[3], down);
-                let per_all = splat(simd, 1.0) / in_all;
-                let restored = (outside * per_all * (1.0 / RESTORED_FROM)).min(1.0);
-                let pure = purified(light, [weighted, weight + LEAST_PURITY], restored);
-                let paler = paler(light, pure, lost * per_all, &from_cones);
+                let purity = span.at(4, down) / (span.at(5, down) + LEAST_PURITY);
+                let paler =
+                    paler(light, white(light, purity) * restored, lost * per_all, &from_cones);
                 for channel in 0..3 {
                     seen[channel].set(index, fades.select(paler[channel], light[channel]));
                 }
@@ -81,23 +77,50 @@ pub fn fade<S: Simd>(
     }
 }
 
-/// For red-green and yellow-violet: the colour of `light`, and the part of that outside `range`.
+/// A vector's values on one row of the top level, and their steps to the next. The first four are the surround's
+/// range, and the others its weighted purity and that weight.
+#[derive(Clone, Copy)]
+struct Span<S: Simd>([[Floats<S>; 6]; 2]);
+
+impl<S: Simd> Span<S> {
+    #[inline(always)]
+    fn new(surround: &Surround, across: Floats<S>, rows: [usize; 2]) -> Self {
+        let mut ends = [[across; 6]; 2];
+        for (values, row) in ends.iter_mut().zip(rows) {
+            values[..4].copy_from_slice(&surround.range.along_row(across, row));
+            values[4..].copy_from_slice(&surround.means.along_row(across, row)[2..]);
+        }
+        for value in 0..6 {
+            ends[1][value] = ends[1][value] - ends[0][value];
+        }
+        Self(ends)
+    }
+
+    #[inline(always)]
+    fn at(&self, value: usize, down: f32) -> Floats<S> {
+        self.0[1][value].mul_add(down, self.0[0][value])
+    }
+}
+
+/// For red-green and yellow-violet: the colour of `light`, and the part of that outside the range.
 #[inline(always)]
 fn outside<S: Simd>(
     light: [Floats<S>; 3],
-    range: [Floats<S>; 4],
+    span: &Span<S>,
+    down: f32,
 ) -> ([Floats<S>; 2], [Floats<S>; 2]) {
     let luminance = dot(TO_OPPONENT[0], light).max(0.0) + GLARE;
     let colour = [dot(TO_OPPONENT[1], light), dot(TO_OPPONENT[2], light)];
     let mut excess = colour;
     for chroma in 0..2 {
-        excess[chroma] -=
-            colour[chroma].max(-range[chroma] * luminance).min(range[2 + chroma] * luminance);
+        excess[chroma] -= colour[chroma]
+            .max(span.at(chroma, down) * -luminance)
+            .min(span.at(2 + chroma, down) * luminance);
     }
     (colour, excess)
 }
 
-/// For the same two, the share of the contrast that is lost in each vector of a [`quad`].
+/// For the same two, the share of the contrast that is lost in each vector of a [`QUAD`].
 #[inline(always)]
 fn lost_shares<S: Simd>(
     simd: S,
@@ -115,42 +138,45 @@ fn lost_shares<S: Simd>(
     shares
 }
 
-/// `light`, less a `share` of the white that keeps it below the purity `weighted / weight`.
+/// The white in `light` that keeps it below the purity of its `place`. See [`PURITY_GAIN`].
 #[inline(always)]
-fn purified<S: Simd>(
-    light: [Floats<S>; 3],
-    [weighted, weight]: [Floats<S>; 2],
-    share: Floats<S>,
-) -> [Floats<S>; 3] {
+fn white<S: Simd>(light: [Floats<S>; 3], place: Floats<S>) -> Floats<S> {
     let (least, most) =
         (light[0].min(light[1]).min(light[2]), light[0].max(light[1]).max(light[2]));
-    let at_purity = (most - least) * weight / weighted.max(weight * 1e-6);
-    let white = (most + GLARE - at_purity).max(0.0).min(least) * share;
-    [light[0] - white, light[1] - white, light[2] - white]
+    // All three purities are times `top`.
+    let top = most + GLARE;
+    let (own, place) = (most - least, place * top);
+    let wanted = (place * PURITY_GAIN).min(place + place - own).max(1e-9);
+    (top - top * own / wanted).max(0.0).min(least)
 }
 
-/// `(grey, hue, chroma²)`: the mean of the cones' cube roots, each root less that mean, and `hue`'s squared length.
+/// `(grey, hue, chroma²)`: the mean of the `cones`' cube roots, each root less that mean, and `hue`'s squared length.
 #[inline(always)]
-fn cone_roots<S: Simd>(light: [Floats<S>; 3]) -> (Floats<S>, [Floats<S>; 3], Floats<S>) {
-    let mut roots = light;
-    for cone in 0..3 {
-        roots[cone] = cube_root(dot(TO_CONES[cone], light).max(1e-9));
+fn roots_of<S: Simd>(mut cones: [Floats<S>; 3]) -> (Floats<S>, [Floats<S>; 3], Floats<S>) {
+    for cone in &mut cones {
+        *cone = cube_root(cone.max(1e-9));
     }
-    let grey = (roots[0] + roots[1] + roots[2]) * (1.0 / 3.0);
-    let hue = [roots[0] - grey, roots[1] - grey, roots[2] - grey];
+    let grey = (cones[0] + cones[1] + cones[2]) * (1.0 / 3.0);
+    let hue = [cones[0] - grey, cones[1] - grey, cones[2] - grey];
     (grey, hue, hue[0].mul_add(hue[0], hue[1].mul_add(hue[1], hue[2] * hue[2])))
 }
 
-/// The hue of `pure` with the luminance of `light`, and its chroma less a `share`.
+/// The hue that `light` has without some `white`, with its own luminance, and its chroma less a `share`.
 #[inline(always)]
 fn paler<S: Simd>(
     light: [Floats<S>; 3],
-    pure: [Floats<S>; 3],
+    white: Floats<S>,
     share: Floats<S>,
     from_cones: &[[f32; 3]; 3],
 ) -> [Floats<S>; 3] {
-    let ((grey, _, chroma), (_, hue, pure_chroma)) = (cone_roots(light), cone_roots(pure));
-    let length = (chroma / pure_chroma.max(1e-12)).sqrt() * (-share + 1.0);
+    let cones = [dot(TO_CONES[0], light), dot(TO_CONES[1], light), dot(TO_CONES[2], light)];
+    let ((grey, mut hue, chroma), mut length) = (roots_of(cones), -share + 1.0);
+    if white.simd_gt(0.0).any_true() {
+        // White excites each cone alike.
+        let (_, pure, pure_chroma) =
+            roots_of([cones[0] - white, cones[1] - white, cones[2] - white]);
+        (hue, length) = (pure, length * (chroma / pure_chroma.max(1e-12)).sqrt());
+    }
     let mut paler = [splat(share.simd, 0.0); 3];
     for cone in 0..3 {
         let root = hue[cone].mul_add(length, grey);

@@ -9,16 +9,16 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::eye::{Sight, look_up, places};
-use crate::lanes::{Floats, LANES, dot, load, mix4, splat};
+use crate::lanes::{Floats, LANES, dot, load, mix4, splat, store};
 use crate::loss::{field_factor, lessened};
-use crate::patch::{Full, Half, quad, rows};
+use crate::patch::{Full, Half, rows};
 
 /// Half-resolution rows of energy needed round a tile: one to pool, one to enlarge the gain.
 pub const ENERGY_MARGIN: usize = 2;
 
-/// A layer's table is read on rows this many pixels of the picture apart, and interpolated between them.
-/// For a typical observer nothing in it changes over less than about 50 pixels.
-const TABLE_SPACING: usize = 8;
+/// A layer's table is read on rows this many pixels of the picture apart, or half as many at level 0, and interpolated
+/// between them. For a typical observer nothing in it changes over less than about six times that.
+const TABLE_SPACING: usize = 16;
 
 /// Turns `coarse` into the layer, `fine` minus `coarse`. Fills `energy` with the layer's mean
 /// square in each opponent channel, and then the mean luminance, over each 2x2 pixels.
@@ -30,44 +30,58 @@ pub fn split<S: Simd>(
     half: Size,
     energy: &mut [Box<Half>; 4],
 ) {
-    let zero = splat(simd, 0.0);
     for y in rows(half.height, ENERGY_MARGIN) {
         for x in Half::columns(half.width) {
-            let indices = quad(x, y);
-            let mut sums = [[zero; 4]; 2];
-            for part in 0..4 {
-                let (mut mean, mut layer) = ([zero; 3], [zero; 3]);
-                for channel in 0..3 {
-                    mean[channel] = coarse[channel].get(simd, indices[part]);
-                    layer[channel] = fine[channel].get(simd, indices[part]) - mean[channel];
-                    coarse[channel].set(indices[part], layer[channel]);
-                }
-                let sums = &mut sums[part % 2];
-                for channel in 0..3 {
-                    let response = dot(TO_OPPONENT[channel], layer);
-                    sums[channel] = response.mul_add(response, sums[channel]);
-                }
-                sums[3] += dot(TO_OPPONENT[0], mean);
-            }
+            let first = Full::at(2 * x, 2 * y);
+            let left = split_pair(simd, fine, coarse, first);
+            let right = split_pair(simd, fine, coarse, first + LANES);
             for channel in 0..4 {
-                let (even, odd) = sums[0][channel].deinterleave(sums[1][channel]);
+                let (even, odd) = left[channel].deinterleave(right[channel]);
                 energy[channel].set(Half::at(x, y), (even + odd) * 0.25);
             }
         }
     }
 }
 
+/// Splits the vector at `index` and the one below it, and gives the sums of their energy.
+#[inline(always)]
+fn split_pair<S: Simd>(
+    simd: S,
+    fine: &[Box<Full>; 3],
+    coarse: &mut [Box<Full>; 3],
+    index: usize,
+) -> [Floats<S>; 4] {
+    let zero = splat(simd, 0.0);
+    let (mut sums, mut upper, mut lower) = ([zero; 4], [zero; 3], [zero; 3]);
+    for channel in 0..3 {
+        let fine = &fine[channel].0[index..][..Full::STRIDE + LANES];
+        let coarse = &mut coarse[channel].0[index..][..Full::STRIDE + LANES];
+        let means = [load(simd, coarse, 0), load(simd, coarse, Full::STRIDE)];
+        upper[channel] = load(simd, fine, 0) - means[0];
+        lower[channel] = load(simd, fine, Full::STRIDE) - means[1];
+        store(coarse, 0, upper[channel]);
+        store(coarse, Full::STRIDE, lower[channel]);
+        sums[3] = (means[0] + means[1]).mul_add(TO_OPPONENT[0][channel], sums[3]);
+    }
+    for channel in 0..3 {
+        let (upper, lower) = (dot(TO_OPPONENT[channel], upper), dot(TO_OPPONENT[channel], lower));
+        sums[channel] = upper.mul_add(upper, lower * lower);
+    }
+    sums
+}
+
 /// The 3x3 binomial mean.
 #[inline(always)]
 pub fn pooled<S: Simd>(simd: S, energy: &Half, x: isize, y: isize) -> Floats<S> {
-    let near = &energy.0[Half::at(x - 1, y - 1)..][..2 * Half::STRIDE + LANES + 2];
-    let mut sums = [splat(simd, 0.0); 3];
-    for row in 0..3 {
-        let start = row * Half::STRIDE;
-        let sides = load(simd, near, start) + load(simd, near, start + 2);
-        sums[row] = load(simd, near, start + 1).mul_add(2.0, sides);
-    }
-    sums[1].mul_add(2.0, sums[0] + sums[2]) * (1.0 / 16.0)
+    let sides = across(simd, energy, x, y - 1) + across(simd, energy, x, y + 1);
+    across(simd, energy, x, y).mul_add(2.0, sides) * (1.0 / 16.0)
+}
+
+/// The binomial sum of three in a row.
+#[inline(always)]
+fn across<S: Simd>(simd: S, energy: &Half, x: isize, y: isize) -> Floats<S> {
+    let near = &energy.0[Half::at(x - 1, y)..][..LANES + 2];
+    load(simd, near, 1).mul_add(2.0, load(simd, near, 0) + load(simd, near, 2))
 }
 
 /// A layer's local contrast in each opponent channel, from the `energy` that [`split`] gave.
@@ -102,7 +116,7 @@ pub fn weigh<S: Simd>(
     fading: &mut [Box<Half>; 4],
 ) {
     let spacing =
-        if layer.loss.is_some() { 1 } else { (TABLE_SPACING >> tile.level).max(1) } as isize;
+        if layer.loss.is_some() { 1 } else { (TABLE_SPACING >> tile.level.max(2)).max(1) } as isize;
     for x in Half::columns(tile.rect.size().width) {
         let first = places(simd, tile.level, tile.rect, x, -spacing);
         let mut ends = [look_up(&layer.table, sight.eccentricity(first)); 2];

@@ -16,6 +16,7 @@ mod fade;
 mod features;
 mod fields;
 mod filling;
+mod fine;
 mod finish;
 mod freedom;
 mod gain;
@@ -57,6 +58,9 @@ pub use crate::letter::Letter;
 pub use crate::recolour::recolour;
 pub use crate::spectrum::Spectrum;
 pub use crate::zone::Standing;
+
+/// Whether any pixel of a part of the picture is wanted.
+pub type Wanted<'a> = &'a (dyn Fn(Rect) -> bool + Sync);
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -177,13 +181,24 @@ impl Engine {
 
     /// `picture` must be the one last prepared, and `output` as long as the bytes of its `region`.
     pub fn render(&mut self, picture: Frame, eye: Eye, region: Rect, output: &mut [u8]) {
+        self.render_wanted(picture, eye, (region, &|_| true), output);
+    }
+
+    /// The same, but the output may hold anything where none of it is `wanted`.
+    pub fn render_wanted(
+        &mut self,
+        picture: Frame,
+        eye: Eye,
+        (region, wanted): (Rect, Wanted),
+        output: &mut [u8],
+    ) {
         let (area, pixel) =
             (self.plan.area_for(region, picture.size), picture.depth.bytes_per_pixel());
         if area == region {
-            return self.render_area(picture, eye, area, output);
+            return self.render_area(picture, eye, (area, wanted), output);
         }
         let mut all = vec![0; area.size().area() * pixel];
-        self.render_area(picture, eye, area, &mut all);
+        self.render_area(picture, eye, (area, wanted), &mut all);
         let part = region.relative_to([area.left, area.top]);
         let rows = all.chunks(area.size().width * pixel).skip(part.top);
         for (row, rendered) in output.chunks_mut(part.size().width * pixel).zip(rows) {
@@ -191,10 +206,16 @@ impl Engine {
         }
     }
 
-    fn render_area(&mut self, picture: Frame, eye: Eye, area: Rect, output: &mut [u8]) {
+    fn render_area(
+        &mut self,
+        picture: Frame,
+        eye: Eye,
+        (area, wanted): (Rect, Wanted),
+        output: &mut [u8],
+    ) {
         self.unrendered = Rect::default();
         let view = View::new(self.level, &self.plan, picture, eye, self.seed, area, &self.laps);
-        rayon::scope(|_| self.method.render(&view, output));
+        rayon::scope(|_| self.method.render(&View { wanted, ..view }, output));
         self.laps.end("finish");
     }
 

@@ -70,7 +70,7 @@ impl Mip {
 /// Blends in each level that the tile touches, finest first.
 #[simd]
 fn trilinear<S: Simd>(simd: S, mip: &Mip, view: &View, tile: Rect, scratch: &mut Scratch) {
-    let Scratch { between: levels, fine: stretched, seen, .. } = scratch;
+    let Scratch { base: [levels, ..], fine: stretched, seen, .. } = scratch;
     let Size { width, height } = tile.size();
     let (mut lowest, mut highest) = (splat(simd, f32::MAX), splat(simd, 0.0));
     for y in rows(height, 0) {

@@ -58,6 +58,12 @@ impl<const STRIDE: usize, const LEN: usize> Patch<STRIDE, LEN> {
         Self::at(0, rows.start) - Self::MARGIN..Self::at(0, rows.end) - Self::MARGIN
     }
 
+    /// The vectors of a whole row.
+    #[inline(always)]
+    fn row_mut(&mut self, y: isize) -> &mut [[f32; LANES]] {
+        self.0[Self::span(y..y + 1)].as_chunks_mut().0
+    }
+
     #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, index: usize) -> Floats<S> {
         load(simd, &self.0, index)
@@ -81,11 +87,14 @@ pub fn inner_columns(width: usize) -> impl Iterator<Item = isize> {
     (0..width.div_ceil(LANES)).map(|vector| (vector * LANES) as isize)
 }
 
-/// Where in a [`Full`] patch the four vectors lie that one vector of a [`Half`] covers.
+/// The four vectors of a [`Full`] patch that one vector of a [`Half`] covers, counted from the first.
+pub const QUAD: [usize; 4] = [0, LANES, Full::STRIDE, Full::STRIDE + LANES];
+
+/// Where a [`QUAD`] lies.
 #[inline(always)]
 pub fn quad(x: isize, y: isize) -> [usize; 4] {
     let first = Full::at(2 * x, 2 * y);
-    [first, first + LANES, first + Full::STRIDE, first + Full::STRIDE + LANES]
+    [first, first + QUAD[1], first + QUAD[2], first + QUAD[3]]
 }
 
 impl Half {
@@ -113,26 +122,63 @@ impl Half {
     /// One vector, doubled bilinearly, in the order of [`quad`].
     #[inline(always)]
     pub fn enlarged<S: Simd>(&self, simd: S, x: isize, y: isize) -> [Floats<S>; 4] {
-        let near = &self.0[Self::at(x - 1, y - 1)..][..2 * Self::STRIDE + LANES + 2];
-        let mut even = [load(simd, near, 0); 3];
-        let mut odd = even;
-        for row in 0..3 {
-            let start = row * Self::STRIDE;
-            let centre = load(simd, near, start + 1) * (0.75 * 0.25);
-            even[row] = load(simd, near, start).mul_add(0.25 * 0.25, centre);
-            odd[row] = load(simd, near, start + 2).mul_add(0.25 * 0.25, centre);
-        }
-        let upper = even[1].mul_add(3.0, even[0]).interleave(odd[1].mul_add(3.0, odd[0]));
-        let lower = even[1].mul_add(3.0, even[2]).interleave(odd[1].mul_add(3.0, odd[2]));
-        [upper.0, upper.1, lower.0, lower.1]
+        Enlarging::new(simd, self, x, y).next()
+    }
+
+    /// Two vectors of a row that is doubled across, at a quarter of their values.
+    #[inline(always)]
+    fn widened<S: Simd>(&self, simd: S, index: usize) -> [Floats<S>; 2] {
+        let near = &self.0[index - 1..][..LANES + 2];
+        let centre = load(simd, near, 1) * (0.75 * 0.25);
+        let even = load(simd, near, 0).mul_add(0.25 * 0.25, centre);
+        even.interleave(load(simd, near, 2).mul_add(0.25 * 0.25, centre)).into()
     }
 
     #[inline(always)]
-    fn enlarge_into<S: Simd>(&self, simd: S, x: isize, y: isize, full: &mut Full) {
-        let (enlarged, indices) = (self.enlarged(simd, x, y), quad(x, y));
-        for part in 0..4 {
-            full.set(indices[part], enlarged[part]);
+    fn enlarge_into<S: Simd>(&self, simd: S, x: isize, rows: Range<isize>, full: &mut Full) {
+        let mut column = Enlarging::new(simd, self, x, rows.start);
+        for y in rows {
+            let (enlarged, quad) =
+                (column.next(), &mut full.0[Full::at(2 * x, 2 * y)..][..QUAD[3] + LANES]);
+            for part in 0..4 {
+                store(quad, QUAD[part], enlarged[part]);
+            }
         }
+    }
+}
+
+/// Goes down a column of vectors, and doubles each bilinearly. Each row is widened once.
+pub struct Enlarging<'a, S: Simd> {
+    half: &'a Half,
+    index: usize,
+    /// The row before the next, and the next.
+    widened: [[Floats<S>; 2]; 2],
+}
+
+impl<'a, S: Simd> Enlarging<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, half: &'a Half, x: isize, y: isize) -> Self {
+        let index = Half::at(x, y);
+        Self {
+            half,
+            index,
+            widened: [half.widened(simd, index - Half::STRIDE), half.widened(simd, index)],
+        }
+    }
+
+    /// In the order of [`quad`].
+    #[inline(always)]
+    pub fn next(&mut self) -> [Floats<S>; 4] {
+        self.index += Half::STRIDE;
+        let [above, own] = self.widened;
+        let below = self.half.widened(own[0].simd, self.index);
+        self.widened = [own, below];
+        [
+            own[0].mul_add(3.0, above[0]),
+            own[1].mul_add(3.0, above[1]),
+            own[0].mul_add(3.0, below[0]),
+            own[1].mul_add(3.0, below[1]),
+        ]
     }
 }
 
@@ -146,10 +192,8 @@ pub fn enlarge<S: Simd>(
     fulls: &mut [Box<Full>],
 ) {
     for (half, full) in halves.iter().zip(fulls) {
-        for y in rows(tile.height, margin) {
-            for x in Half::columns(tile.width) {
-                half.enlarge_into(simd, x, y, full);
-            }
+        for x in Half::columns(tile.width) {
+            half.enlarge_into(simd, x, rows(tile.height, margin), full);
         }
     }
 }
@@ -158,10 +202,8 @@ pub fn enlarge<S: Simd>(
 #[simd]
 pub fn enlarge_inner<S: Simd>(simd: S, halves: &[Box<Half>], tile: Size, fulls: &mut [Box<Full>]) {
     for (half, full) in halves.iter().zip(fulls) {
-        for y in rows(tile.height, 0) {
-            for x in inner_columns(tile.width) {
-                half.enlarge_into(simd, x, y, full);
-            }
+        for x in inner_columns(tile.width) {
+            half.enlarge_into(simd, x, rows(tile.height, 0), full);
         }
     }
 }
@@ -169,15 +211,37 @@ pub fn enlarge_inner<S: Simd>(simd: S, halves: &[Box<Half>], tile: Size, fulls: 
 /// Reads a tile of the picture as linear light, with `margin` rows more above and below.
 #[simd]
 pub fn decode<S: Simd>(simd: S, picture: &Frame, tile: Rect, margin: usize, rgb: &mut [Box<Full>]) {
-    let last_row = picture.size.height as isize - 1;
     fetch_pixels(picture, tile, margin);
+    // Naming the usual depth lets the compiler choose among its branches once.
+    if picture.depth == Depth::U8 {
+        decode_rows(simd, &Frame { depth: Depth::U8, ..*picture }, tile, margin, rgb);
+    } else {
+        decode_rows(simd, picture, tile, margin, rgb);
+    }
+}
+
+#[inline(always)]
+fn decode_rows<S: Simd>(
+    simd: S,
+    picture: &Frame,
+    tile: Rect,
+    margin: usize,
+    rgb: &mut [Box<Full>],
+) {
+    let (last_row, used) = (picture.size.height as isize - 1, Full::used(tile.size().width));
+    let start = tile.left as isize - Full::MARGIN as isize;
+    let mut padded = None::<[u8; Full::STRIDE * Depth::F32.bytes_per_pixel()]>;
+    let [red, green, blue, ..] = rgb else { return };
     for y in rows(tile.size().height, margin) {
         let row = picture.row((tile.top as isize + y).clamp(0, last_row) as usize);
-        for x in Full::columns(tile.size().width) {
-            let light = srgb::read(simd, picture, row, tile.left as isize + x);
-            for channel in 0..3 {
-                rgb[channel].set(Full::at(x, y), light[channel]);
-            }
+        let bytes = srgb::pixels_from(picture, row, start, used, &mut padded);
+        let sources = bytes.chunks_exact(LANES * picture.depth.bytes_per_pixel());
+        let [red, green, blue] = [red.row_mut(y), green.row_mut(y), blue.row_mut(y)];
+        for (((bytes, red), green), blue) in sources.zip(red).zip(green).zip(blue) {
+            let light = srgb::light_of(simd, picture.depth, bytes);
+            store(red, 0, light[0]);
+            store(green, 0, light[1]);
+            store(blue, 0, light[2]);
         }
     }
 }
@@ -205,7 +269,7 @@ pub struct Scratch {
     pub fine: [Box<Full>; 3],
     pub coarse: [Box<Full>; 3],
     pub seen: [Box<Full>; 3],
-    pub between: Box<Full>,
+
     /// The channels of a level that is being reduced.
     pub reducing: [Box<Full>; 4],
     pub half: [Box<Half>; 4],
@@ -224,11 +288,11 @@ impl Scratch {
     pub fn with(work: impl FnOnce(&mut Self)) {
         thread_local! {
             static SCRATCH: RefCell<Scratch> = RefCell::new({
-                let ([between], [gain]) = (blank(), blank());
+                let [gain] = blank();
                 let (base, fine, coarse, seen) = (blank(), blank(), blank(), blank());
                 let (reducing, half, fading) = (blank(), blank(), blank());
                 let encoded = vec![0; TILE.area() * Depth::F32.bytes_per_pixel()];
-                Scratch { base, fine, coarse, seen, between, reducing, half, gain, fading, encoded }
+                Scratch { base, fine, coarse, seen, reducing, half, gain, fading, encoded }
             });
         }
         SCRATCH.with_borrow_mut(work);

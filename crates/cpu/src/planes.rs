@@ -110,12 +110,23 @@ impl PlanesTile<'_, '_, '_> {
         first: usize,
         patches: &[Box<Patch<STRIDE, LEN>>],
     ) {
+        self.store_part(self.tile.rect, first, patches);
+    }
+
+    /// The same for a `part` of the tile, which must not be empty.
+    pub fn store_part<const STRIDE: usize, const LEN: usize>(
+        &self,
+        part: Rect,
+        first: usize,
+        patches: &[Box<Patch<STRIDE, LEN>>],
+    ) {
         let (rect, mut rows) = (self.tile.rect, self.tile.rows());
-        let Size { width, height } = rect.size();
-        for y in 0..height {
+        let (within, width) = (part.relative_to([rect.left, rect.top]), part.size().width);
+        for y in within.top..within.bottom {
             for (channel, patch) in patches.iter().enumerate() {
-                let start = (y * self.channels + first + channel) * self.width + rect.left;
-                let source = &patch.0[Patch::<STRIDE, LEN>::at(0, y as isize)..][..width];
+                let start = (y * self.channels + first + channel) * self.width + part.left;
+                let source =
+                    &patch.0[Patch::<STRIDE, LEN>::at(within.left as isize, y as isize)..][..width];
                 rows[start..start + width].copy_from_slice(source);
             }
         }

@@ -42,20 +42,40 @@ fn encode<S: Simd>(light: Floats<S>) -> Floats<S> {
     light.simd_le(SRGB_KNEE_LIGHT).select(light * SRGB_SLOPE, curve)
 }
 
+/// Of the lowest byte of each word.
 #[inline(always)]
-fn decode_byte<S: Simd>(value: Floats<S>) -> Floats<S> {
+fn decode_byte<S: Simd>(words: u32x16<S>) -> Floats<S> {
     const CURVE: [f32; 6] =
         [0.0009195424, 0.032636695, 0.52062005, 0.6621592, -0.29954907, 0.083213754];
-    value.simd_le(SRGB_KNEE).select(value * (1.0 / SRGB_SLOPE), polynomial(value, CURVE))
+    const IN_STEPS: [f32; 6] = scaled(CURVE, 1.0 / 255.0, 1.0, 0.0);
+    let steps = (words & 0xff).cast_signed().to_float::<Floats<S>>();
+    let line = steps * (1.0 / (255.0 * SRGB_SLOPE));
+    steps.simd_le(255.0 * SRGB_KNEE).select(line, polynomial(steps, IN_STEPS))
 }
 
 #[inline(always)]
 fn encode_byte<S: Simd>(light: Floats<S>) -> u32x16<S> {
     const IN_ROOT: [f32; 6] =
         [-0.040110722, 1.5179672, -1.402813, 2.0317242, -1.6237855, 0.5173412];
-    let light = light.max(0.0).min(1.0);
-    let curve = polynomial(light.sqrt(), IN_ROOT);
-    quantised(light.simd_le(SRGB_KNEE_LIGHT).select(light * SRGB_SLOPE, curve), 255.0)
+    const TO_STEPS: [f32; 6] = scaled(IN_ROOT, 1.0, 255.0, 0.5);
+    let curve = polynomial(light.max(SRGB_KNEE_LIGHT).min(1.0).sqrt(), TO_STEPS);
+    whole(light.mul_add(255.0 * SRGB_SLOPE, 0.5).min(curve).max(0.0))
+}
+
+/// The coefficients of `outer * polynomial(inner * x) + offset`.
+const fn scaled<const N: usize>(
+    mut terms: [f32; N],
+    inner: f32,
+    mut outer: f32,
+    offset: f32,
+) -> [f32; N] {
+    let mut power = 0;
+    while power < N {
+        terms[power] *= outer;
+        (outer, power) = (outer * inner, power + 1);
+    }
+    terms[0] += offset;
+    terms
 }
 
 #[inline(always)]
@@ -84,26 +104,50 @@ const _: () = assert!(cfg!(target_endian = "little"));
 /// The linear light of the 16 pixels from column `x` of a picture's `row`, repeating its ends.
 #[inline(always)]
 pub fn read<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<S>; 3] {
-    let [red, green, blue] = read_stored(simd, picture, row, x);
-    if picture.depth == Depth::U8 {
-        [decode_byte(red), decode_byte(green), decode_byte(blue)]
-    } else {
-        [decode(red), decode(green), decode(blue)]
-    }
+    let mut padded = None;
+    light_of(simd, picture.depth, pixels_from::<MOST_BYTES>(picture, row, x, LANES, &mut padded))
 }
 
 /// The same pixels' sRGB values, from 0 to 1.
 #[inline(always)]
 pub fn read_stored<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [Floats<S>; 3] {
-    let (pixel, width) = (picture.depth.bytes_per_pixel(), picture.size.width as isize);
-    let padded;
-    let bytes = if x >= 0 && x + LANES as isize <= width {
-        &row[x as usize * pixel..]
-    } else {
-        padded = over_edge(row, x, pixel);
-        &padded[..]
-    };
-    match picture.depth {
+    let mut padded = None;
+    stored(simd, picture.depth, pixels_from::<MOST_BYTES>(picture, row, x, LANES, &mut padded))
+}
+
+/// The bytes of `count` pixels from column `x` of a picture's `row`. If they pass an end, which then repeats,
+/// they are put together in `padded`.
+#[inline(always)]
+pub fn pixels_from<'a, const ROOM: usize>(
+    picture: &Frame,
+    row: &'a [u8],
+    x: isize,
+    count: usize,
+    padded: &'a mut Option<[u8; ROOM]>,
+) -> &'a [u8] {
+    let pixel = picture.depth.bytes_per_pixel();
+    if x >= 0 && x as usize + count <= picture.size.width {
+        return &row[x as usize * pixel..][..count * pixel];
+    }
+    let padded = &mut padded.get_or_insert([0; ROOM])[..count * pixel];
+    over_edge(row, x, pixel, padded);
+    padded
+}
+
+/// The linear light of the 16 pixels at the start of `bytes`.
+#[inline(always)]
+pub fn light_of<S: Simd>(simd: S, depth: Depth, bytes: &[u8]) -> [Floats<S>; 3] {
+    if depth == Depth::U8 {
+        let rgba = words(simd, bytes, 0);
+        return [decode_byte(rgba), decode_byte(rgba >> 8), decode_byte(rgba >> 16)];
+    }
+    let [red, green, blue] = stored(simd, depth, bytes);
+    [decode(red), decode(green), decode(blue)]
+}
+
+#[inline(always)]
+fn stored<S: Simd>(simd: S, depth: Depth, bytes: &[u8]) -> [Floats<S>; 3] {
+    match depth {
         Depth::U8 => {
             let rgba = words(simd, bytes, 0);
             [fraction(rgba, 0xff), fraction(rgba >> 8, 0xff), fraction(rgba >> 16, 0xff)]
@@ -124,15 +168,12 @@ pub fn read_stored<S: Simd>(simd: S, picture: &Frame, row: &[u8], x: isize) -> [
 }
 
 /// `pixel` is the bytes of one.
-fn over_edge(row: &[u8], x: isize, pixel: usize) -> [u8; MOST_BYTES] {
-    let mut padded = [0; MOST_BYTES];
-    let lanes = &mut padded[..LANES * pixel];
+fn over_edge(row: &[u8], x: isize, pixel: usize, lanes: &mut [u8]) {
     match pixel {
         4 => repeating_ends::<[u8; 4]>(row.as_chunks().0, x, lanes.as_chunks_mut().0),
         8 => repeating_ends::<[u8; 8]>(row.as_chunks().0, x, lanes.as_chunks_mut().0),
         _ => repeating_ends::<[u8; 16]>(row.as_chunks().0, x, lanes.as_chunks_mut().0),
     }
-    padded
 }
 
 /// Writes 16 opaque pixels to the start of `bytes`.

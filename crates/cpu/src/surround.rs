@@ -1,9 +1,7 @@
 //! The range and the purity of the colour round each place.
 
 use askance_model::bands::PEAK_GAIN;
-use askance_model::colour::{
-    GLARE, PURITY_GAIN, PURITY_POWER, SURROUND_OPPOSITE, purity, to_opponent,
-};
+use askance_model::colour::{GLARE, PURITY_POWER, SURROUND_OPPOSITE, purity, to_opponent};
 use askance_model::plan::{LevelPlan, SurroundPlan};
 use askance_model::units::{Rect, Size};
 use fearless_simd::Level;
@@ -58,7 +56,7 @@ impl Surround {
                 yellow_violet[x] = second / (luminance + GLARE);
                 let purity = purity([red[x], green[x], blue[x]]);
                 weights[x] = purity.powi(PURITY_POWER as i32);
-                weighted[x] = PURITY_GAIN * purity * weights[x];
+                weighted[x] = purity * weights[x];
             }
         });
         for (index, level) in levels[self.plan.from_level..].iter().enumerate() {

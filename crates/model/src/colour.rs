@@ -47,7 +47,8 @@ pub const PURITY_POWER: usize = 6;
 /// A place's purity falls to zero as the mean weight falls below this.
 pub const LEAST_PURITY: f32 = 1e-3;
 
-/// Purity is measured in a slightly blurred picture, and so raised by this. Fitted to buttons' hues.
+/// A place's purity is measured in a slightly blurred picture, and so raised by this, which is fitted to buttons' hues.
+/// It is raised by no more than the pixel falls short of it, since a flat colour has had no white mixed in.
 pub const PURITY_GAIN: f32 = 1.1;
 
 /// Hue is wholly restored once this share of a pixel's colour is outside the surround's range. A

@@ -3,6 +3,9 @@
 /// The most taps a kernel has.
 pub const MAX_TAPS: usize = 14;
 
+/// The most that a blur has on each side of its middle.
+pub const MOST_BLUR_RADIUS: usize = 5;
+
 /// Symmetric taps that sum to one, applied along both axes. An odd count blurs in place; an even
 /// count is centred between two pixels and halves the picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +16,7 @@ pub struct Kernel {
 impl Kernel {
     /// `variance` is in square pixels.
     pub fn blur(variance: f64) -> Self {
-        let radius = (3.0 * variance.sqrt()).round().clamp(1.0, 5.0) as usize;
+        let radius = ((3.0 * variance.sqrt()).round() as usize).clamp(1, MOST_BLUR_RADIUS);
         Self::fitted(2 * radius + 1, variance)
     }
 

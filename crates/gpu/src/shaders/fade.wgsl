@@ -1,9 +1,10 @@
 // Colour decay: fades the colour that lies outside `range` by the share that the fading `sums` give.
 
-// `rgb`, less a `share` of the white that keeps it below `purity`.
-fn purified(rgb: vec3f, purity: f32, share: f32) -> vec3f {
+// `rgb`, less a `share` of the white that keeps it below the purity of its `place`.
+fn purified(rgb: vec3f, place: f32, share: f32) -> vec3f {
     let least = min(rgb.r, min(rgb.g, rgb.b));
     let most = max(rgb.r, max(rgb.g, rgb.b));
+    let purity = min(PURITY_GAIN * place, 2.0 * place - (most - least) / (most + GLARE));
     return rgb - share * clamp(most + GLARE - (most - least) / max(purity, 1e-6), 0.0, least);
 }
 

@@ -9,5 +9,5 @@ fn make(pixel: vec2i) {
     let value = opponent.yz / (opponent.x + GLARE);
     // WGSL's `pow` is undefined for a base of zero.
     let weight = pow(max(purity, 1e-3), PURITY_POWER);
-    textureStore(chromaticity, pixel, rounded(vec4f(value, PURITY_GAIN * purity * weight, weight)));
+    textureStore(chromaticity, pixel, rounded(vec4f(value, purity * weight, weight)));
 }
