@@ -5,22 +5,25 @@ use askance_model::plan::{BandsPlan, seen_for};
 use askance_model::units::{Rect, Size};
 use fearless_simd::{Level, dispatch};
 
-use crate::Executor;
+use crate::Pipeline;
 use crate::blur::{Base, reduce_all};
 use crate::collapse::{FADED, FADING, Layers, SEEN, Sources, collapse};
 use crate::crowding::Crowding;
 use crate::displacement::Displacement;
+use crate::drawn::Drawn;
 use crate::fade::fade;
 use crate::fine::Fine;
 use crate::finish::{View, finish};
 use crate::freedom::Freedom;
 use crate::laps::Laps;
-
 use crate::patch::{Scratch, enlarge_inner, rows};
 use crate::planes::Planes;
 use crate::surround::Surround;
 use crate::synthesis::{Synthesis, store_detail, synthesise};
 use crate::tiles::{self, TILE};
+
+/// What a change does through this many of the coarsest levels is measured, and not assumed. See [`Drawn`].
+const WATCHED_LEVELS: usize = 2;
 
 pub struct Bands {
     plan: BandsPlan,
@@ -32,8 +35,8 @@ pub struct Bands {
     freedom: Option<Freedom>,
     crowding: Option<Crowding>,
     displacement: Option<Displacement>,
-
     synthesis: Option<Synthesis>,
+    drawn: Drawn,
 }
 
 impl Bands {
@@ -50,6 +53,7 @@ impl Bands {
             crowding: plan.crowding.map(|crowding| Crowding::new(crowding, size, top)),
             displacement: plan.displacement.clone().map(|it| Displacement::new(it, size, &plan)),
             synthesis: plan.synthesis.clone().map(|synthesis| Synthesis::new(synthesis, size)),
+            drawn: Drawn::default(),
             plan,
         }
     }
@@ -68,11 +72,11 @@ impl Bands {
         }
     }
 
-    /// Collapses the levels down to level 1, which also gets its colour faded.
-    fn collapse_coarse(&mut self, view: &View, fine: &Fine) {
+    /// Level 1, the least that `finest` may be, also gets its colour faded.
+    fn collapse_down_to(&mut self, finest: usize, view: &View, fine: &Fine) {
         let picture = view.picture.size;
         let bases = shown(&self.bases, &self.crowding, &self.displacement);
-        for level in (1..self.plan.levels.len()).rev() {
+        for level in (finest..self.plan.levels.len()).rev() {
             let (this, coarser) = self.handed[level - 1..].split_at_mut(1);
             let sources = Sources {
                 layers: Layers {
@@ -141,7 +145,7 @@ fn fade_tile(
     }
 }
 
-impl Executor for Bands {
+impl Pipeline for Bands {
     fn prepare(
         &mut self,
         simd: Level,
@@ -178,13 +182,33 @@ impl Executor for Bands {
 
     fn spread(&mut self, view: &View, changed: Rect) -> Rect {
         let judged = self.crowding.as_mut().map(|crowding| crowding.aim(view, &self.plan));
-        self.plan.output_from(changed.joined(judged.unwrap_or_default()), view.picture.size)
+        let (changed, size) = (changed.joined(judged.unwrap_or_default()), view.picture.size);
+        let farthest = self.plan.output_from(changed, size);
+        // Level 1 hands on only what is read.
+        let watched = self.plan.band_top.saturating_sub(WATCHED_LEVELS).max(2);
+        let near = self.plan.layers_from(changed, watched.min(self.plan.band_top), size);
+        if watched >= self.plan.band_top || self.plan.features.is_some() || near == Rect::of(size) {
+            return farthest;
+        }
+        let view = &View { area: farthest.in_blocks(TILE, size), ..*view };
+        if let Some(crowding) = &mut self.crowding {
+            crowding.choose(view, &self.plan, &self.bases[0]);
+        }
+        self.drawn.keep(&self.handed[watched - 1]);
+        self.collapse_down_to(watched, view, &Fine::new(&self.plan, view));
+        let channels = if self.surround.is_some() { FADED } else { FADING };
+        let behind = self.drawn.behind(&self.handed[watched - 1], watched, channels);
+        let surround = self.surround.as_ref().map(|it| self.drawn.behind_surround(it));
+        near.joined(behind).joined(surround.unwrap_or_default()).cut_to(Rect::of(size))
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
         let fine = Fine::new(&self.plan, view);
         self.move_picture(view);
-        self.collapse_coarse(view, &fine);
+        self.collapse_down_to(1, view, &fine);
+        if view.area == Rect::of(view.picture.size) {
+            self.drawn.start(self.surround.as_ref());
+        }
         view.laps.end("collapse");
         let choice = self.crowding.as_ref().map(|crowding| crowding.choice(view.picture));
         let sources = Sources {

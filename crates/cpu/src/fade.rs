@@ -90,8 +90,9 @@ impl<S: Simd> Span<S> {
             values[..4].copy_from_slice(&surround.range.along_row(across, row));
             values[4..].copy_from_slice(&surround.means.along_row(across, row)[2..]);
         }
-        for value in 0..6 {
-            ends[1][value] = ends[1][value] - ends[0][value];
+        let [upper, lower] = &mut ends;
+        for (lower, upper) in lower.iter_mut().zip(upper) {
+            *lower -= *upper;
         }
         Self(ends)
     }

@@ -11,6 +11,7 @@ mod crowding;
 mod displace;
 mod displacement;
 mod divisor;
+mod drawn;
 mod eye;
 mod fade;
 mod features;
@@ -103,7 +104,7 @@ impl Cpu {
 pub struct Engine {
     level: Level,
     plan: Plan,
-    method: Box<dyn Executor>,
+    method: Box<dyn Pipeline>,
     seed: u32,
     /// The part of the picture that has changed since the last rendering.
     unrendered: Rect,
@@ -111,7 +112,7 @@ pub struct Engine {
 }
 
 /// One of the [`Method`]s.
-trait Executor: Send {
+trait Pipeline: Send {
     /// Gives `changed`, with whatever else of the picture will be shown otherwise for it.
     fn prepare(
         &mut self,
@@ -121,7 +122,7 @@ trait Executor: Send {
         seed: u32,
         laps: &Laps,
     ) -> Rect;
-    /// The part of the view's output that a `changed` part of the picture alters.
+    /// The part of the view's output that a `changed` part of the picture visibly alters.
     fn spread(&mut self, view: &View, _changed: Rect) -> Rect {
         Rect::of(view.picture.size)
     }
@@ -131,7 +132,7 @@ trait Executor: Send {
 
 impl Engine {
     pub fn new(cpu: Cpu, plan: Plan, size: Size) -> Self {
-        let method: Box<dyn Executor> = match plan.method.clone() {
+        let method: Box<dyn Pipeline> = match plan.method.clone() {
             Method::Mip(plan) => Box::new(mip::Mip::new(plan, size)),
             Method::Sectors(plan) => Box::new(sectors::Sectors::new(plan)),
             Method::Bands(plan) => Box::new(bands::Bands::new(*plan, size)),
@@ -161,8 +162,8 @@ impl Engine {
         self.unrendered = self.unrendered.joined(shown);
     }
 
-    /// The part of the output that differs from the last rendering, which must have been of the whole picture
-    /// or of such a part, and for the same eye.
+    /// The part of the output that differs visibly from the last rendering, which must have been of the whole picture
+    /// or of such a part, and for the same eye. It must be rendered next.
     pub fn outdated(&mut self, picture: Frame, eye: Eye) -> Rect {
         if self.unrendered == Rect::default() {
             return Rect::default();

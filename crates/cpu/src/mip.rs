@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
-use crate::Executor;
+use crate::Pipeline;
 use crate::chain::Chain;
 use crate::eye::{look_up, places};
 use crate::finish::{View, finish};
@@ -22,7 +22,7 @@ pub struct Mip {
     chain: Chain,
 }
 
-impl Executor for Mip {
+impl Pipeline for Mip {
     fn prepare(
         &mut self,
         level: Level,

@@ -12,7 +12,7 @@ use fearless_simd::{Level, dispatch, u32x16};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use crate::Executor;
+use crate::Pipeline;
 use crate::eye::{Places, places};
 use crate::finish::{View, finish};
 use crate::lanes::{LANES, atan2, gather, log2, whole};
@@ -28,7 +28,7 @@ pub struct Sectors {
     means: Vec<[f32; 4]>,
 }
 
-impl Executor for Sectors {
+impl Pipeline for Sectors {
     /// The cells move with the gaze, so nothing can be done ahead of it.
     fn prepare(&mut self, _: Level, _: Frame, changed: Rect, _: u32, _: &Laps) -> Rect {
         changed

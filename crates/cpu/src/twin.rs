@@ -89,7 +89,7 @@ impl Footprints {
 
     /// Each column or row of the picture under footprint number `index` along an axis, with the length covered.
     #[inline(always)]
-    fn covered(&self, axis: usize, index: i32) -> impl Iterator<Item = (usize, f32)> + Clone {
+    fn covered(&self, axis: usize, index: i32) -> impl Iterator<Item = (usize, f32)> {
         let (side, per_pixel) = (self.sides[axis], self.sides[1 - axis]);
         let (start, corner) = (index as usize * side, self.corner[axis]);
         let first = self.by_other_sides[axis].quotient(start);
@@ -101,17 +101,21 @@ impl Footprints {
         })
     }
 
-    /// `[x, y]` is the pixel before turning.
+    /// The mean of the footprint of a pixel whose x is `x` before turning. Its y gives `columns`, by [`Self::covered`].
     #[inline(always)]
-    fn mean(&self, picture: &Frame, [x, y]: [i32; 2]) -> [f32; 3] {
+    fn mean(&self, picture: &Frame, x: i32, columns: &[(usize, f32)]) -> [f32; 3] {
         // Squares of sRGB values are near enough to light for the mean to keep the letter's weight.
-        let (mut squares, columns) = ([0.0; 4], self.covered(0, y));
+        let (mut squares, pixel) = ([0.0; 4], picture.depth.bytes_per_pixel());
         for (row, down) in self.covered(1, x) {
-            for (column, across) in columns.clone() {
-                let pixel = picture.rgba(column, row);
+            let (row, mut in_row) = (picture.row(row.min(picture.size.height - 1)), [0.0; 4]);
+            for &(column, across) in columns {
+                let values = picture.depth.decode(&row[column * pixel..][..pixel]);
                 for channel in 0..4 {
-                    squares[channel] += pixel[channel] * pixel[channel] * (across * down);
+                    in_row[channel] += values[channel] * values[channel] * across;
                 }
+            }
+            for channel in 0..4 {
+                squares[channel] += in_row[channel] * down;
             }
         }
         let [red, green, blue, _] = squares.map(|sum| (sum * self.per_area).sqrt());
@@ -134,6 +138,13 @@ struct Run {
     pair: Option<Mark>,
 }
 
+/// Working memory for one row.
+#[derive(Default)]
+struct Spare {
+    unpaired: Vec<u8>,
+    covered: Vec<(usize, f32)>,
+}
+
 impl Jumbling<'_> {
     /// Makes `rows` of the `twin`, which has the layout of the picture, and gives the part that this changes.
     pub fn fill(&self, rows: Range<usize>, twin: &mut [u8]) -> Rect {
@@ -143,7 +154,7 @@ impl Jumbling<'_> {
         let (count, first) = (2 << level, rows.start >> (level + 1));
         let groups = twin.par_chunks_mut(count * length).enumerate();
         let groups = groups.skip(first).take(rows.end.div_ceil(count) - first).with_min_len(4);
-        let fill_group = |(runs, unpaired, old): &mut (Vec<_>, Vec<_>, Vec<u8>),
+        let fill_group = |(runs, spare, old): &mut (Vec<_>, Spare, Vec<u8>),
                           (group, rows): (usize, &mut [u8])| {
             self.find_runs(group, runs);
             let mut changed = Rect::default();
@@ -151,9 +162,9 @@ impl Jumbling<'_> {
                 old.clear();
                 old.extend_from_slice(if is_whole { &[] } else { row });
                 match self.picture.depth {
-                    Depth::U8 => self.fill_row::<4>(runs, y, row, unpaired),
-                    Depth::U16 => self.fill_row::<8>(runs, y, row, unpaired),
-                    Depth::F32 => self.fill_row::<16>(runs, y, row, unpaired),
+                    Depth::U8 => self.fill_row::<4>(runs, y, row, spare),
+                    Depth::U16 => self.fill_row::<8>(runs, y, row, spare),
+                    Depth::F32 => self.fill_row::<16>(runs, y, row, spare),
                 }
                 let new = if is_whole { &[] } else { &*row };
                 changed = changed.joined(Rect::of_difference(old, new, length / size.width, y));
@@ -211,7 +222,7 @@ impl Jumbling<'_> {
         runs: &[Run],
         y: usize,
         row: &mut [u8],
-        unpaired: &mut Vec<u8>,
+        Spare { unpaired, covered }: &mut Spare,
     ) {
         // Naming the depth lets the compiler choose among its branches once.
         let depth = match BYTES {
@@ -227,9 +238,16 @@ impl Jumbling<'_> {
             let Mark { corner: [left, top], sides: [width, height], .. } = jumble.mark;
             let sources = columns.map(|x| (x as usize, jumble.source([x, y as i32])));
             if jumble.is_turned && self.jacobian {
-                let footprints = Footprints::new(jumble.mark);
-                for (x, source) in sources {
-                    depth.encode(footprints.mean(picture, source), &mut pixels[x]);
+                let (footprints, mut covered_for) = (Footprints::new(jumble.mark), None);
+                for (x, [across, down]) in sources {
+                    if covered_for.replace(down) != Some(down) {
+                        let columns =
+                            footprints.covered(0, down).filter(|&(_, length)| length > 0.0);
+                        covered.clear();
+                        covered
+                            .extend(columns.map(|(x, length)| (x.min(pixels.len() - 1), length)));
+                    }
+                    depth.encode(footprints.mean(picture, across, covered), &mut pixels[x]);
                 }
                 continue;
             }

@@ -7,6 +7,7 @@ use askance_model::geometry::Eye;
 use askance_model::units::{Rect, Size};
 
 use crate::cutting::{Cutting, working_bytes};
+use crate::nearest::Share;
 use crate::pieces::Pieces;
 use crate::renderer::Device;
 use crate::{Backend, Error, Sample, check_room};
@@ -87,24 +88,27 @@ impl Executor {
         Ok(())
     }
 
-    /// `rgba` holds only `rect`. If the picture is cut, `piece` asks for what one piece alone gives.
+    /// `rgba` holds only `rect`. With a `share`, it may hold anything outside that.
     pub async fn draw<S: Sample>(
         &mut self,
         (picture, seed): (Frame<'_>, u64),
         eye: Eye,
-        piece: Option<Rect>,
+        share: Option<Share<'_>>,
         rect: Rect,
         rgba: &mut [S],
     ) -> Result<(), GpuError> {
         match self {
-            Self::Cpu(engine) => engine.render(picture, eye, rect, bytemuck::cast_slice_mut(rgba)),
+            Self::Cpu(engine) => {
+                let wanted = |part| share.is_none_or(|share| share.touches(part));
+                engine.render_wanted(picture, eye, (rect, &wanted), bytemuck::cast_slice_mut(rgba));
+            }
             Self::Gpu(engine) => {
                 engine.render(eye, rect)?;
                 let row_bytes = rect.size().width * S::DEPTH.bytes_per_pixel();
                 engine.download(rect, bytemuck::cast_slice_mut(rgba), row_bytes).await?;
             }
-            Self::Pieces(pieces) => match piece {
-                Some(piece) => pieces.render_piece(picture, seed, eye, [piece, rect], rgba).await?,
+            Self::Pieces(pieces) => match share {
+                Some(share) => pieces.render_piece(picture, seed, eye, (share, rect), rgba).await?,
                 None => pieces.render(picture, seed, eye, rect, rgba).await?,
             },
         }

@@ -12,7 +12,31 @@ use rayon::prelude::*;
 /// An eye's index, and its [`Eye::nearness`].
 type Plane = (usize, [f64; 3]);
 
-/// For each eye, its runs of pixels, each one row high. Ties go to the earlier eye.
+/// The pixels that one gaze is rendered for.
+#[derive(Clone, Copy)]
+pub struct Share<'a> {
+    /// All of the picture, unless it is cut.
+    pub piece: Rect,
+    /// From the top down.
+    pub runs: &'a [Rect],
+}
+
+impl Share<'_> {
+    /// `part` is counted from the piece's corner.
+    pub fn touches(self, part: Rect) -> bool {
+        let Rect { left, top, .. } = self.piece;
+        let part = Rect {
+            left: left + part.left,
+            top: top + part.top,
+            right: left + part.right,
+            bottom: top + part.bottom,
+        };
+        let from_its_top = &self.runs[self.runs.partition_point(|run| run.bottom <= part.top)..];
+        from_its_top.iter().take_while(|run| run.top < part.bottom).any(|run| run.overlaps(part))
+    }
+}
+
+/// For each eye, its runs of pixels from the top down, each one row high. Ties go to the earlier eye.
 pub fn runs(eyes: &[Eye], field: &Field, size: Size) -> Vec<Vec<Rect>> {
     if !field.is_whole() {
         return runs_by_cell(eyes, field, size);

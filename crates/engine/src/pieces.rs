@@ -8,6 +8,7 @@ use askance_model::units::Rect;
 
 use crate::Sample;
 use crate::cutting::Cutting;
+use crate::nearest::Share;
 use crate::renderer::Device;
 
 enum Ready {
@@ -50,7 +51,8 @@ impl Pieces {
         for part in self.cutting.parts(picture.size).filter(|part| part.kept.overlaps(region)) {
             let rect = part.kept.cut_to(region);
             let mut seen: Vec<S> = bytemuck::zeroed_vec(4 * rect.size().area());
-            self.render_piece(picture, seed, eye, [part.piece, rect], &mut seen).await?;
+            let share = Share { piece: part.piece, runs: &[rect] };
+            self.render_piece(picture, seed, eye, (share, rect), &mut seen).await?;
             for (y, row) in (rect.top..).zip(seen.chunks(4 * rect.size().width)) {
                 let start = (y - region.top) * region.size().width + rect.left - region.left;
                 part.lay([rect.left, y], row, &mut output[4 * start..][..row.len()]);
@@ -59,20 +61,22 @@ impl Pieces {
         Ok(())
     }
 
-    /// What one piece alone gives for a `region` within it.
+    /// What a share's piece alone gives for a `region` within it.
     pub async fn render_piece<S: Sample>(
         &mut self,
         picture: Frame<'_>,
         seed: u64,
         eye: Eye,
-        [piece, region]: [Rect; 2],
+        (share, region): (Share<'_>, Rect),
         output: &mut [S],
     ) -> Result<(), GpuError> {
+        let piece = share.piece;
         let (origin, output) = ([piece.left, piece.top], bytemuck::cast_slice_mut(output));
         let (eye, region) = (eye.relative_to(origin), region.relative_to(origin));
         match self.prepare(picture, piece, seed)? {
             Ready::Cpu(engine, bytes) => {
-                engine.render(Frame { size: piece.size(), bytes, ..picture }, eye, region, output)
+                let picture = Frame { size: piece.size(), bytes, ..picture };
+                engine.render_wanted(picture, eye, (region, &|part| share.touches(part)), output);
             }
             Ready::Gpu(engine) => {
                 engine.render(eye, region)?;

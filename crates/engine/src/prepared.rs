@@ -11,6 +11,7 @@ use askance_model::geometry::Eye;
 use askance_model::units::{Rect, Size};
 
 use crate::executor::{Executor, Unprepared};
+use crate::nearest::Share;
 use crate::observed::Observed;
 use crate::{
     Backend, Error, Fields, Picture, Region, Renderer, Sample, Settings, check_room, fields_plan,
@@ -216,11 +217,11 @@ impl<S: Sample> Prepared<S> {
         self.catch_up().map(|()| eye)
     }
 
-    /// If the picture is cut, `piece` asks for what one piece alone gives.
+    /// With a `share`, `rgba` may hold anything outside that.
     fn render_rect(
         &mut self,
         gaze: [f64; 2],
-        piece: Option<Rect>,
+        share: Option<Share>,
         rect: Rect,
         rgba: &mut [S],
     ) -> Result<(), Error> {
@@ -228,7 +229,7 @@ impl<S: Sample> Prepared<S> {
         self.or_on_cpu(|this| {
             let (eye, is_on_cpu) = (this.eye(gaze)?, this.backend() == Backend::Cpu);
             let picture = (this.observed.frame(), this.settings.seed);
-            let mut work = pin!(this.executor.draw(picture, eye, piece, rect, rgba));
+            let mut work = pin!(this.executor.draw(picture, eye, share, rect, rgba));
             // The CPU's work is done when first polled, also on the web, where nothing can be waited for.
             if is_on_cpu
                 && let Poll::Ready(done) =

@@ -20,6 +20,18 @@ impl Depth {
         }
     }
 
+    /// The sRGB values of one pixel, from 0 to 1, with its alpha, which fills a vector.
+    #[inline(always)]
+    pub fn decode(self, pixel: &[u8]) -> [f32; 4] {
+        std::array::from_fn(|channel| match self {
+            Self::U8 => f32::from(pixel[channel]) * (1.0 / 255.0),
+            Self::U16 => {
+                f32::from(u16::from_ne_bytes(pixel.as_chunks().0[channel])) * (1.0 / 65535.0)
+            }
+            Self::F32 => f32::from_ne_bytes(pixel.as_chunks().0[channel]),
+        })
+    }
+
     /// Writes the red, green and blue of one pixel, from sRGB values from 0 to 1.
     #[inline]
     pub fn encode(self, rgb: [f32; 3], pixel: &mut [u8]) {
@@ -65,21 +77,8 @@ impl<'a> Frame<'a> {
     /// The same pixel's sRGB values, from 0 to 1.
     #[inline]
     pub fn pixel(&self, x: usize, y: usize) -> [f32; 3] {
-        let [red, green, blue, _] = self.rgba(x, y);
+        let [red, green, blue, _] = self.depth.decode(self.bytes_at(x, y));
         [red, green, blue]
-    }
-
-    /// The same with its alpha, which fills a vector.
-    #[inline(always)]
-    pub fn rgba(&self, x: usize, y: usize) -> [f32; 4] {
-        let bytes = self.bytes_at(x, y);
-        std::array::from_fn(|channel| match self.depth {
-            Depth::U8 => f32::from(bytes[channel]) * (1.0 / 255.0),
-            Depth::U16 => {
-                f32::from(u16::from_ne_bytes(bytes.as_chunks().0[channel])) * (1.0 / 65535.0)
-            }
-            Depth::F32 => f32::from_ne_bytes(bytes.as_chunks().0[channel]),
-        })
     }
 }
 

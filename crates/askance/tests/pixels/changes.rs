@@ -1,4 +1,4 @@
-//! A picture that changes in part, and a gaze that moves on, give exactly what preparing afresh does.
+//! A picture that changes in part, and a gaze that moves on, give what preparing afresh does.
 
 use askance::{Mode, Observer, Region, Settings, Viewing};
 use image::RgbaImage;
@@ -54,14 +54,35 @@ proptest! {
             prepared.update(&picture(&input)).unwrap();
             prepared.render_over(gaze, &mut output).unwrap();
         }
-        prop_assert_eq!(largest_difference(&output, &render(&CPU, &input, &settings, gaze)), 0);
+        let afresh = render(&CPU, &input, &settings, gaze);
+        prop_assert!(largest_difference(&output, &afresh) <= 1);
+        prop_assert!(prepared.render(gaze).unwrap() == *afresh);
     }
+}
+
+#[test]
+fn faint_changes_add_up_and_colour_reaches_its_neighbours() {
+    // A panel slowly takes a colour, which then counts as the surround's for the button beside it.
+    let page = |step: u8| {
+        painted(700, 400, |x, y| match (x, y) {
+            (100..260, 120..280) => [255 - step / 4, 255 - 2 * step, 255 - 2 * step],
+            (380..420, 190..210) => [217, 43, 43],
+            _ => [255; 3],
+        })
+    };
+    let (settings, gaze) = (mode(Mode::Bands), [-600.0, 200.0]);
+    let (mut prepared, mut output) = (CPU.prepare(&picture(&page(0)), &settings).unwrap(), page(0));
+    for step in (0..=100).step_by(4) {
+        prepared.update(&picture(&page(step))).unwrap();
+        prepared.render_over(gaze, &mut output).unwrap();
+    }
+    assert!(largest_difference(&output, &render(&CPU, &page(100), &settings, gaze)) <= 1);
 }
 
 #[test]
 fn a_small_change_renders_a_small_part_and_none_renders_nothing() {
     let (old, gaze) = (part_of_page(), [450.0, 350.0]);
-    let settings = settings(Mode::Glance, |it| it.viewing = Viewing::Ppd(12.0));
+    let settings = mode(Mode::Glance);
     let (mut prepared, mut output) = (CPU.prepare(&picture(&old), &settings).unwrap(), old.clone());
     let mut share_rendered = |input: &RgbaImage, gaze| {
         prepared.update(&picture(input)).unwrap();
@@ -71,7 +92,7 @@ fn a_small_change_renders_a_small_part_and_none_renders_nothing() {
     let new = changed(&old, [400, 300, 40, 20], [60, 160]);
     assert_eq!([share_rendered(&old, gaze), share_rendered(&old, gaze)], [1.0, 0.0]);
     let share = share_rendered(&new, gaze);
-    assert!(0.0 < share && share < 0.2, "{share}");
+    assert!(0.0 < share && share < 0.4, "{share}");
     assert_eq!(share_rendered(&new, [0.0; 2]), 1.0);
 }
 

@@ -70,6 +70,22 @@ fn small_things_lose_colour_and_large_fields_keep_it() {
 }
 
 #[test]
+fn a_flat_banner_has_one_colour_in_the_fovea_and_beside_it() {
+    for renderer in both() {
+        for colour in [[66, 133, 244], [244, 140, 66], [52, 168, 83]] {
+            let input =
+                painted(500, 400, |_, y| if y.abs_diff(200) < 45 { colour } else { [255; 3] });
+            let seen = render(renderer, &input, &mode(Mode::Glance), [250.0, 200.0]);
+            let beside = seen[(400, 200)];
+            assert!(
+                (0..3).all(|it| beside[it].abs_diff(colour[it]) <= 3),
+                "{beside:?} for {colour:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_red_button_on_navy_has_no_halo_and_no_rim() {
     let distance =
         |x: u32, y: u32| x.abs_diff(300).saturating_sub(60).max(y.abs_diff(200).saturating_sub(20));

@@ -37,7 +37,10 @@ fn differing(cpu: &[Snapshot], gpu: &[Snapshot]) -> Vec<String> {
     };
     assert_eq!(outline(cpu), outline(gpu));
     let compare = |(cpu, gpu): (&Snapshot, &Snapshot)| {
-        let squares = cpu.values.iter().zip(&gpu.values).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
+        // The CPU leaves level 1 unfaded and at zero where level 0 takes its place.
+        let is_made = |&(&cpu_value, _): &(&f64, _)| cpu.stage != "fade" || cpu_value != 0.0;
+        let pairs = cpu.values.iter().zip(&gpu.values).filter(is_made);
+        let squares = pairs.map(|(a, b)| (a - b).powi(2)).sum::<f64>();
         let share =
             (squares / cpu.values.iter().map(|value| value * value).sum::<f64>().max(1e-3)).sqrt();
         println!("{} at level {}: {share:.5}", cpu.stage, cpu.level);

@@ -2,13 +2,14 @@
 
 use askance_gpu::wgpu::TextureView;
 use askance_model::frame::Snapshot;
-
+use askance_model::plan::WINDOW_BLOCK;
 use askance_model::settings::check;
 use askance_model::units::Rect;
 
 use super::{Prepared, output};
 use crate::cutting::Part;
 use crate::executor::Executor;
+use crate::nearest::Share;
 use crate::{Backend, Error, Region, Sample, check_room, nearest};
 
 /// About eight hours of fixations.
@@ -38,6 +39,7 @@ impl<S: Sample> Prepared<S> {
         // Each piece is prepared once, for all the gazes that have a share in it.
         for (part_index, &part) in parts.iter().enumerate() {
             for (index, runs) in shares.iter().enumerate() {
+                let share = Share { piece: part.piece, runs };
                 let runs = || {
                     runs.iter().map(|run| run.cut_to(part.kept)).filter(|run| run.size().area() > 0)
                 };
@@ -45,13 +47,15 @@ impl<S: Sample> Prepared<S> {
                 watch(
                     (part_index as f64 + index as f64 / gazes.len() as f64) / parts.len() as f64,
                 )?;
-                seen.clear();
+                // Whole blocks are rendered with no copy.
+                let rect = rect.in_blocks(WINDOW_BLOCK, size).cut_to(part.piece);
                 check_room(
                     rect.size().area().saturating_sub(seen.capacity() / 4)
                         * S::DEPTH.bytes_per_pixel(),
                 )?;
-                seen.resize(4 * rect.size().area(), S::zeroed());
-                self.render_rect(gazes[index], Some(part.piece), rect, &mut seen)?;
+                let length = 4 * rect.size().area();
+                seen.resize(length.max(seen.len()), S::zeroed());
+                self.render_rect(gazes[index], Some(share), rect, &mut seen[..length])?;
                 for run in runs() {
                     let (from, count) = (
                         (run.top - rect.top) * rect.size().width + run.left - rect.left,
@@ -75,7 +79,7 @@ impl<S: Sample> Prepared<S> {
     }
 
     /// As `render_into`, for an `rgba` that nothing else writes to. If the gaze is that of the last call, only
-    /// what has changed since is rendered. Gives the part that was written.
+    /// what has changed since is rendered, and the rest may be off by an 8-bit step. Gives the part that was written.
     pub fn render_over(&mut self, gaze: [f64; 2], rgba: &mut [S]) -> Result<Rect, Error> {
         let (whole, mut part) = (Rect::of(self.size), Rect::of(self.size));
         if self.drawn_over == Some(gaze)

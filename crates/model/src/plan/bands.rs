@@ -171,11 +171,20 @@ impl BandsPlan {
         if self.features.is_some() {
             return Rect::of(picture);
         }
-        // The top base reaches farthest. Gains are pooled and enlarged from it, which takes three of its
-        // pixels, and a range of colour is narrowed by one radius, spread by two, and enlarged.
+        // A range of colour is narrowed by one radius, spread by two, and enlarged.
         let (top, ranging) = (self.levels.len(), self.surround.map_or(0, |it| 3 * it.radius));
-        let at_top =
-            self.base_from(changed, top, picture).grown(3.max(ranging + 2), picture.at_level(top));
+        let ranged =
+            self.base_from(changed, top, picture).grown(ranging + 2, picture.at_level(top));
+        ranged
+            .enlarged(top)
+            .cut_to(Rect::of(picture))
+            .joined(self.layers_from(changed, top, picture))
+    }
+
+    /// The part of the output that such a change alters through the layers of the levels below `top`.
+    pub fn layers_from(&self, changed: Rect, top: usize, picture: Size) -> Rect {
+        // That level's base reaches farthest. Gains are pooled and enlarged from it, which takes three of its pixels.
+        let at_top = self.base_from(changed, top, picture).grown(3, picture.at_level(top));
         at_top.enlarged(top).cut_to(Rect::of(picture))
     }
 }
