@@ -45,9 +45,6 @@ pub struct Delays {
 
 pub fn measure(backend: Backend, seconds: Duration) -> Result<Delays> {
     let mut delays = Delays { device: String::new(), rows: Vec::new() };
-    let folder = tempfile::tempdir_in(askance_browser::shared_folder(&askance_browser::find()?)?)?;
-    let page = folder.path().join("page.html");
-    std::fs::write(&page, PAGE)?;
     for (size, density) in [(FULL_HD, 1.0), (ULTRA_HD, 2.0)] {
         remark(format_args!("timing the viewer at {}x{}", size.width, size.height));
         let open = |input| {
@@ -69,9 +66,12 @@ pub fn measure(backend: Backend, seconds: Duration) -> Result<Delays> {
         add("pointer to frame", pointer_moves(&mut window, seconds)?);
         add("gaze sample to frame", gaze_samples(backend, size, density, seconds)?);
         match askance_browser::find() {
-            Ok(_) => {
+            Ok(browser) => {
+                let folder = tempfile::tempdir_in(askance_browser::shared_folder(&browser)?)?;
+                let page = folder.path().join("page.html");
+                std::fs::write(&page, PAGE)?;
                 let (whole, own) =
-                    page_changes(&mut open(Some(page.clone()))?, seconds)?.into_iter().unzip();
+                    page_changes(&mut open(Some(page))?, seconds)?.into_iter().unzip();
                 add("page change to frame, from the key", whole);
                 add("page change to frame, askance's share", own);
             }
