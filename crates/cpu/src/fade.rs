@@ -144,11 +144,10 @@ fn lost_shares<S: Simd>(
 fn white<S: Simd>(light: [Floats<S>; 3], place: Floats<S>) -> Floats<S> {
     let (least, most) =
         (light[0].min(light[1]).min(light[2]), light[0].max(light[1]).max(light[2]));
-    // All three purities are times `top`.
-    let top = most + GLARE;
-    let (own, place) = (most - least, place * top);
+    // Purities are times `most`.
+    let (own, place) = (most - least, place * most);
     let wanted = (place * PURITY_GAIN).min(place + place - own).max(1e-9);
-    (top - top * own / wanted).max(0.0).min(least)
+    (most - most * own / wanted).max(0.0).min(least)
 }
 
 /// `(grey, hue, chroma²)`: the mean of the `cones`' cube roots, each root less that mean, and `hue`'s squared length.

@@ -1,7 +1,7 @@
 //! The range and the purity of the colour round each place.
 
 use askance_model::bands::PEAK_GAIN;
-use askance_model::colour::{GLARE, PURITY_POWER, SURROUND_OPPOSITE, purity, to_opponent};
+use askance_model::colour::{GLARE, SURROUND_OPPOSITE, purity, to_opponent};
 use askance_model::plan::{LevelPlan, SurroundPlan};
 use askance_model::units::{Rect, Size};
 use fearless_simd::Level;
@@ -54,9 +54,8 @@ impl Surround {
                 let [luminance, first, second] = to_opponent([red[x], green[x], blue[x]]);
                 red_green[x] = first / (luminance + GLARE);
                 yellow_violet[x] = second / (luminance + GLARE);
-                let purity = purity([red[x], green[x], blue[x]]);
-                weights[x] = purity.powi(PURITY_POWER as i32);
-                weighted[x] = purity * weights[x];
+                let [purity, weight] = purity([red[x], green[x], blue[x]]);
+                (weighted[x], weights[x]) = (purity * weight, weight);
             }
         });
         for (index, level) in levels[self.plan.from_level..].iter().enumerate() {

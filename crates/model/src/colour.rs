@@ -55,14 +55,16 @@ pub const PURITY_GAIN: f32 = 1.1;
 /// tinted page has none outside it, and so keeps its own hue beside a button.
 pub const RESTORED_FROM: f32 = 0.25;
 
-/// From 0 for grey to nearly 1 for a colour with no white in it.
+/// `[purity, weight]`. Purity runs from 0 for grey to 1 for a colour with no white in it, however dark that is.
+/// The weight counts [`GLARE`] as white.
 ///
 /// Blur mixes a button's colour with the white of its label and page, which turns its hue: blue goes
 /// violet (Abney 1909). So a pixel is given the hue that it would have at its place's purity.
 #[inline]
-pub fn purity([red, green, blue]: [f32; 3]) -> f32 {
+pub fn purity([red, green, blue]: [f32; 3]) -> [f32; 2] {
     let most = red.max(green).max(blue);
-    (most - red.min(green).min(blue)) / (most + GLARE)
+    let span = most - red.min(green).min(blue);
+    [span / most.max(1e-6), (span / (most + GLARE)).powi(PURITY_POWER as i32)]
 }
 
 /// The linear sRGB that one unit of each opponent channel adds.

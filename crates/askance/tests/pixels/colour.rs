@@ -1,7 +1,7 @@
 //! Colour decay.
 
 use askance::Mode;
-use askance_model::colour::{decode_srgb, to_opponent};
+use askance_model::colour::{decode_srgb, to_oklab, to_opponent};
 use askance_model::csf::Channel;
 use askance_validate::grating::Grating;
 use image::Rgba;
@@ -82,6 +82,26 @@ fn a_flat_banner_has_one_colour_in_the_fovea_and_beside_it() {
                 "{beside:?} for {colour:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_dark_box_on_a_lighter_bar_keeps_its_hue() {
+    let (bar, dark) = ([32, 38, 84], [22, 27, 60]);
+    let is_box = |x: u32, y: u32| x.abs_diff(250) < 100 && y.abs_diff(150) < 18;
+    let input = painted(500, 300, |x, y| match y {
+        _ if is_box(x, y) => dark,
+        110..200 => bar,
+        _ => [117; 3],
+    });
+    let hue = |pixel: Rgba<u8>| {
+        let [_, a, b] = to_oklab([0, 1, 2].map(|it| decode_srgb(f32::from(pixel[it]) / 255.0)));
+        b.atan2(a).to_degrees()
+    };
+    for renderer in both() {
+        let seen = render(renderer, &input, &mode(Mode::Glance), [-150.0, 150.0]);
+        let turn = hue(seen[(250, 150)]) - hue(input[(250, 150)]);
+        assert!(turn.abs() < 6.0, "{turn}°");
     }
 }
 

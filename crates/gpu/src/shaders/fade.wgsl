@@ -4,8 +4,8 @@
 fn purified(rgb: vec3f, place: f32, share: f32) -> vec3f {
     let least = min(rgb.r, min(rgb.g, rgb.b));
     let most = max(rgb.r, max(rgb.g, rgb.b));
-    let purity = min(PURITY_GAIN * place, 2.0 * place - (most - least) / (most + GLARE));
-    return rgb - share * clamp(most + GLARE - (most - least) / max(purity, 1e-6), 0.0, least);
+    let purity = min(PURITY_GAIN * place, 2.0 * place - (most - least) / max(most, 1e-6));
+    return rgb - share * clamp(most - (most - least) / max(purity, 1e-6), 0.0, least);
 }
 
 // How the cube root of each cone's response differs from the mean of the three; then that mean.
