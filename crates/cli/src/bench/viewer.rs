@@ -62,7 +62,9 @@ pub fn measure(backend: Backend, seconds: Duration) -> Result<Delays> {
         };
         let mut window = open(None)?;
         delays.device = window.description();
-        add("a page's frame, decoded and drawn", decoded_frames(&mut window, density, seconds)?);
+        let (whole, decoding) = decoded_frames(&mut window, density, seconds)?.into_iter().unzip();
+        add("a page's frame, decoded and drawn", whole);
+        add("its decoding alone", decoding);
         add("pointer to frame", pointer_moves(&mut window, seconds)?);
         add("gaze sample to frame", gaze_samples(backend, size, density, seconds)?);
         match askance_browser::find() {
@@ -144,8 +146,12 @@ fn write_samples(mut pipe: impl Write, written: &mpsc::Sender<Instant>) {
     }
 }
 
-/// askance's share of a page's change, where there may be no browser to send the frames.
-fn decoded_frames(window: &mut Offscreen, density: f32, seconds: Duration) -> Result<Vec<f64>> {
+/// askance's share of a page's change, where there may be no browser to send the frames; and the decoding's.
+fn decoded_frames(
+    window: &mut Offscreen,
+    density: f32,
+    seconds: Duration,
+) -> Result<Vec<(f64, f64)>> {
     let stage = window.stage().size() * density;
     let text = pictures::page_at(Size::new(stage.x as usize, stage.y as usize), density);
     let text = RgbaImage::from_raw(stage.x as u32, stage.y as u32, text)
@@ -165,9 +171,10 @@ fn decoded_frames(window: &mut Offscreen, density: f32, seconds: Duration) -> Re
         let start = Instant::now();
         let frame =
             askance_browser::decode_frame(&messages[number % 2], std::mem::take(&mut spare))?;
+        let decoding = ms_since(start);
         spare = window.show_page_frame(frame).unwrap_or_default().into_raw();
         window.frame(Vec::new())?;
-        window.draw().map(|()| ms_since(start))
+        window.draw().map(|()| (ms_since(start), decoding))
     })
 }
 
