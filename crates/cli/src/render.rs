@@ -18,7 +18,7 @@ pub struct Arguments {
     /// The file to write, or a folder for several inputs [default: NAME.askance.png, or .mp4]
     #[arg(short, long, value_name = "FILE|DIR")]
     output: Option<PathBuf>,
-    /// Where the eye rests, in pixels from the top left or in percent. Given more than once, each place is seen from the nearest
+    /// Where the eye rests, in pixels from the top left or in percent. Given more than once, each place is seen from the nearest, or with field loss from the one that sees it best
     #[arg(long, value_name = "X,Y", default_value = "50%,50%", allow_hyphen_values = true, value_parser = values::gaze)]
     gaze: Vec<[Place; 2]>,
     /// How the periphery is modelled

@@ -21,9 +21,12 @@ pub fn at_address(wanted: &str, addresses: &[String]) -> Result<usize, GpuError>
         .and_then(|wanted| addresses.iter().position(|it| numbers(it).as_ref() == Some(&wanted)));
     found.ok_or_else(|| {
         let known: Vec<_> = addresses.iter().filter(|it| !it.is_empty()).cloned().collect();
-        let known =
-            if known.is_empty() { "none that gives its address".into() } else { known.join(", ") };
-        GpuError::NoSuchCard { wanted: wanted.into(), known }
+        let remedy = if known.is_empty() {
+            "none has one, such as 0000:3b:00.0, so unset it".into()
+        } else {
+            format!("unset it, or give one of these: {}", known.join(", "))
+        };
+        GpuError::NoSuchCard { wanted: wanted.into(), remedy }
     })
 }
 

@@ -19,10 +19,10 @@ pub enum GpuError {
     #[error("there is no WebGPU here; use the CPU back end")]
     NoWebGpu,
     #[error(
-        "{} is {wanted}, but no GPU has that PCI address (there is {known}); mend or unset it",
+        "{} is {wanted}, which is not the PCI address of a GPU here; {remedy}",
         choice::SETTING
     )]
-    NoSuchCard { wanted: String, known: String },
+    NoSuchCard { wanted: String, remedy: String },
     #[error(
         "the GPU cannot filter 32-bit floats, which 16-bit and float pictures need; use the CPU back end"
     )]
