@@ -5,28 +5,18 @@
 //   quiet     What the audit finds in two design systems' own examples.
 // COMMAND is an askance program, by default the one that scripts/test builds. PATTERN chooses pages by name.
 
-import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { componentPages, confinedBrowser, ROOT, sitePages } from "./real_pages/pages.js";
+import { heading, json, row } from "./real_pages/askance.js";
+import { componentPages, ROOT, sitePages } from "./real_pages/pages.js";
 
 const [LEAST_AGREED, LEAST_DECIDED, MOST_TIMES] = [0.98, 0.95, 2];
 const RUNS = 3;
-const RULE_FAILED = 3;
 
 const [task, command = join(ROOT, "target/debug/askance"), pattern = ""] = process.argv.slice(2);
-const env = { ...process.env, ASKANCE_BROWSER: confinedBrowser() };
-
-async function json(program, args) {
-  const ran = await promisify(execFile)(program, args, { env, maxBuffer: 1 << 28 }).catch((it) => (it.code === RULE_FAILED ? it : Promise.reject(it)));
-  return JSON.parse(ran.stdout);
-}
 
 const audit = (url, ...flags) => json(command, ["audit", url, "--json", ...flags]);
 const axe = (...args) => json(process.execPath, [join(ROOT, "scripts/real_pages/axe.js"), ...args]);
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-const heading = (...cells) => (row(...cells), console.log(`|---|${"--:|".repeat(cells.length - 1)}`));
 const percent = (part, whole) => `${part} (${((100 * part) / whole).toFixed(1)}%)`;
 const chosen = (pages) => pages.filter(({ name }) => new RegExp(pattern).test(name));
 

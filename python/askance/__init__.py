@@ -11,6 +11,7 @@
 
 from . import model
 from ._audit import Audited, Problem, Undecided, ZoomNeeded, audit
+from ._change import check_change
 from ._check import attention, check, clutter, clutter_map
 from ._exposure import check_recordings
 from ._fields import Fields
@@ -46,6 +47,7 @@ __all__ = [
     "attention",
     "audit",
     "check",
+    "check_change",
     "check_recordings",
     "clutter",
     "clutter_map",

@@ -43,7 +43,7 @@ class Problem(TypedDict):
     css: str | None
     """That change as CSS declarations for the element, if it can be made there."""
     measured: float
-    """The figure in the message: a contrast ratio, a height in CSS pixels, or steps of colour."""
+    """The figure in the message: a ratio, CSS pixels, steps of colour, thresholds or seconds."""
     needed: float
     """The least that would pass, in the same unit."""
     colours: list[str]
@@ -97,6 +97,10 @@ class Audited(TypedDict):
     """How many things are disabled, hidden on purpose, or kept for screen readers."""
     zoom: list[ZoomNeeded]
     """One for each observer with low vision."""
+    tab_path: list[dict[str, Any]]
+    """The stops of the Tab key, in order."""
+    feedback: list[dict[str, Any]]
+    """What followed each click, fill and key, with each of its messages."""
 
 
 @overload
@@ -122,7 +126,7 @@ def audit(
     progress: Callable[[float], object] | None = None,
     **keywords: Unpack[AuditOptions],
 ) -> object:
-    """`askance audit`: text that is too faint or too small, faint controls, and cues by colour.
+    """`askance audit`: faint or small text and controls, cues by colour, focus and feedback.
 
     `source` is a URL, a file or a screenshot in memory, and the result is what `--json` prints, as
     a dict. A list of files, folders and URLs gives a list. `observers` are judged for besides the
@@ -135,7 +139,7 @@ def audit(
 
     >>> audited = askance.audit("examples/page.png")
     >>> audited["checked"]["text-contrast"] > 10, audited["undecided"][-1]["rule"]
-    (True, 'colour-only')
+    (True, 'focus')
     """
     if isinstance(observers, str):
         raise TypeError(f"observers must be a list, such as [{observers!r}]")

@@ -22,6 +22,7 @@ __all__ = [
     "audit",
     "castle_csf",
     "check",
+    "check_change",
     "check_recordings",
     "clutter",
     "clutter_map",
@@ -81,6 +82,9 @@ def audit(
 ) -> tuple[str, _Keywords]: ...
 def check(
     options: Options, given: _Keywords, image: NDArray[Any] | None, progress: _Progress
+) -> tuple[str, _Keywords]: ...
+def check_change(
+    options: Options, given: _Keywords, images: tuple[NDArray[Any], NDArray[Any]] | None
 ) -> tuple[str, _Keywords]: ...
 def check_recordings(
     options: Options, given: _Keywords, progress: _Progress

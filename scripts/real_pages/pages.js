@@ -8,7 +8,7 @@ import { join } from "node:path";
 import serveStatic from "serve-static";
 
 export const ROOT = join(import.meta.dirname, "../..");
-const KEPT = join(ROOT, "target/real-pages");
+export const KEPT = join(ROOT, "target/real-pages");
 
 /** Each package, the folder of it that is a site, and some of that site's pages. */
 const SITES = [
@@ -35,7 +35,7 @@ const SYSTEMS = [
 ];
 
 /** @param {string} name A package's, with its version. None of its scripts is run. */
-function unpacked(name) {
+export function unpacked(name) {
   const folder = join(KEPT, name);
   if (existsSync(folder)) return folder;
   mkdirSync(KEPT, { recursive: true });
@@ -47,7 +47,7 @@ function unpacked(name) {
 }
 
 /** @param {string} folder Gives its address. */
-async function served(folder) {
+export async function served(folder) {
   const send = serveStatic(folder);
   const server = createServer((request, reply) => send(request, reply, () => reply.writeHead(404).end()));
   await once(server.listen(0, "127.0.0.1").unref(), "listening");

@@ -22,6 +22,7 @@
 //! ```
 
 mod audit;
+mod change;
 mod check;
 mod control;
 mod device;
@@ -44,9 +45,10 @@ mod target;
 pub use askance_collect::{Secret, Step};
 
 pub use self::audit::{
-    Audit, Audited, AuditedInput, Level, Problem, RuleLevel, Undecided, Verdicts, ZoomNeeded,
-    rule_names, wording,
+    Audit, Audited, AuditedInput, Feedback, Level, MessageSeen, Moment, PathStop, Problem,
+    RuleLevel, SeenBy, Shown, Undecided, Verdicts, ZoomNeeded, rule_names, wording,
 };
+pub use self::change::{ChangeChecked, ChangeFindings, ChangeFrom, Changed, CheckChange};
 pub use self::check::{
     Check, Checked, Compared, Counts, Findings, Flaw, Gaze, GazeVerdict, Judged, Named, Reaches,
     Ruling, ScreenPictures, Totals, Viewed, comparison, flaws, headline, words,

@@ -8,7 +8,7 @@ mod javascript;
 mod python;
 
 use askance::jobs::{
-    Audit, Check, CheckRecordings, Open, Page, Reading, Render, Replay, Simulation,
+    Audit, Check, CheckChange, CheckRecordings, Open, Page, Reading, Render, Replay, Simulation,
 };
 use askance::options::{Field, Kind, of};
 
@@ -84,7 +84,7 @@ fn the_types_of_pythons_keywords_are_current() {
          from ._observer import Observer\nfrom ._values import Name, Process, Screen, Step\n"
     );
     // Each class has its bases, what it is for, its fields, and those of them that are no keywords of it.
-    let classes: [(_, _, _, _, &[_]); 9] = [
+    let classes: [(_, _, _, _, &[_]); 10] = [
         ("Settings", "Process", "all that renders, draws or saves", of::<Simulation>(), &[]),
         ("Page", "TypedDict", "web pages", of::<Page>(), &["look_at"]),
         ("Reading", "TypedDict", "recordings", of::<Reading>(), &["trial", "offset_ms"]),
@@ -109,6 +109,13 @@ fn the_types_of_pythons_keywords_are_current() {
             "`check`",
             of::<Check>(),
             &["inputs", "gazes", "targets", "target_table", "observers"],
+        ),
+        (
+            "ChangeOptions",
+            "Settings",
+            "`check_change`",
+            of::<CheckChange>(),
+            &["before", "then", "gazes", "targets", "target_table", "observers"],
         ),
         (
             "ReplayOptions",

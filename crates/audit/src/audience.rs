@@ -1,6 +1,7 @@
 //! Whom an audit judges for, and how they see the screen.
 
 use askance_model::Observer;
+use askance_model::settings::Viewing;
 
 /// Those who are judged for unasked, after a young adult with typical sight.
 const USUAL: [&str; 3] = ["age-65", "deuteranopia", "protanopia"];
@@ -9,6 +10,7 @@ const USUAL: [&str; 3] = ["age-65", "deuteranopia", "protanopia"];
 #[derive(Clone, Debug)]
 pub struct Audience {
     pub(crate) members: Vec<Member>,
+    pub(crate) viewing: Viewing,
     /// The picture's pixels per degree.
     pub(crate) ppd: f64,
     /// The browser's zoom, in percent.
@@ -24,9 +26,8 @@ pub(crate) struct Member {
 }
 
 impl Audience {
-    /// The usual observers, and those that were `asked` for. `ppd` is the picture's pixels per degree, and `zoom` the
-    /// browser's in percent.
-    pub fn new(asked: &[Observer], ppd: f64, zoom: f64) -> Self {
+    /// The usual observers, and those that were `asked` for. `viewing` must be valid, and `zoom` is the browser's in percent.
+    pub fn new(asked: &[Observer], viewing: Viewing, zoom: f64) -> Self {
         let usual = USUAL.map(|name| name.parse().expect("it is an observer's name"));
         let mut members = Vec::<Member>::new();
         for observer in [&Observer::default()].into_iter().chain(&usual).chain(asked) {
@@ -45,7 +46,7 @@ impl Audience {
             let is_required = observer.is_typical() || asked.contains(observer);
             members.push(Member { name, observer: observer.clone(), is_required });
         }
-        Self { members, ppd, zoom }
+        Self { members, viewing, ppd: viewing.ppd(), zoom }
     }
 
     /// Each observer, with the name that the findings give them.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Feedback, PathStop};
+
 /// All that the rules say of one input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -18,6 +20,10 @@ pub struct Verdicts {
     pub exempt: usize,
     /// One for each observer with low vision.
     pub zoom: Vec<ZoomNeeded>,
+    /// The stops of the Tab key, in order.
+    pub tab_path: Vec<PathStop>,
+    /// What followed each click, fill and key.
+    pub feedback: Vec<Feedback>,
 }
 
 /// How much a finding matters.
@@ -60,7 +66,7 @@ pub struct Problem {
     pub fix: String,
     /// That change as CSS declarations for the element, if it can be made there.
     pub css: Option<String>,
-    /// The figure in the message: a contrast ratio, a height in CSS pixels, or steps of colour.
+    /// The figure in the message: a contrast ratio, a height in CSS pixels, steps of colour, multiples of a threshold, or seconds.
     pub measured: f64,
     /// The least that would pass, in the same unit.
     pub needed: f64,
@@ -73,6 +79,35 @@ pub struct Problem {
     /// The index of the screen that shows its worst part, and that part's box in the whole page.
     #[serde(skip)]
     pub worst_part: (usize, [i64; 4]),
+    /// What to show of a finding about a change.
+    #[serde(skip)]
+    pub moment: Option<Moment>,
+}
+
+/// The screen before and after a change. Places are on the screen, in the picture's pixels.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moment {
+    /// None for the first stop of the Tab key.
+    pub before: Option<Shown>,
+    /// With the change.
+    pub after: Shown,
+    /// Where the eye was, if that is known.
+    pub eye: Option<[f64; 2]>,
+    /// The gaze that it was judged from. It is nearer than `eye` where people are taken to search.
+    pub judged_from: Option<[f64; 2]>,
+    /// The box of what should have been noticed. It may lie outside the screen.
+    pub subject: [i64; 4],
+}
+
+/// One picture of a page, by indices into its inventory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shown {
+    /// The screen.
+    pub screen: usize,
+    /// The stop of the Tab key whose indicator is put on it.
+    pub focused: Option<usize>,
 }
 
 /// An element that a rule could not decide.

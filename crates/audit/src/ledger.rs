@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use askance_scene::inventory::Identity;
 
-use crate::{Level, Problem, Undecided, Verdicts, ZoomNeeded};
+use crate::{Feedback, Level, PathStop, Problem, Undecided, Verdicts, ZoomNeeded};
 
 /// An element, by its frame and its selector.
 type Key = (Option<String>, String);
@@ -91,6 +91,14 @@ impl Ledger {
 
     pub fn zoom(&mut self, needed: ZoomNeeded) {
         self.verdicts.zoom.push(needed);
+    }
+
+    pub fn path(&mut self, stop: PathStop) {
+        self.verdicts.tab_path.push(stop);
+    }
+
+    pub fn feedback(&mut self, step: Feedback) {
+        self.verdicts.feedback.push(step);
     }
 
     pub fn finish(mut self) -> Verdicts {

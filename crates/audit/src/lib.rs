@@ -4,18 +4,21 @@
 #![deny(missing_docs)]
 
 mod audience;
+mod changes;
 mod colours;
 mod estimates;
 mod finding;
 mod ledger;
+mod records;
 mod rules;
 
 use askance_scene::inventory::Inventory;
 
 pub use self::audience::Audience;
-pub use self::finding::{Level, Problem, Undecided, Verdicts, ZoomNeeded};
+pub use self::finding::{Level, Moment, Problem, Shown, Undecided, Verdicts, ZoomNeeded};
 use self::ledger::Ledger;
-pub use self::rules::{RuleLevel, rule_names};
+pub use self::records::{Feedback, MessageSeen, PathStop, SeenBy};
+pub use self::rules::{RuleLevel, is_wanted, rule_names};
 
 /// What a rule is given.
 struct Case<'a> {
@@ -27,11 +30,10 @@ struct Case<'a> {
 pub fn audit(inventory: &Inventory, audience: &Audience, levels: &[RuleLevel]) -> Verdicts {
     let (case, mut ledger) = (Case { inventory, audience }, Ledger::new(inventory.exempt));
     for rule in rules::ALL {
-        let level = match levels.iter().rfind(|it| it.rule == rule.name) {
-            Some(RuleLevel { level: None, .. }) => continue,
-            given => given.and_then(|it| it.level),
-        };
-        ledger.begin(rule.name, level);
+        if !rule.is_on(levels) {
+            continue;
+        }
+        ledger.begin(rule.name, rule.given(levels).and_then(|it| it.level));
         (rule.apply)(&case, &mut ledger);
         for missed in inventory.unmeasured.iter().filter(|it| it.aspects.contains(&rule.aspect)) {
             ledger.undecided(&missed.identity, &missed.why);

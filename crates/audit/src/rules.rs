@@ -2,6 +2,8 @@
 
 mod colour_only;
 mod control_contrast;
+mod feedback;
+mod focus;
 mod text_contrast;
 mod text_size;
 
@@ -20,8 +22,30 @@ pub struct Rule {
     pub apply: fn(&Case, &mut Ledger),
 }
 
-pub const ALL: [Rule; 4] =
-    [text_contrast::RULE, text_size::RULE, control_contrast::RULE, colour_only::RULE];
+pub const ALL: [Rule; 6] = [
+    text_contrast::RULE,
+    text_size::RULE,
+    control_contrast::RULE,
+    colour_only::RULE,
+    focus::RULE,
+    feedback::RULE,
+];
+
+impl Rule {
+    /// Of two levels for it, the later holds.
+    pub fn given<'a>(&self, levels: &'a [RuleLevel]) -> Option<&'a RuleLevel> {
+        levels.iter().rfind(|it| it.rule == self.name)
+    }
+
+    pub fn is_on(&self, levels: &[RuleLevel]) -> bool {
+        self.given(levels).is_none_or(|it| it.level.is_some())
+    }
+}
+
+/// Whether any rule that `levels` leaves on needs this to be measured.
+pub fn is_wanted(aspect: Aspect, levels: &[RuleLevel]) -> bool {
+    ALL.iter().any(|rule| rule.aspect == aspect && rule.is_on(levels))
+}
 
 /// The name of each rule.
 pub fn rule_names() -> impl Iterator<Item = &'static str> {

@@ -3,7 +3,7 @@
 mod login;
 mod page;
 
-use askance_collect::{Collected, Collector, Error, Keeper, Problem, Request, Step, Swept};
+use askance_collect::{Collected, Collector, Error, Log, Problem, Request, Step, Swept};
 
 pub use self::page::Page;
 use crate::{Address, BrowserError, Cause, Options, Viewport};
@@ -27,7 +27,7 @@ pub fn capture(
     wanted: &Request,
     options: &Options,
 ) -> Result<Captured, BrowserError> {
-    visit(address, steps, wanted, options, async |page| {
+    visit(address, steps, wanted, options, Log::default(), async |page, _| {
         let mut collected = page.collect(wanted).await?;
         collected
             .contents
@@ -43,10 +43,10 @@ pub fn sweep(
     steps: &[Step],
     wanted: &Request,
     options: &Options,
-    keep: Option<Keeper>,
+    log: Log,
 ) -> Result<Captured<Swept>, BrowserError> {
-    visit(address, steps, wanted, options, async |page| {
-        let mut swept = page.sweep(wanted, keep).await?;
+    visit(address, steps, wanted, options, log, async |page, log| {
+        let mut swept = page.sweep(wanted, log).await?;
         swept
             .inventory
             .texts_mut()
@@ -61,14 +61,15 @@ fn visit<T>(
     steps: &[Step],
     wanted: &Request,
     options: &Options,
-    work: impl AsyncFnOnce(&mut Collector<Page>) -> Result<T, Error<BrowserError>>,
+    log: Log,
+    work: impl AsyncFnOnce(&mut Collector<Page>, &mut Log) -> Result<T, Error<BrowserError>>,
 ) -> Result<Captured<T>, BrowserError> {
-    pollster::block_on(take(address, steps, wanted, options, work)).map_err(|error| {
-        match error.address {
+    pollster::block_on(take(address, steps, wanted, options, log, work)).map_err(
+        |error| match error.address {
             Some(at) if !address.is_spelt(&at) => error.cause.at(at),
             _ => error.cause.at(address),
-        }
-    })
+        },
+    )
 }
 
 async fn take<T>(
@@ -76,7 +77,8 @@ async fn take<T>(
     steps: &[Step],
     wanted: &Request,
     options: &Options,
-    work: impl AsyncFnOnce(&mut Collector<Page>) -> Result<T, Error<BrowserError>>,
+    mut log: Log<'_>,
+    work: impl AsyncFnOnce(&mut Collector<Page>, &mut Log) -> Result<T, Error<BrowserError>>,
 ) -> Result<Captured<T>, BrowserError> {
     let mut page = Collector::new(open(address, steps, wanted, options)?, options.timeout);
     page.driver.go_to(address)?;
@@ -89,9 +91,10 @@ async fn take<T>(
     let met_a_login = was_redirected
         && !login::is_login_address(&address.to_string())
         && shows_login(&mut page, &landed).await?;
-    for (number, step) in (1..).zip(steps) {
-        page.perform(step).await.map_err(|error| Cause::Step {
-            number,
+    for (index, step) in steps.iter().enumerate() {
+        let outcome = page.perform_logged((steps, index), wanted, &mut log).await;
+        outcome.map_err(|error| Cause::Step {
+            number: index + 1,
             step: step.described(),
             error: explained(error, &mut page.driver, address).into(),
         })?;
@@ -102,7 +105,7 @@ async fn take<T>(
             return Err(Cause::Login(now).into());
         }
     }
-    let (outcome, mut page) = (work(&mut page).await, page.driver);
+    let (outcome, mut page) = (work(&mut page, &mut log).await, page.driver);
     let collected = outcome.map_err(|error| explained(error, &mut page, address))?;
     let (address, has_moved) = whereabouts(&mut page, address)?;
     let steps_led_there = !steps.is_empty() && address != landed;
@@ -123,6 +126,7 @@ fn open(
     if steps.iter().filter_map(Step::selector).chain(named).any(|it| address.has_its_token_in(it)) {
         return Err(Cause::SecretSelector.into());
     }
+    steps.iter().try_for_each(|step| step.key().map(drop)).map_err(Cause::from)?;
     let typed: Vec<_> =
         steps.iter().map(Step::typed_text).collect::<Result<_, _>>().map_err(Cause::from)?;
     let mut page = Page::open(options, viewport, wanted.full_page || wanted.may_become_whole())?;

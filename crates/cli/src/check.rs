@@ -1,12 +1,13 @@
 //! `askance check`.
 
+mod change;
 mod recordings;
 mod table;
 
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use askance::jobs::{Check, CheckRecordings};
+use askance::jobs::{Check, CheckChange, CheckRecordings};
 use askance::options::Field;
 
 use crate::flags::{Flags, Offer, all_but};
@@ -18,6 +19,7 @@ use crate::{job, print};
     mut_arg("force", |it| it.requires("output")),
     mut_arg("output", |it| it.help("Also write a report to forward, as one HTML file. With --recording, write the rows to a .csv, .json or .jsonl")),
     mut_arg("recording", |it| it.num_args(1..).conflicts_with_all(["gaze", "look-at", "require", "for"]).help_heading("Recording")),
+    mut_arg("then", |it| it.conflicts_with("recording")),
     mut_args(|it| match it.get_id().as_str() {
         "keep-ids" | "maps" => it.requires("recording").help_heading("Recording"),
         _ => it,
@@ -34,12 +36,16 @@ pub struct Arguments {
 }
 
 impl Offer for Arguments {
-    /// Those of both jobs.
+    /// Those of all three jobs.
     fn fields() -> Vec<Field> {
-        let (mut fields, mut more) =
-            (all_but::<Check>(&["mode"]), all_but::<CheckRecordings>(&["mode", "stimulus"]));
-        more.retain(|field| fields.iter().all(|it| it.name != field.name));
-        fields.append(&mut more);
+        let mut fields = all_but::<Check>(&["mode"]);
+        for mut more in [
+            all_but::<CheckChange>(&["mode", "before"]),
+            all_but::<CheckRecordings>(&["mode", "stimulus"]),
+        ] {
+            more.retain(|field| fields.iter().all(|it| it.name != field.name));
+            fields.append(&mut more);
+        }
         fields
     }
 }
@@ -52,6 +58,9 @@ pub fn run(Arguments { json, flags }: Arguments) -> Result<ExitCode> {
         flags.data["resolution"].is_null() || !flags.data["screen"].is_null(),
         "--resolution needs --screen and --distance, or --recording"
     );
+    if !flags.data["then"].is_null() {
+        return change::run(flags, json);
+    }
     let request: Check = flags.request()?;
     let checked = job::show_beside_findings(|control| request.run(control))?;
     if json {

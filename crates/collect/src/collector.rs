@@ -29,6 +29,11 @@ const SCRIPTS: &str = concat!(
     include_str!("scripts/restyle.js"),
     include_str!("scripts/stop.js"),
     include_str!("scripts/sweep.js"),
+    // These are for the focus and for what follows a step.
+    include_str!("scripts/messages.js"),
+    include_str!("scripts/obstacles.js"),
+    include_str!("scripts/walk.js"),
+    include_str!("scripts/watch.js"),
 );
 
 /// Gives null in a document that does not have the scripts yet.

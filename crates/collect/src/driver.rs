@@ -6,7 +6,7 @@ use image::RgbaImage;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::Error;
+use crate::{Error, Key};
 
 /// One tab of a browser. A call that fails because its frame or page has gone gives
 /// [`Problem::Unanswered`](crate::Problem::Unanswered), and so does a script that throws.
@@ -81,6 +81,8 @@ pub enum Input<'a> {
     Click([f64; 2]),
     /// Types over the selection. Empty text deletes it.
     Type(&'a str),
+    /// Presses a key and lets it go. A tab that Enter opens becomes the driver's.
+    Press(&'a Key),
 }
 
 pub enum Wait {
@@ -97,6 +99,8 @@ pub struct Status {
     pub network_idle: Duration,
     /// A count that grows whenever the tab sets out for another page.
     pub navigations: u64,
+    /// A count that grows whenever the page opens one of the browser's own dialogs, or begins a download.
+    pub dialogs: u64,
     /// Whether it has a touch screen, and no pointer that can hover.
     pub has_touch: bool,
 }

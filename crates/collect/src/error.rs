@@ -37,6 +37,10 @@ pub enum Problem {
     Unfillable(String),
     #[error("`{0}` does not take that text; give one of a list's options, or a date as 2030-12-31")]
     ValueRefused(String),
+    #[error(
+        "\0[press] `{0}` names no key; give one such as Enter, Tab, Shift+Tab, Escape, Space, ArrowDown or Control+s"
+    )]
+    BadKey(String),
     /// The variable is not named, since someone may have given the password in place of its name.
     #[error("\0[fill_env] {0}: its variable is not set; export it, and give its name without a $")]
     UnsetVariable(String),

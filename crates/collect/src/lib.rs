@@ -5,18 +5,26 @@
 mod collector;
 mod driver;
 mod error;
+mod key;
 mod locate;
+mod log;
 mod painted;
+mod patches;
 mod picture;
 mod step;
 mod steps;
 mod survey;
 mod sweep;
+mod view;
+mod walk;
+mod watch;
 mod whole;
 
 pub use self::collector::Collector;
 pub use self::driver::{Clip, Driver, Frame, Input, Scope, Status, Wait};
 pub use self::error::{Error, Problem};
+pub use self::key::Key;
+pub use self::log::{Keeper, Log};
 pub use self::picture::{Collected, Request};
 pub use self::step::{Secret, Step};
-pub use self::sweep::{Keeper, Swept};
+pub use self::sweep::Swept;

@@ -50,6 +50,7 @@ enum Located {
     At([f64; 2]),
 }
 
+#[derive(Default)]
 pub struct Found {
     /// In the page's CSS pixels, from the screen's top left.
     pub at: [f64; 2],

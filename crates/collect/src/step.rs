@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Something done to a page before its picture is taken. Each names its element by a CSS selector.
+/// Something done to a page before its picture is taken. Most name their element by a CSS selector.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
@@ -29,6 +29,9 @@ pub enum Step {
         /// The variable's name.
         variable: String,
     },
+    /// Press a key, such as Enter, Tab or Shift+Tab, on whatever has the focus.
+    #[schemars(title = "key")]
+    Press(String),
     /// Wait until a match is shown.
     WaitFor(String),
     /// Take every match out of the page.

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::collector::Outcome;
 use crate::locate::{Found, Purpose};
-use crate::{Collector, Driver, Error, Input, Problem, Scope, Step};
+use crate::{Collector, Driver, Error, Input, Key, Problem, Scope, Step};
 
 /// How long a step waits for its element, as for a banner that comes late. `WaitFor` has the whole timeout.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -29,7 +29,7 @@ impl Step {
             Self::Fill { selector, .. } | Self::FillEnv { selector, .. } => Some(selector),
             Self::Click(it) | Self::Hover(it) | Self::WaitFor(it) => Some(it),
             Self::Hide(it) | Self::Scroll(it) => Some(it),
-            Self::ScrollBy(_) => None,
+            Self::Press(_) | Self::ScrollBy(_) => None,
         }
     }
 
@@ -44,6 +44,11 @@ impl Step {
         }
     }
 
+    /// What it presses. Fails if that is no key.
+    pub fn key(&self) -> Result<Option<Key>, Problem> {
+        if let Self::Press(name) = self { name.parse().map(Some) } else { Ok(None) }
+    }
+
     /// Names it in a message, without what it types.
     pub fn described(&self) -> String {
         let option = match self {
@@ -53,6 +58,7 @@ impl Step {
             Self::WaitFor(_) => "\0[wait_for]",
             Self::Hide(_) => "\0[hide]",
             Self::Scroll(_) => "\0[scroll]",
+            Self::Press(key) => return format!("\0[press] {key}"),
             Self::ScrollBy(pixels) => return format!("\0[scroll] {pixels}"),
         };
         format!("{option} {}", self.selector().unwrap_or_default())
@@ -62,25 +68,42 @@ impl Step {
 impl<D: Driver> Collector<D> {
     /// Does a step, and waits for the page to settle.
     pub async fn perform(&mut self, step: &Step) -> Outcome<(), D> {
+        let found = self.approach(step).await?;
+        self.act(step, found).await?;
+        self.settle().await
+    }
+
+    /// Finds what a step clicks or fills, and gets ready to use it.
+    pub(crate) async fn approach(&mut self, step: &Step) -> Outcome<Option<Found>, D> {
         let patience = PATIENCE.min(self.timeout);
-        match step {
+        Ok(Some(match step {
             Step::Click(selector) => {
                 // Moving the pointer can close a menu, and so move what it was aimed at.
                 if !self.driver.status().has_touch {
                     let found = self.await_match(selector, Purpose::Click, patience).await?;
                     self.driver.input(Input::Move(found.at)).await?;
                 }
-                let found = self.await_match(selector, Purpose::Click, patience).await?;
-                self.driver.input(Input::Click(found.at)).await?
+                self.await_match(selector, Purpose::Click, patience).await?
             }
+            Step::Fill { selector, .. } | Step::FillEnv { selector, .. } => {
+                self.await_match(selector, Purpose::Find, patience).await?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// `found` is what [`approach`](Self::approach) gave.
+    pub(crate) async fn act(&mut self, step: &Step, found: Option<Found>) -> Outcome<(), D> {
+        let patience = PATIENCE.min(self.timeout);
+        let Found { at, frame } = found.unwrap_or_default();
+        match step {
+            Step::Click(_) => self.driver.input(Input::Click(at)).await?,
             Step::Hover(selector) => {
                 let found = self.await_match(selector, Purpose::Point, patience).await?;
                 self.driver.input(Input::Move(found.at)).await?
             }
             Step::Fill { selector, .. } | Step::FillEnv { selector, .. } => {
                 let text = step.typed_text()?.unwrap_or_default();
-                let Found { frame, .. } =
-                    self.await_match(selector, Purpose::Find, patience).await?;
                 match self.call(frame.as_ref().into(), "beginFilling", json!([text])).await? {
                     Field::Set => {}
                     Field::Unfillable => return Err(Problem::Unfillable(selector.clone()).into()),
@@ -88,6 +111,7 @@ impl<D: Driver> Collector<D> {
                     Field::Ready => self.driver.input(Input::Type(&text)).await?,
                 }
             }
+            Step::Press(name) => self.driver.input(Input::Press(&name.parse()?)).await?,
             Step::WaitFor(selector) => {
                 self.await_match(selector, Purpose::Find, self.timeout).await?;
             }
@@ -106,6 +130,6 @@ impl<D: Driver> Collector<D> {
             }
             Step::ScrollBy(pixels) => self.call(Scope::Page, "scrollOn", json!([pixels])).await?,
         }
-        self.settle().await
+        Ok(())
     }
 }

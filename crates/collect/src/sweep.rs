@@ -17,12 +17,12 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::colours::Pictures;
-use self::stop::{Ended, Left, Named, Stop};
-use self::tally::{Tally, View};
+use self::stop::{Ended, Left, Stop};
+use self::tally::Tally;
 use crate::collector::Outcome;
-use crate::survey::Transform;
-use crate::whole::{Framing, Measure};
-use crate::{Collector, Driver, Frame, Problem, Request, Scope, Wait};
+use crate::view::View;
+use crate::whole::Framing;
+use crate::{Collector, Driver, Frame, Keeper, Log, Problem, Request, Scope, Wait};
 
 /// The most pieces of text and controls, and the most screens, that one page may have.
 const MOST_ITEMS: usize = 100_000;
@@ -38,9 +38,6 @@ pub struct Swept {
     pub is_cut: bool,
 }
 
-/// Takes each of the inventory's screens as the page paints it.
-pub type Keeper<'a> = &'a mut dyn FnMut(usize, RgbaImage);
-
 /// What `beginSweep` returns.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,20 +47,13 @@ struct Begun {
     is_empty: bool,
 }
 
-/// What `showFrame` returns, in the CSS pixels of the frame's parent.
-#[derive(Deserialize)]
-struct FramePlace {
-    identity: Named,
-    shown: Bounds,
-    transform: Transform,
-    corner: [f64; 2],
-}
-
 /// One sweep, while it goes on.
 struct Sweeper<'a, 'k, D> {
     page: &'a mut Collector<D>,
     keep: &'a mut Option<Keeper<'k>>,
-    framing: Framing,
+    framing: &'a Framing,
+    /// That of the page itself.
+    view: View,
     tally: Tally,
     frames: Vec<Frame>,
     items: usize,
@@ -73,31 +63,29 @@ struct Sweeper<'a, 'k, D> {
 
 impl<D: Driver> Collector<D> {
     /// Of the request, only the window and the limits matter. The page then gets back its styles, scrolling and focus.
-    pub async fn sweep(
-        &mut self,
-        wanted: &Request,
-        mut keep: Option<Keeper<'_>>,
-    ) -> Outcome<Swept, D> {
-        let wanted = Request { full_page: false, ..wanted.clone() };
+    pub async fn sweep(&mut self, wanted: &Request, log: &mut Log<'_>) -> Outcome<Swept, D> {
+        let of_steps = std::mem::take(&mut log.inventory);
         let work = async |page: &mut Self| {
             page.call_everywhere("rememberPlace").await?;
             page.call_everywhere("holdStill").await?;
-            let measure: Measure = page.call(Scope::Page, "measure", json!([])).await?;
-            let framing = Framing::new(&wanted, measure, None)?;
-            let tally = Tally::new(measure.zoom * wanted.scale, framing.size);
-            let (frames, waited) = (Vec::new(), Duration::ZERO);
-            Sweeper {
+            let window = page.window(wanted).await?;
+            let sweeper = Sweeper {
                 page,
-                keep: &mut keep,
-                framing,
-                tally,
-                frames,
+                keep: &mut log.keep,
+                framing: &window.framing,
+                view: window.view.clone(),
+                tally: Tally::new(of_steps.clone(), &window.view),
+                frames: Vec::new(),
                 items: 0,
                 is_empty: true,
-                waited,
+                waited: Duration::ZERO,
+            };
+            let Swept { inventory, is_cut } = sweeper.all().await?;
+            log.inventory = inventory;
+            if log.walks_focus {
+                page.walk(&window, log).await?;
             }
-            .all()
-            .await
+            Ok(Swept { inventory: std::mem::take(&mut log.inventory), is_cut })
         };
         self.then_restored(work).await
     }
@@ -105,8 +93,7 @@ impl<D: Driver> Collector<D> {
 
 impl<D: Driver> Sweeper<'_, '_, D> {
     async fn all(mut self) -> Outcome<Swept, D> {
-        let view = View::of_page(&self.tally);
-        let mut is_cut = self.document(0, None, view).await? == Some(true);
+        let mut is_cut = self.document(0, None, self.view.clone()).await? == Some(true);
         // Scrolling may have loaded more of them.
         self.frames = self.page.driver.frames().await?;
         for (number, frame) in (1..).zip(self.frames.clone()) {
@@ -159,27 +146,10 @@ impl<D: Driver> Sweeper<'_, '_, D> {
         &mut self,
         number: usize,
         frame: &Frame,
-        mut anchor: Option<Bounds>,
+        anchor: Option<Bounds>,
     ) -> Outcome<Option<View>, D> {
-        let (mut inner, mut places) = (Some(frame.clone()), Vec::new());
-        while let Some(frame) = inner {
-            let arguments = json!([anchor.map(Bounds::rounded)]);
-            let place = self.page.call_if_there::<Option<FramePlace>>(
-                Scope::Owner(&frame),
-                "showFrame",
-                arguments,
-            );
-            let Some(place) = place.await?.flatten() else { return Ok(None) };
-            anchor = Some(anchor.map_or(place.shown, |it| place.transform.bounds(it)));
-            inner = self.frames.iter().find(|it| Some(&it.id) == frame.parent.as_ref()).cloned();
-            places.push(place);
-        }
-        let mut view = View::of_page(&self.tally);
-        view.set_corner(places.last().map_or([0.0; 2], |outermost| outermost.corner));
-        for FramePlace { identity, shown, transform, .. } in places.into_iter().rev() {
-            view = view.within(number, identity, shown, transform);
-        }
-        Ok(Some(view))
+        let places = self.page.places_of("showFrame", (Some(frame), &self.frames), anchor).await?;
+        Ok(places.map(|places| self.view.clone().of_frame(number, places)))
     }
 
     /// Measures what is in view, and says whether there was anything. None if the frame has gone.
@@ -194,7 +164,7 @@ impl<D: Driver> Sweeper<'_, '_, D> {
         if has_things {
             let screen = self.tally.add_screen(view);
             if let Some(keep) = self.keep {
-                keep(screen, self.page.photograph(&self.framing).await?);
+                keep(screen, self.page.photograph(self.framing).await?);
             }
             stop.place(view);
             let bold = self.painted(scope, "paintBold", json!([])).await?;
@@ -225,7 +195,7 @@ impl<D: Driver> Sweeper<'_, '_, D> {
         arguments: serde_json::Value,
     ) -> Outcome<RgbaImage, D> {
         self.page.call_if_there::<()>(scope, function, arguments).await?;
-        self.page.photograph(&self.framing).await
+        self.page.photograph(self.framing).await
     }
 
     /// Scrolling may have begun to fetch a background, a font or more of the page.

@@ -1,10 +1,12 @@
 //! Taking a picture of the window, or of the page's whole height.
 
+use askance_scene::Bounds;
 use image::RgbaImage;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::collector::Outcome;
+use crate::view::View;
 use crate::{Clip, Collector, Driver, Problem, Request, Scope};
 
 /// Device pixels. Well inside the 16,384 past which Chromium's screenshots repeat or go blank.
@@ -62,7 +64,36 @@ impl Framing {
     }
 }
 
+/// The browser's window, as it is pictured.
+pub struct Window {
+    pub framing: Framing,
+    /// That of the page itself, before any scrolling.
+    pub view: View,
+    page: Measure,
+}
+
+impl Window {
+    /// The clip for a `part` of the screen that `view` has scrolled to, and the place of its picture's top left corner.
+    pub fn clip(&self, part: Bounds, view: &View) -> Option<(Clip, [usize; 2])> {
+        let Bounds { start, end } = part.common(self.view.window);
+        let [[left, top], [right, bottom]] =
+            [start.map(|it| (it / view.scale).ceil()), end.map(|it| (it / view.scale).floor())];
+        let [x, y] = view.corner.map(|it| it / view.scale);
+        let (width, height, scale) = (right - left, bottom - top, self.page.zoom);
+        let clip = Clip { x: self.page.left + x + left, y: y + top, width, height, scale };
+        let corner = [left, top].map(|it| (it * view.scale).round() as usize);
+        (width.min(height) * view.scale >= 2.0).then_some((clip, corner))
+    }
+}
+
 impl<D: Driver> Collector<D> {
+    /// Of the request, only the window and the limits matter.
+    pub(crate) async fn window(&mut self, wanted: &Request) -> Outcome<Window, D> {
+        let page: Measure = self.call(Scope::Page, "measure", json!([])).await?;
+        let framing = Framing::new(&Request { full_page: false, ..wanted.clone() }, page, None)?;
+        Ok(Window { view: View::of_page(page.zoom * wanted.scale, framing.size), framing, page })
+    }
+
     /// Scrolls through the page, so that all of it loads and appears. If it had no end, gives the height
     /// to cut it at.
     pub(crate) async fn tour(&mut self, wanted: &Request) -> Outcome<Option<f64>, D> {

@@ -21,13 +21,13 @@ use crate::{coloured, lines};
 const BYTES_PER_PIXEL: usize = 12;
 
 /// What no picture tells.
-const UNTOLD: [([Aspect; 2], &str); 2] = [
+const UNTOLD: [(&[Aspect], &str); 2] = [
     (
-        [Aspect::TextColour, Aspect::TextSize],
+        &[Aspect::TextColour, Aspect::TextSize],
         "a picture may hold text that was not found, such as a lone letter or what is very faint or tiny",
     ),
     (
-        [Aspect::Controls, Aspect::Cues],
+        &[Aspect::Controls, Aspect::Cues, Aspect::Focus],
         "a picture does not say which things are links, controls or fields, so audit the page for those",
     ),
 ];
@@ -58,7 +58,7 @@ pub fn inventory_of<S: Sample>(picture: &Picture<S>, scale: f64) -> Result<Inven
         .collect();
 
     let whole = identity(Rect::of(size));
-    let untold = |(aspects, why): ([Aspect; 2], &str)| Unmeasured {
+    let untold = |(aspects, why): (&[Aspect], &str)| Unmeasured {
         identity: whole.clone(),
         aspects: aspects.into(),
         why: why.into(),

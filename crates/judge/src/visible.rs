@@ -49,6 +49,18 @@ impl Part {
     }
 }
 
+/// The parts in which a box is judged.
+pub fn parts_of(rect: Rect, ppd: PixelsPerDegree) -> impl Iterator<Item = Rect> {
+    let cuts = move |from: usize, to: usize| {
+        let count = ((to - from) as f64 / PART.at(ppd).0).round() as usize;
+        let count = count.clamp(1, MOST_PARTS.min(to - from));
+        (0..count).map(move |index| [index, index + 1].map(|cut| from + (to - from) * cut / count))
+    };
+    cuts(rect.top, rect.bottom).flat_map(move |[top, bottom]| {
+        cuts(rect.left, rect.right).map(move |[left, right]| Rect { left, top, right, bottom })
+    })
+}
+
 impl Contrast {
     /// Coarse bands carry a strong neighbour's contrast degrees beyond it. So each layer counts no more
     /// than it would with the target alone on its background.
@@ -64,13 +76,6 @@ impl Contrast {
         });
         let skipped: usize =
             plan.levels[..first_level].iter().map(|level| level.layers.len()).sum();
-        let cuts = |from: usize, to: usize| {
-            let count = ((to - from) as f64 / PART.at(ppd).0).round() as usize;
-            let count = count.clamp(1, MOST_PARTS.min(to - from));
-            (0..count)
-                .map(move |index| [index, index + 1].map(|cut| from + (to - from) * cut / count))
-        };
-        let Rect { left, top, right, bottom } = figure.extent;
         let part = |part: Rect| {
             let mut layers: Vec<_> = spectrum.within(part).collect();
             for (layer, own) in
@@ -80,10 +85,24 @@ impl Contrast {
             }
             Part { rect: part, centre: part.centre(), layers }
         };
-        let rects = cuts(top, bottom).flat_map(|[top, bottom]| {
-            cuts(left, right).map(move |[left, right]| Rect { left, top, right, bottom })
-        });
-        Self { parts: rects.map(part).collect() }
+        Self { parts: parts_of(figure.extent, ppd).map(part).collect() }
+    }
+
+    /// Of `parts` of a picture that is on the screen with its top left at `corner`.
+    pub fn of_parts(
+        spectrum: &Spectrum,
+        parts: impl Iterator<Item = Rect>,
+        [x, y]: [usize; 2],
+    ) -> Self {
+        let part = |own @ Rect { left, top, right, bottom }: Rect| {
+            let rect = Rect { left: left + x, top: top + y, right: right + x, bottom: bottom + y };
+            Part { rect, centre: rect.centre(), layers: spectrum.within(own).collect() }
+        };
+        Self { parts: parts.map(part).collect() }
+    }
+
+    pub fn rects(&self) -> impl Iterator<Item = Rect> {
+        self.parts.iter().map(|part| part.rect)
     }
 
     fn parts_shown_to(&self, eye: &Eye) -> impl Iterator<Item = &Part> + use<'_> {

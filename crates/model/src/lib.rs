@@ -6,6 +6,7 @@
 
 pub mod attention;
 pub mod bands;
+pub mod changes;
 pub mod clutter;
 pub mod colour;
 pub mod crowding;

@@ -1,6 +1,6 @@
 //! Verdicts, attention and clutter.
 
-use askance::jobs::{Check, CheckRecordings};
+use askance::jobs::{Check, CheckChange, CheckRecordings};
 use askance::{Error, Judge, Sample};
 use numpy::{Element, PyReadonlyArray3};
 use pyo3::prelude::*;
@@ -51,6 +51,26 @@ pub fn check(
     if let Some(failure) = checked.report.failures.first() {
         return Err(failed(failure.clone()));
     }
+    Ok((serde_json::to_string(&checked.findings).map_err(bad_value)?, checked.report.into()))
+}
+
+/// `images` stand in place of the two files. The findings come as JSON.
+#[pyfunction]
+pub fn check_change(
+    py: Python,
+    options: &Options,
+    given: &Bound<PyDict>,
+    images: Option<(Array, Array)>,
+) -> PyResult<(String, Outcome)> {
+    let mut job: CheckChange = request(given)?;
+    (job.settings, job.geometry) = options.for_files();
+    let images = images
+        .map(|(before, after)| PyResult::Ok([to_image(before)?, to_image(after)?]))
+        .transpose()?;
+    let checked = process::watch(py, options.threads, None, |control| {
+        images.map_or_else(|| job.run(control), |images| job.run_on(images, control))
+    });
+    let checked = checked?.map_err(failed)?;
     Ok((serde_json::to_string(&checked.findings).map_err(bad_value)?, checked.report.into()))
 }
 

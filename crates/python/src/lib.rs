@@ -50,7 +50,9 @@ mod _native {
     #[pymodule_export]
     use crate::jobs::{render_files, replay};
     #[pymodule_export]
-    use crate::judge::{attention, check, check_recordings, clutter, clutter_map, features};
+    use crate::judge::{
+        attention, check, check_change, check_recordings, clutter, clutter_map, features,
+    };
     #[pymodule_export]
     use crate::model::{castle_csf, mip_level, sector_width, sectors};
     #[pymodule_export]

@@ -2,6 +2,7 @@
 
 use crate::Bounds;
 pub use crate::estimate::Estimate;
+use crate::interaction::{Action, Obstacle, TabStop};
 
 /// What an audit judges.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +11,8 @@ pub struct Inventory {
     pub scale: f64,
     /// Where each screen that was measured lies in the whole page.
     pub screens: Vec<Bounds>,
+    /// The index of the first of them that shows the page after all its steps.
+    pub first_screen: usize,
     /// The text, element by element.
     pub passages: Vec<Passage>,
     /// The controls that have no words, and the fields.
@@ -18,6 +21,10 @@ pub struct Inventory {
     pub links: Vec<Link>,
     /// The small plain shapes, such as status dots and a legend's keys.
     pub swatches: Vec<Swatch>,
+    /// In the order in which Tab reaches them.
+    pub tab_stops: Vec<TabStop>,
+    /// The steps that were watched.
+    pub actions: Vec<Action>,
     /// What is there, but could not be measured.
     pub unmeasured: Vec<Unmeasured>,
     /// How many things are disabled, hidden on purpose, or kept for screen readers.
@@ -216,6 +223,10 @@ pub enum Aspect {
     Controls,
     /// Links and swatches.
     Cues,
+    /// What shows the focus.
+    Focus,
+    /// What follows a step.
+    Feedback,
 }
 
 impl Paint {
@@ -248,6 +259,23 @@ impl Inventory {
         for Unmeasured { identity, why, .. } in &mut self.unmeasured {
             identities.push(identity);
             texts.push(why);
+        }
+        let mut obstacles = Vec::new();
+        for TabStop { identity, obstacle, .. } in &mut self.tab_stops {
+            identities.push(identity);
+            obstacles.extend(obstacle);
+        }
+        for Action { used, messages, .. } in &mut self.actions {
+            identities.push(used);
+            for message in messages {
+                identities.push(&mut message.identity);
+                obstacles.extend(&mut message.obstacle);
+            }
+        }
+        for obstacle in obstacles {
+            if let Obstacle::Covered { by, .. } = obstacle {
+                texts.push(by);
+            }
         }
         identities.extend(self.controls.iter_mut().map(|it| &mut it.identity));
         identities.extend(self.links.iter_mut().map(|it| &mut it.identity));

@@ -7,6 +7,7 @@ mod bounds;
 mod contents;
 mod element;
 mod estimate;
+pub mod interaction;
 pub mod inventory;
 mod text;
 

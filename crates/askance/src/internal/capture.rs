@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use askance_browser::{
     self as browser, Address, BrowserError, Captured, Emulation, Machine, Options, StorageState,
 };
-use askance_collect::{Keeper, Request};
+use askance_collect::{Log, Request};
 use askance_media::Scale;
 use askance_model::settings::check;
 
@@ -97,11 +97,11 @@ impl Visitor<'_> {
         })
     }
 
-    /// Measures every screen of the page, and gives `keep` a picture of each.
-    pub fn sweep(&self, keep: Option<Keeper>) -> Result<(Inventory, Scale, Visit)> {
+    /// Measures every screen of the page, and whatever else the `log` asks for.
+    pub fn sweep(&self, log: Log) -> Result<(Inventory, Scale, Visit)> {
         let wanted = self.request()?;
         let (swept, visit) = self.visit(|options| {
-            browser::sweep(self.address, &self.page.steps, &wanted, options, keep)
+            browser::sweep(self.address, &self.page.steps, &wanted, options, log)
         })?;
         if self.page.zoom.is_some() && swept.inventory.scale < SHRUNK * wanted.scale {
             self.run.warn(format!(

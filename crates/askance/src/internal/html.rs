@@ -1,6 +1,8 @@
 //! What the reports share. Each is one web page that holds its own pictures, and has no scripts.
 
 pub mod marks;
+pub mod moment;
+pub mod pictures;
 
 use anyhow::Result;
 use minijinja::Environment;

@@ -159,18 +159,18 @@ impl Input {
         Ok(Source { content, marked, looked_at: Vec::new(), visit: None, document: None })
     }
 
-    /// Measures every screen of a page, and gives `keep` a picture of each. None if it is no page.
+    /// Measures every screen of a page, and whatever else the `log` asks for. None if it is no page.
     #[cfg_attr(not(feature = "pages"), expect(unused_variables))]
     pub(crate) fn sweep(
         &self,
         page: &Page,
         geometry: Geometry,
-        keep: Option<askance_collect::Keeper>,
+        log: askance_collect::Log,
         run: &Run,
     ) -> Option<Result<(Inventory, Scale, Visit)>> {
         #[cfg(feature = "pages")]
         if let Kind::Page(address) = &self.kind {
-            return Some(Visitor { address, name: &self.name, page, geometry, run }.sweep(keep));
+            return Some(Visitor { address, name: &self.name, page, geometry, run }.sweep(log));
         }
         None
     }

@@ -7,8 +7,12 @@ pub mod wording;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use askance_audit::Audience;
-pub use askance_audit::{Level, Problem, RuleLevel, Undecided, Verdicts, ZoomNeeded, rule_names};
+use askance_audit::{Audience, is_wanted};
+pub use askance_audit::{
+    Feedback, Level, MessageSeen, Moment, PathStop, Problem, RuleLevel, SeenBy, Shown, Undecided,
+    Verdicts, ZoomNeeded, rule_names,
+};
+use askance_collect::Log;
 use askance_model::settings::check;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,7 +21,7 @@ use self::report::{Reporter, Screens};
 use super::{Check, Control, Geometry, JobError, Page, Report, Viewed, Visit};
 use crate::internal::{Input, Protected, Run, Scale, inputs};
 use crate::options::forms::paths;
-use crate::scene::inventory::Inventory;
+use crate::scene::inventory::{Aspect, Inventory};
 use crate::{Observer, Settings};
 
 /// The version of the JSON.
@@ -25,7 +29,8 @@ const FORMAT: u32 = 1;
 
 const MOST_OBSERVERS: f64 = 32.0;
 
-/// Finds text that is too faint or too small, faint icons and fields, and what is told by colour alone, as `askance audit` does.
+/// Finds text that is too faint or too small, faint icons and fields, what is told by colour alone, a focus that
+/// cannot be found and messages that are missed, as `askance audit` does.
 ///
 /// ```no_run
 /// use askance::jobs::{Audit, Control};
@@ -53,8 +58,8 @@ pub struct Audit {
     /// Text that is too small for one that you give is an error.
     #[schemars(title = "WHO", with = "Vec<String>")]
     pub observers: Vec<Observer>,
-    /// The level of a rule's findings, such as text-size=error. The rules are text-contrast, text-size, control-contrast and
-    /// colour-only, and the levels off, warn and error.
+    /// The level of a rule's findings, such as text-size=error. The rules are text-contrast, text-size, control-contrast,
+    /// colour-only, focus and feedback, and the levels off, warn and error.
     #[schemars(title = "NAME=LEVEL", with = "Vec<String>")]
     pub rules: Vec<RuleLevel>,
     /// Also write a report to forward, as one HTML file.
@@ -189,8 +194,13 @@ impl Audit {
     fn measured(&self, input: &Input, run: &Run) -> Result<Measured> {
         let mut screens = Screens::default();
         let mut keep = |index, image| screens.keep(index, image);
-        let keep = (!self.output.is_empty()).then_some(&mut keep as _);
-        if let Some(swept) = input.sweep(&self.page, self.geometry, keep, run) {
+        let log = Log {
+            watches_steps: is_wanted(Aspect::Feedback, &self.rules),
+            walks_focus: is_wanted(Aspect::Focus, &self.rules),
+            keep: (!self.output.is_empty()).then_some(&mut keep as _),
+            ..Log::default()
+        };
+        if let Some(swept) = input.sweep(&self.page, self.geometry, log, run) {
             let (inventory, marked, visit) = swept?;
             return Ok(Measured { inventory, marked: Some(marked), visit: Some(visit), screens });
         }
@@ -215,7 +225,7 @@ impl Audit {
             .with_context(|| name.to_owned())?;
         run.note(format!("judged at {}", assumed.in_words));
         let zoom = visit.as_ref().map_or(100.0, |visit| visit.zoom);
-        let audience = Audience::new(&self.observers, assumed.settings.viewing.ppd(), zoom);
+        let audience = Audience::new(&self.observers, assumed.settings.viewing, zoom);
         let verdicts = askance_audit::audit(&inventory, &audience, &self.rules);
         if verdicts.is_undecided() {
             run.warn(format!("{name}: nothing in it could be judged; look at what is undecided"));
@@ -230,7 +240,7 @@ impl Audit {
             verdicts,
         };
         if let Some(reporter) = reporter {
-            reporter.add(&audited, &audience, &screens, &inventory.screens, run);
+            reporter.add(&audited, &audience, &screens, &inventory, run);
         }
         Ok(audited)
     }

@@ -4,7 +4,7 @@ mod colours;
 mod comparison;
 mod counts;
 mod examine;
-mod findings;
+pub(super) mod findings;
 mod html;
 mod losses;
 mod pictures;
@@ -31,7 +31,7 @@ pub use self::problems::{Flaw, flaws, headline};
 use self::targets::Wanted;
 use super::place::{GivenPoint, points};
 use super::target::GivenTarget;
-use super::{Control, Geometry, Image, JobError, Page, Place, Report, Rule, Target};
+use super::{Control, Demand, Geometry, Image, JobError, Page, Place, Report, Rule, Target};
 use crate::internal::{Content, Input, Protected, Run, Source, inputs};
 use crate::options::forms::{all_parsed, any_path, paths};
 use crate::text::Spelling;
@@ -228,7 +228,11 @@ impl Check {
         )?;
         self.output.as_deref().map(Self::check_report_name).transpose()?;
         run.warn_of_unused(&self.settings);
-        let observers = self.each_observer()?;
+        ensure!(
+            self.require.iter().all(|rule| rule.demand != Demand::Noticed),
+            "`noticed` is a rule for a change; give the picture after it with \0[then]"
+        );
+        let observers = each_observer(&self.observers, &self.settings, self.geometry)?;
         let wanted = Wanted::all(&self.targets, self.target_table.as_deref(), run)?;
         targets::note_what_needs_a_recording(&wanted, self.target_table.as_deref(), run);
         let (rules, with_pictures) =
@@ -244,35 +248,6 @@ impl Check {
     fn check_output(&self, inputs: &Protected) -> Result<()> {
         let Some(output) = &self.output else { return Ok(()) };
         inputs.check_report(output, self.force)
-    }
-
-    /// The settings for each, under a name of its own.
-    fn each_observer(&self) -> Result<Vec<(String, Settings)>> {
-        check("the number of observers", self.observers.len() as f64, 0.0..=MOST_OBSERVERS)?;
-        ensure!(
-            self.observers.is_empty() || self.settings.observer.is_typical(),
-            "give one observer or several to compare, not both"
-        );
-        let observers = if self.observers.is_empty() {
-            std::slice::from_ref(&self.settings.observer)
-        } else {
-            &self.observers
-        };
-        let one = |(index, observer): (usize, &Observer)| {
-            ensure!(
-                !observers[..index].contains(observer),
-                "the observer {observer} is given twice; give it once"
-            );
-            let (mut settings, name) = (self.settings.clone(), observer.to_string());
-            settings.observer = observer.clone();
-            self.geometry.resolve(&settings, None, None)?;
-            // Two measured fields have one name.
-            let namesakes =
-                |among: &[Observer]| among.iter().filter(|other| other.to_string() == name).count();
-            let number = namesakes(&observers[..=index]);
-            Ok((if namesakes(observers) > 1 { format!("{name} {number}") } else { name }, settings))
-        };
-        observers.iter().enumerate().map(one).collect()
     }
 
     /// Also gives the message of each input that failed.
@@ -323,4 +298,33 @@ impl Check {
         };
         input.open_listing(&page, self.geometry, Some(selectors), run)
     }
+}
+
+/// The settings for each of the `given` observers, or else for their own, under a name of its own.
+pub(super) fn each_observer(
+    given: &[Observer],
+    settings: &Settings,
+    geometry: Geometry,
+) -> Result<Vec<(String, Settings)>> {
+    check("the number of observers", given.len() as f64, 0.0..=MOST_OBSERVERS)?;
+    ensure!(
+        given.is_empty() || settings.observer.is_typical(),
+        "give one observer or several to compare, not both"
+    );
+    let observers = if given.is_empty() { std::slice::from_ref(&settings.observer) } else { given };
+    let one = |(index, observer): (usize, &Observer)| {
+        ensure!(
+            !observers[..index].contains(observer),
+            "the observer {observer} is given twice; give it once"
+        );
+        let (mut settings, name) = (settings.clone(), observer.to_string());
+        settings.observer = observer.clone();
+        geometry.resolve(&settings, None, None)?;
+        // Two measured fields have one name.
+        let namesakes =
+            |among: &[Observer]| among.iter().filter(|other| other.to_string() == name).count();
+        let number = namesakes(&observers[..=index]);
+        Ok((if namesakes(observers) > 1 { format!("{name} {number}") } else { name }, settings))
+    };
+    observers.iter().enumerate().map(one).collect()
 }

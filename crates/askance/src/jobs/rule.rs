@@ -29,6 +29,8 @@ pub enum Demand {
     Rank(usize),
     /// The screen's clutter is at most this.
     Clutter(f64),
+    /// A change draws the eye. Only [`CheckChange`](super::CheckChange) can say.
+    Noticed,
 }
 
 impl Rule {
@@ -39,6 +41,7 @@ impl Rule {
             Demand::Score(score) => format!("{score:?}").to_lowercase(),
             Demand::Rank(most) => format!("rank<={most}"),
             Demand::Clutter(most) => format!("clutter<={most}"),
+            Demand::Noticed => "noticed".into(),
         };
         name.map_or(demand.clone(), |name| format!("{name}:{demand}")).parse()
     }
@@ -53,7 +56,7 @@ impl FromStr for Rule {
         let plain = demand.to_lowercase().replace([' ', '-', '_'], "").replace('≤', "<=");
         let unknown = || {
             format!(
-                "`{typed}` is no rule; give visible, readable, comfortable, stands-out, rank<=3 or clutter<=50, in quotes if it has a <, and after NAME: for one target"
+                "`{typed}` is no rule; give visible, readable, comfortable, stands-out, noticed, rank<=3 or clutter<=50, in quotes if it has a <, and after NAME: for one target"
             )
         };
         let demand = match plain.split_once("<=").unwrap_or((&plain, "")) {
@@ -62,6 +65,7 @@ impl FromStr for Rule {
             ("readable", "") => Demand::Score(Score::Readable),
             ("comfortable", "") => Demand::Score(Score::Comfortable),
             ("standsout", "") => Demand::Score(Score::StandsOut),
+            ("noticed", "") => Demand::Noticed,
             ("rank", most) => {
                 Demand::Rank(most.parse().ok().filter(|&most| most > 0).with_context(unknown)?)
             }

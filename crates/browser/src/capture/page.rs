@@ -54,6 +54,8 @@ pub struct Page {
     cancelled: Arc<AtomicBool>,
     /// Grows whenever the tab sets out for another page.
     navigations: u64,
+    /// Grows with each of the browser's own dialogs, and each download.
+    dialogs: u64,
     viewport: Viewport,
     /// How long a page may take to load, or to answer.
     timeout: Duration,
@@ -119,6 +121,7 @@ impl Page {
             deadline: (deadline, Cause::Unresponsive(PATIENCE)),
             cancelled: options.cancelled.clone(),
             navigations: 0,
+            dialogs: 0,
             viewport,
             timeout: options.timeout,
             opened: Instant::now(),
@@ -259,7 +262,9 @@ impl Page {
                 self.navigations += 1
             }
             Notice::Opening { url } => self.next_is_blank = url == BLANK,
+            Notice::Download { .. } => self.dialogs += 1,
             Notice::Dialog { r#type, .. } => {
+                self.dialogs += 1;
                 // Whoever follows a link means to leave.
                 let accept = r#type == DialogKind::BeforeUnload;
                 self.connection.send(session, Request::AnswerDialog { accept, prompt_text: "" });

@@ -38,7 +38,10 @@ pub fn all(audited: &Audited) -> String {
 }
 
 fn one(input: &AuditedInput) -> Vec<String> {
-    let mut lines: Vec<_> = wording::zoom(input).flat_map(|it| [it, String::new()]).collect();
+    let mut lines: Vec<_> = wording::zoom(input)
+        .chain(wording::searches(input))
+        .flat_map(|it| [it, String::new()])
+        .collect();
     let causes: Vec<_> = input.verdicts.causes().collect();
     lines.extend(causes.iter().take(MOST_CAUSES).flat_map(|it| cause(it, input)));
     let reasons = wording::undecided(input);

@@ -5,7 +5,7 @@ use askance::jobs::{Checked, Findings, Ruling, comparison, flaws, headline, word
 use crate::printable;
 
 /// Of targets that were found, of those compared, and of a rule's failures, only so many are shown.
-const MOST_ROWS: usize = 12;
+pub const MOST_ROWS: usize = 12;
 
 /// Lines that stand together, with an empty one after them.
 type Paragraph = Vec<String>;
@@ -108,7 +108,7 @@ fn most(findings: &Findings) -> usize {
     if findings.targets_found { MOST_ROWS } else { usize::MAX }
 }
 
-fn list(heading: &str, items: &[String], shown: usize) -> Paragraph {
+pub fn list(heading: &str, items: &[String], shown: usize) -> Paragraph {
     let items = items.iter().take(shown).map(printable).chain(more(items.len(), shown));
     [printable(heading)].into_iter().chain(items.map(|item| format!("  {item}"))).collect()
 }

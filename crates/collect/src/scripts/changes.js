@@ -8,6 +8,12 @@
  * @property {Element} found The element last located.
  * @property {Tour} tour
  * @property {Sweep} sweep
+ * @property {Walk} walk
+ * @property {Watch} [watch]
+ * @property {MutationObserver} [learner] It fills `ambient`.
+ * @property {WeakSet<Element>} [ambient] The elements whose words change by themselves.
+ * @property {() => void} [scrollBack] What puts each scroller where `rememberPlace` found it.
+ * @property {{ knows: WeakSet<Element>, selectorOf: (element: Element) => string } | null} [namer]
  * @property {boolean} hasFacedStart
  * @property {CSSStyleSheet} stillness The style sheet that hides the caret.
  * @property {CSSStyleSheet} [paint] The style sheet that fills all text.
@@ -73,13 +79,28 @@ function rememberPlace() {
   const scrolled = () => matches("*").filter((it) => it.scrollTop !== 0 || it.scrollLeft !== 0);
   const places = new Map(scrolled().map((it) => [it, { top: it.scrollTop, left: it.scrollLeft }]));
   const active = focused();
-  // It goes last, once the layout is the page's own again.
-  state.undo.unshift(() => {
-    if (active !== focused() && active instanceof HTMLElement) active.focus({ preventScroll: true });
+  const scrollBack = (state.scrollBack = () => {
     for (const element of new Set([...scrolled(), ...places.keys()])) {
       element.scrollTo({ top: 0, left: 0, ...places.get(element), behavior: "instant" });
     }
   });
+  // It goes last, once the layout is the page's own again.
+  state.undo.unshift(() => {
+    const now = focused();
+    if (active !== now && now instanceof HTMLElement) now.blur();
+    if (active !== now && active instanceof HTMLElement) active.focus({ preventScroll: true });
+    scrollBack();
+  });
+}
+
+/**
+ * Listens at the window, before any element hears. Gives the function that stops that.
+ * @param {string[]} kinds
+ * @param {(event: Event) => void} hear
+ */
+function listen(kinds, hear) {
+  for (const kind of kinds) addEventListener(kind, hear, true);
+  return () => kinds.forEach((kind) => removeEventListener(kind, hear, true));
 }
 
 /** Takes back every change, from the latest. */

@@ -115,3 +115,8 @@ function memoized(work) {
 function nextFrame() {
   return new Promise(requestAnimationFrame);
 }
+
+/** @param {number} ms */
+function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

@@ -27,6 +27,9 @@ const common = (a, b) => ofEdges(Math.max(a.left, b.left), Math.max(a.top, b.top
 /** @type {(a: DOMRect, b: DOMRect) => DOMRect} */
 const joined = (a, b) => ofEdges(Math.min(a.left, b.left), Math.min(a.top, b.top), Math.max(a.right, b.right), Math.max(a.bottom, b.bottom));
 
+/** @type {(box: DOMRect, by: number) => DOMRect} */
+const grown = ({ left, top, right, bottom }, by) => ofEdges(left - by, top - by, right + by, bottom + by);
+
 /** @type {(box: DOMRect) => number} */
 const areaOf = (box) => box.width * box.height;
 

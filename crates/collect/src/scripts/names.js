@@ -111,3 +111,16 @@ function selectorMaker() {
   });
   return selectorOf;
 }
+
+/**
+ * Gives a function that names an element, as `Named` in view.rs. It is made afresh only for an element that is new since the last.
+ * @param {Element} wanted
+ */
+function namerFor(wanted) {
+  if (!state.namer?.knows.has(wanted)) state.namer = { knows: new WeakSet(matches("*")), selectorOf: selectorMaker() };
+  const { selectorOf } = state.namer;
+  return (/** @type {Element} */ element) => {
+    const { name, role } = element.matches("html, body") ? { name: "", role: "" } : described(element);
+    return { selector: selectorOf(element), text: name === role || name === element.id ? "" : name };
+  };
+}

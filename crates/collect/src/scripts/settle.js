@@ -90,13 +90,18 @@ function holdEndlessAnimations(trees) {
   for (const { animation, timeAt, best } of endless) animation.currentTime = timeAt(best.phase);
 }
 
+/** @param {(Document | ShadowRoot)[]} trees */
+function hideCaret(trees) {
+  state.stillness ??= styleSheet("* { caret-color: transparent !important }");
+  state.undo.push(adopt(state.stillness, trees));
+}
+
 /** Stops what would never rest by itself: endless animations, videos and the blinking caret. */
 function holdStill() {
   const trees = roots();
   finishAnimations(trees);
   holdEndlessAnimations(trees);
-  state.stillness ??= styleSheet("* { caret-color: transparent !important }");
-  state.undo.push(adopt(state.stillness, trees));
+  hideCaret(trees);
   for (const video of trees.flatMap((tree) => [...tree.querySelectorAll("video")]).filter((it) => !it.paused)) {
     const { currentTime } = video;
     video.pause();

@@ -54,3 +54,9 @@ function scrollToFound() {
   const isTall = found.getBoundingClientRect().height > innerHeight;
   found.scrollIntoView({ block: isTall ? "start" : "center", behavior: "instant" });
 }
+
+/** Brings the element last located into view, as giving it the focus would. */
+function revealFound() {
+  const box = state.found.getBoundingClientRect();
+  if (obstacleTo(state.found, [box]) === "offScreen" || !fits(box, sight())) scrollToFound();
+}

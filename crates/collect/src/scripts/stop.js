@@ -20,7 +20,7 @@ const OVERLAPPING = 0.25;
 /** @type {(element: Element) => string} */
 const selectorFor = (element) => (state.sweep.selectorOf ??= selectorMaker())(element);
 
-/** @type {(element: Element, text: string) => object} As `Named` in sweep/stop.rs. */
+/** @type {(element: Element, text: string) => object} As `Named` in view.rs. */
 const identityOf = (element, text) => ({ selector: selectorFor(element), text });
 
 /** @type {(item: Item) => boolean} */

@@ -207,7 +207,7 @@ async function arrive() {
 }
 
 /**
- * Scrolls a box of a frame into view, and takes any bars off it. Gives where the frame then is, as `FramePlace` in sweep.rs.
+ * Scrolls a box of a frame into view, and takes any bars off it. Gives where the frame then is, as `FramePlace` in view.rs.
  * @this {Element} The `<iframe>`.
  * @param {number[] | null} box In the frame's own coordinates. With none, the frame is shown from its top.
  */

@@ -6,7 +6,7 @@ use askance_scene::inventory::{Paint, Styling, TextStyle};
 use serde::Deserialize;
 
 use super::colours::{NamedColour, Pictures, TextBox};
-use super::tally::View;
+use crate::view::{Named, View};
 
 /// What `gather` returns. Its boxes are in its document's CSS pixels, until they are placed in the picture.
 #[derive(Deserialize)]
@@ -33,12 +33,6 @@ pub struct Ended {
     pub is_cut: bool,
     pub unmeasured: Vec<Missed>,
     pub corner: [f64; 2],
-}
-
-#[derive(Clone, Deserialize)]
-pub struct Named {
-    pub selector: String,
-    pub text: String,
 }
 
 /// An item that could not be measured.

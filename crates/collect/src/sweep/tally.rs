@@ -5,85 +5,8 @@ use std::collections::HashMap;
 use askance_scene::Bounds;
 use askance_scene::inventory::*;
 
-use super::stop::{About, Ended, Measured, Missed, Named, Text, Thing};
-use crate::survey::Transform;
-
-/// Where a document is on the screen.
-#[derive(Clone)]
-pub struct View {
-    document: usize,
-    /// From its CSS pixels to the picture's.
-    transform: Transform,
-    /// The part of the picture that shows it.
-    pub window: Bounds,
-    /// The `<iframe>` that holds it, and the selector of any that holds that.
-    frame: Option<(Named, Option<String>)>,
-    /// Where the picture's top left corner is in the whole page, in its pixels.
-    corner: [f64; 2],
-    scale: f64,
-}
-
-impl View {
-    pub fn of_page(tally: &Tally) -> Self {
-        let (scale, window) = (tally.scale(), tally.screen);
-        Self {
-            document: 0,
-            transform: Transform::scaling(scale),
-            window,
-            frame: None,
-            corner: [0.0; 2],
-            scale,
-        }
-    }
-
-    /// That of a frame of this document.
-    pub fn within(
-        self,
-        document: usize,
-        owner: Named,
-        shown: Bounds,
-        transform: Transform,
-    ) -> Self {
-        Self {
-            document,
-            transform: self.transform.after(transform),
-            window: self.window.common(self.on_screen(shown)),
-            frame: Some((owner, self.frame.map(|outer| outer.0.selector))),
-            ..self
-        }
-    }
-
-    /// `corner` is in CSS pixels. A frame's own says nothing of the page's, and is ignored.
-    pub fn set_corner(&mut self, corner: [f64; 2]) {
-        if self.frame.is_none() {
-            self.corner = corner.map(|it| (it * self.scale).round());
-        }
-    }
-
-    /// The part of a frame that is on the screen, in its own CSS pixels.
-    pub fn region(&self) -> Option<[i64; 4]> {
-        self.frame.as_ref().map(|_| self.transform.inverse().bounds(self.window).rounded())
-    }
-
-    pub fn on_screen(&self, bounds: Bounds) -> Bounds {
-        self.transform.bounds(bounds)
-    }
-
-    /// How many times larger the document is drawn than the page is.
-    pub fn magnified(&self) -> f64 {
-        self.transform.scale() / self.scale
-    }
-
-    pub fn is_level(&self) -> bool {
-        self.transform.is_level()
-    }
-
-    /// `bounds` is in the picture's pixels.
-    fn identity(&self, Named { selector, text }: Named, bounds: Bounds, screen: usize) -> Identity {
-        let frame = self.frame.as_ref().map(|(owner, _)| owner.selector.clone());
-        Identity { selector, frame, text, bounds: bounds.moved(self.corner), screen }
-    }
-}
+use super::stop::{About, Ended, Measured, Missed, Text, Thing};
+use crate::view::{Named, View};
 
 pub struct Tally {
     inventory: Inventory,
@@ -96,10 +19,15 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(scale: f64, [width, height]: [u32; 2]) -> Self {
+    /// It adds to what the steps have left in an `inventory`.
+    pub fn new(inventory: Inventory, page: &View) -> Self {
         Self {
-            inventory: Inventory { scale, ..Inventory::default() },
-            screen: Bounds::from([0.0, 0.0, width.into(), height.into()]),
+            inventory: Inventory {
+                scale: page.scale,
+                first_screen: inventory.screens.len(),
+                ..inventory
+            },
+            screen: page.window,
             passages: HashMap::new(),
             links: HashMap::new(),
             sets: HashMap::new(),

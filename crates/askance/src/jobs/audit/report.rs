@@ -3,6 +3,7 @@
 mod budget;
 mod close_up;
 mod entry;
+mod interaction;
 mod overview;
 mod screens;
 mod summary;
@@ -17,6 +18,7 @@ pub use self::screens::Screens;
 use super::{AuditedInput, Problem, Undecided, wording};
 use crate::internal::{Run, html};
 use crate::scene::Bounds;
+use crate::scene::inventory::Inventory;
 use crate::text::printable;
 
 /// The pictures of one input, for the template.
@@ -26,6 +28,8 @@ struct Pictures {
     views: Vec<Value>,
     /// One for each of the first causes. It is null if the screen was not kept.
     close_ups: Vec<Value>,
+    /// Screens with the path of the Tab key.
+    paths: Vec<Value>,
 }
 
 /// Makes each input's pictures as soon as it is judged, so that only one input's screens are ever held.
@@ -40,18 +44,18 @@ impl Reporter {
         Self { budget: Budget::new(inputs), pictures: Vec::new() }
     }
 
-    /// `places` says where each of the `screens` lies in the page. Pictures that cannot be made are a warning.
+    /// `screens` are those of the `inventory`. Pictures that cannot be made are a warning.
     pub fn add(
         &mut self,
         input: &AuditedInput,
         audience: &Audience,
         screens: &Screens,
-        places: &[Bounds],
+        inventory: &Inventory,
         run: &Run,
     ) {
         let mut pictures = Pictures::default();
         self.budget.begin_input();
-        let source = Source { input, audience, screens, places, run };
+        let source = Source { input, audience, screens, inventory, run };
         if let Err(error) = self.draw(&source, &mut pictures) {
             run.warn(format!(
                 "{}: some pictures are left out of the report: {error:#}",
@@ -61,7 +65,7 @@ impl Reporter {
         self.pictures.push(pictures);
     }
 
-    /// Spends the input's bytes on its opening view, then on the close-ups from the worst, and then on its other views.
+    /// Spends the input's bytes on its opening view, then on the close-ups from the worst, the Tab path, and its other views.
     fn draw(&mut self, source: &Source, pictures: &mut Pictures) -> Result<()> {
         let causes: Vec<_> =
             source.input.verdicts.causes().take(self.budget.most_causes()).collect();
@@ -77,9 +81,16 @@ impl Reporter {
         for cause in &causes {
             source.run.check_cancelled()?;
             if self.budget.has_room() {
-                pictures.close_ups.push(close_up::drawn(cause, source, &mut self.budget)?);
+                pictures.close_ups.push(match &cause[0].moment {
+                    Some(moment) => {
+                        interaction::moment(&cause[0], moment, source, &mut self.budget)?
+                    }
+                    None => close_up::drawn(cause, source, &mut self.budget)?,
+                });
             }
         }
+        let id = format!("path-{input_number}");
+        pictures.paths = interaction::path_views(&causes, &id, source, &mut self.budget)?;
         (1..views.len()).try_for_each(|index| add_view(index, &mut self.budget))
     }
 
@@ -133,6 +144,10 @@ impl Reporter {
             "counts": wording::counts(std::slice::from_ref(input)),
             "zoom": wording::zoom(input).collect::<Vec<_>>(),
             "views": pictures.views,
+            "paths": pictures.paths,
+            "tab_stops": input.verdicts.tab_path.len(),
+            "searches": wording::searches(input).collect::<Vec<_>>(),
+            "steps": interaction::steps(input),
             "entries": causes.iter().take(most).enumerate().map(entry).collect::<Vec<_>>(),
             "without_pictures": causes.len().min(most) - pictured,
             "causes_left_out": causes.len().saturating_sub(most),
@@ -149,8 +164,7 @@ struct Source<'a> {
     input: &'a AuditedInput,
     audience: &'a Audience,
     screens: &'a Screens,
-    /// Where each of the screens lies in the whole page.
-    places: &'a [Bounds],
+    inventory: &'a Inventory,
     run: &'a Run<'a>,
 }
 

@@ -50,6 +50,16 @@ pub fn zoom(input: &AuditedInput) -> impl Iterator<Item = String> {
     })
 }
 
+/// A sentence for each observer whose visual field the Tab key leaves.
+pub fn searches(input: &AuditedInput) -> impl Iterator<Item = String> {
+    let path = &input.verdicts.tab_path;
+    input.observers.iter().filter_map(move |name| {
+        let lost = path.iter().filter(|it| it.lost_by.contains(name)).count();
+        let stops = counted(path.len(), "Tab stop");
+        (lost > 0).then(|| format!("For {name}, the jump to {lost} of {stops} leaves the visual field, so the focus has to be searched for."))
+    })
+}
+
 /// The undecided elements for each reason, in order. Each element is listed once.
 pub fn undecided(input: &AuditedInput) -> Vec<Vec<&Undecided>> {
     let mut seen = HashSet::new();

@@ -42,7 +42,7 @@ impl Counts {
     }
 
     /// Adds one element by the worst of its answers: no, then cannot tell, then yes.
-    pub(super) fn with<'a>(mut self, answers: impl IntoIterator<Item = &'a Answer>) -> Self {
+    pub(crate) fn with<'a>(mut self, answers: impl IntoIterator<Item = &'a Answer>) -> Self {
         let severity = |answer: &Answer| match answer {
             Answer::DoesNotApply(_) => 0,
             Answer::Yes => 1,

@@ -208,7 +208,7 @@ pub struct Ruling {
 }
 
 /// To three decimals, and downwards, so that no score crosses 0.5.
-pub(super) fn short(value: f64) -> f64 {
+pub(crate) fn short(value: f64) -> f64 {
     (value * 1000.0 + 1e-9).floor() / 1000.0
 }
 

@@ -7,7 +7,7 @@ use crate::jobs::{Demand, Rule};
 use crate::{Answer, Score};
 
 impl Rule {
-    fn is_for(&self, target: &str) -> bool {
+    pub(crate) fn is_for(&self, target: &str) -> bool {
         self.name.as_ref().is_none_or(|name| name.to_lowercase() == target.to_lowercase())
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use askance_collect::{Clip, Driver, Error, Frame, Input, Problem, Scope, Status, Wait};
+use askance_collect::{Clip, Driver, Error, Frame, Input, Key, Problem, Scope, Status, Wait};
 use image::RgbaImage;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -112,7 +112,10 @@ impl Driver for Page {
 
     async fn input(&mut self, input: Input<'_>) -> Outcome<()> {
         self.allow(self.timeout, Cause::Unresponsive);
-        self.follows_new_tabs |= matches!(input, Input::Click(_));
+        self.follows_new_tabs |= match input {
+            Input::Press(key) => key.name == "Enter",
+            _ => matches!(input, Input::Click(_)),
+        };
         let events = match input {
             Input::Move(at) => vec![mouse("mouseMoved", at)],
             Input::Click(at) if self.emulation.is_handheld() => {
@@ -120,6 +123,12 @@ impl Driver for Page {
             }
             Input::Click(at) => {
                 ["mouseMoved", "mousePressed", "mouseReleased"].map(|kind| mouse(kind, at)).into()
+            }
+            Input::Press(&Key { ref name, alt, control: ctrl, meta, shift }) => {
+                let event = |pressed| {
+                    keys::event(name.clone(), pressed, Modifiers { alt, ctrl, meta, shift })
+                };
+                [true, false].map(|pressed| Request::Key(event(pressed))).into()
             }
             Input::Type("") => {
                 vec![Request::Key(keys::event("Delete".into(), true, Modifiers::default()))]
@@ -157,6 +166,7 @@ impl Driver for Page {
             clock: self.opened.elapsed(),
             network_idle: if is_busy { Duration::ZERO } else { self.last_busy.elapsed() },
             navigations: self.navigations,
+            dialogs: self.dialogs,
             has_touch: self.emulation.is_handheld(),
         }
     }

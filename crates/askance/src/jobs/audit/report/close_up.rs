@@ -1,16 +1,14 @@
 //! A problem at its true size, and the same as an observer whom it affects sees it.
 
 use anyhow::Result;
-use askance_model::observer::Sight;
 use image::RgbaImage;
 use serde_json::{Value, json};
 
 use super::budget::Budget;
-use super::screens::{cropped, shrunk};
 use super::{Problem, Source, bounds_of, entry};
-use crate::internal::PreparedImage;
+use crate::internal::html::pictures::{cropped, glance, shrunk};
 use crate::scene::Bounds;
-use crate::{Backend, Mode, Observer, Settings, Viewing};
+use crate::{Settings, Viewing};
 
 /// In CSS pixels: a close-up's width and height, the least room between its element and its edge, and the gap
 /// between the element and its box.
@@ -32,7 +30,8 @@ const MOST_FIXATIONS: f64 = 6.0;
 pub fn drawn(cause: &[Problem], source: &Source, budget: &mut Budget) -> Result<Value> {
     let (problem, scale, ppd) = (&cause[0], source.scale(), source.input.geometry.ppd);
     let index = problem.worst_part.0;
-    let Some(&screen) = source.places.get(index).filter(|_| source.screens.has(index)) else {
+    let Some(&screen) = source.inventory.screens.get(index).filter(|_| source.screens.has(index))
+    else {
         return Ok(Value::Null);
     };
     let element = bounds_of(problem.rect).common(screen);
@@ -55,7 +54,9 @@ pub fn drawn(cause: &[Problem], source: &Source, budget: &mut Budget) -> Result<
     });
     if let Some((name, observer)) = entry::witness(problem, source.audience) {
         let gazes = fixations(from(surround, subject.common(frame)), ppd);
-        drawn["seen"] = url(&seen(painted, observer, &gazes, source)?)?.into();
+        let mut settings = Settings::default();
+        (settings.viewing, settings.observer) = (Viewing::Ppd(ppd), observer.clone());
+        drawn["seen"] = url(&glance(painted, &settings, &gazes, source.run)?)?.into();
         drawn["seen_by"] = entry::person(name).into();
         drawn["looks_aside"] = observer.has_central_loss().into();
         drawn["seen_colours"] = entry::colours_for(problem, observer).into();
@@ -95,27 +96,4 @@ fn fixations(subject: Bounds, ppd: f64) -> Vec<[f64; 2]> {
         (0..count as usize).map(move |step| start + side * (step as f64 + 0.5) / count)
     });
     down.flat_map(|y| across.clone().map(move |x| [x, y])).collect()
-}
-
-/// Each place as it is seen from the nearest of the `gazes`.
-fn seen(
-    painted: RgbaImage,
-    observer: &Observer,
-    gazes: &[[f64; 2]],
-    Source { input, run, .. }: &Source,
-) -> Result<RgbaImage> {
-    let mut settings = Settings::default();
-    (settings.mode, settings.viewing) = (Mode::Glance, Viewing::Ppd(input.geometry.ppd));
-    settings.observer = with_spot(observer);
-    let mut prepared =
-        PreparedImage::new(&run.renderer(Backend::Cpu, 0)?, &painted.into(), &settings)?;
-    Ok(prepared.render(gazes, |_| run.check_cancelled())?.into_rgba8())
-}
-
-/// Someone with central loss looks with a spot beside it. Without one, the loss would hide whatever they look at.
-fn with_spot(observer: &Observer) -> Observer {
-    let needs_spot = observer.has_central_loss() && observer.spot().is_none();
-    let spot = observer.field().spots().into_iter().next().filter(|_| needs_spot);
-    let spot = spot.and_then(|[x, y]| format!("spot:{x},{y}").parse().ok());
-    spot.and_then(|it| observer.clone().and(it).ok()).unwrap_or_else(|| observer.clone())
 }

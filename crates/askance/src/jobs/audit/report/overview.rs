@@ -7,10 +7,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::budget::Budget;
-use super::screens::shrunk;
 use super::{Problem, Source, bounds_of, wording};
 use crate::internal::html::marks::{Mark, laid_out};
+use crate::internal::html::pictures::shrunk;
 use crate::scene::Bounds;
+use crate::scene::inventory::Inventory;
 
 /// The most views of one input, and the most boxes on one view besides the first of each cause.
 const MOST_VIEWS: usize = 7;
@@ -62,9 +63,15 @@ impl<'a> View<'a> {
         chosen
     }
 
+    /// A whole screen, with some `problems` on it.
+    pub fn of(screen: usize, problems: Vec<&'a Problem>, source: &Source) -> Self {
+        Self { screen, bounds: source.inventory.screens[screen], problems }
+    }
+
     fn all(source: &Source) -> Vec<Self> {
-        let mut all = Vec::new();
-        for (screen, &place) in source.places.iter().enumerate() {
+        let (mut all, Inventory { screens, first_screen, .. }) = (Vec::new(), source.inventory);
+        for screen in (*first_screen..screens.len()).chain(0..*first_screen) {
+            let place = screens[screen];
             if !source.screens.has(screen) {
                 continue;
             }
@@ -93,7 +100,8 @@ impl<'a> View<'a> {
         budget: &mut Budget,
     ) -> Result<Value> {
         let [width, height] = self.bounds.sides();
-        let on_screen = self.bounds.moved(source.places[self.screen].start.map(|it| -it));
+        let on_screen =
+            self.bounds.moved(source.inventory.screens[self.screen].start.map(|it| -it));
         let image = shrunk(
             source.screens.part(self.screen, on_screen)?,
             WIDTHS[usize::from(height > width)][usize::from(!is_opening)],

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ImageFormat, RgbaImage, imageops};
+use image::{ImageFormat, RgbaImage};
 
+use crate::internal::html::pictures::cropped;
 use crate::scene::Bounds;
 
 /// Screens are held as they are up to the first number of bytes, and as PNG files up to the second. Later ones are dropped.
@@ -56,20 +57,4 @@ impl Screens {
         };
         Ok(cropped(&screen, part))
     }
-}
-
-pub(super) fn cropped(image: &RgbaImage, part: Bounds) -> RgbaImage {
-    let [left, top, width, height] = part.rounded().map(|it| it as u32);
-    imageops::crop_imm(image, left, top, width, height).to_image()
-}
-
-/// The same picture, at most so many pixels wide.
-pub(super) fn shrunk(image: RgbaImage, width: f64) -> RgbaImage {
-    let factor = width / f64::from(image.width());
-    if factor >= 1.0 {
-        return image;
-    }
-    let [width, height] =
-        [image.width(), image.height()].map(|it| (f64::from(it) * factor).round().max(1.0) as u32);
-    imageops::resize(&image, width, height, imageops::FilterType::CatmullRom)
 }

@@ -1,0 +1,506 @@
+//! Doing a step, and watching the page until it rests, so that a message which comes and goes is caught.
+//!
+//! Scripts find the new text. Each message is pictured once it has arrived, with and without itself, so that what moves to make
+//! room for it does not count as part of it. If there is no message, whole pictures say whether anything else has changed.
+
+mod pixels;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use askance_model::changes::{LONGEST_READING_S, READING_S};
+use askance_scene::Bounds;
+use askance_scene::interaction::{Action, Message, MessageKind, Obstacle, Patch, Response};
+use askance_scene::inventory::Identity;
+use image::RgbaImage;
+use serde::Deserialize;
+use serde_json::json;
+
+use self::pixels::Pixels;
+use crate::collector::Outcome;
+use crate::view::{Named, View};
+use crate::whole::Window;
+use crate::{Collector, Driver, Error, Frame, Log, Problem, Request, Scope, Step, Wait, patches};
+
+const fn ms(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
+
+/// How long a document is watched before its first step, in which a clock ticks at least once.
+const LEARNING: Duration = ms(1100);
+const POLL: Duration = ms(40);
+/// A page rests once nothing has come or gone for this long.
+const QUIET: Duration = ms(500);
+/// How long an answer is waited for: after typing or a key that submits nothing, after a click or Enter that has changed something,
+/// and after one that has not.
+const LEAST: [Duration; 3] = [ms(1000), ms(2000), ms(3000)];
+/// How long a page may stay busy or keep changing. A message that has come by then still gets its time to be read.
+const MOST: Duration = ms(10_000);
+
+/// In CSS pixels: how far outside its box a message's shadow or a field's ring is pictured.
+const MARGIN: f64 = 12.0;
+
+/// What `beginWatch` returns. Here and below, boxes are in a document's CSS pixels, from the top left of what it shows.
+#[derive(Deserialize)]
+struct Used {
+    identity: Named,
+    #[serde(rename = "box")]
+    bounds: Bounds,
+    gaze: Option<[f64; 2]>,
+}
+
+/// What `pollWatch` returns.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Poll {
+    has_scrolled: bool,
+    is_new_page: bool,
+    has_opened: bool,
+    /// Whether what was used shows another state, or has passed the focus on.
+    has_reacted: bool,
+    /// Whether a spinner or words of progress are shown, and whether any have been.
+    is_busy: bool,
+    was_busy: bool,
+    /// Whether what was used is disabled.
+    is_waiting: bool,
+    has_message: bool,
+    /// Whether a message has yet to be shown for its time.
+    is_reading: bool,
+    quiet_ms: f64,
+    ready: Vec<Ready>,
+    corner: [f64; 2],
+}
+
+/// A message that has arrived, and can be pictured.
+#[derive(Deserialize)]
+struct Ready {
+    number: usize,
+    #[serde(rename = "box")]
+    bounds: Bounds,
+    obstacle: Option<Obstacle>,
+    /// Its own element, if that was there before with other words.
+    own: Option<Moved>,
+    field: Option<Moved>,
+}
+
+/// An element's box before the step and now.
+#[derive(Clone, Copy, Deserialize)]
+struct Moved {
+    was: Bounds,
+    now: Bounds,
+}
+
+/// What `endWatch` returns of each message.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Told {
+    number: usize,
+    identity: Named,
+    kind: MessageKind,
+    words: usize,
+    #[serde(rename = "box")]
+    bounds: Bounds,
+    gone_after_s: Option<f64>,
+    has_focus: bool,
+}
+
+struct Pictured {
+    view: View,
+    screen: usize,
+    place: Bounds,
+    obstacle: Option<Obstacle>,
+    patches: Vec<Patch>,
+    is_rewritten: bool,
+}
+
+/// One document that is watched.
+struct Document {
+    frame: Option<Frame>,
+    /// Whether it holds what was used.
+    is_used: bool,
+    /// Where it was before the step.
+    first_view: View,
+    pictured: HashMap<usize, Pictured>,
+}
+
+struct Watcher<'a, 'k, D> {
+    page: &'a mut Collector<D>,
+    log: &'a mut Log<'k>,
+    window: Window,
+    frames: Vec<Frame>,
+    /// The page itself is first.
+    documents: Vec<Document>,
+    pixels: Pixels,
+}
+
+impl<D: Driver> Collector<D> {
+    /// Does the step of `steps` at `index`. If the `log` asks for that and the step uses something, what follows is logged.
+    pub async fn perform_logged(
+        &mut self,
+        (steps, index): (&[Step], usize),
+        wanted: &Request,
+        log: &mut Log<'_>,
+    ) -> Outcome<(), D> {
+        let (step, key) = (&steps[index], steps[index].key()?);
+        let (verb, submits) = match (step, &key) {
+            _ if !log.watches_steps => return self.perform(step).await,
+            (Step::Click(_), _) => {
+                (["clicking", "tapping"][usize::from(self.driver.status().has_touch)].into(), true)
+            }
+            (Step::Fill { .. } | Step::FillEnv { .. }, _) => ("filling in".into(), false),
+            (_, Some(key)) => {
+                (format!("pressing {key} on"), !key.name.starts_with(['T', 'A']) || key.control)
+            }
+            _ => return self.perform(step).await,
+        };
+        let awaited = steps.get(index + 1).filter(|it| matches!(it, Step::WaitFor(_)));
+        let begin = async |page: &mut Self| page.before_step(step, wanted).await;
+        let (found, window, pixels) = self.despite_navigation(begin).await?;
+        let frames = self.driver.frames().await?;
+        let mut watcher =
+            Watcher { page: self, log, window, frames, documents: Vec::new(), pixels };
+        let (used, gaze) = watcher.begin(found.as_ref().map(|it| &it.frame)).await?;
+        let before = watcher.page.driver.status();
+        watcher.page.act(step, found).await?;
+        let mut action = Action {
+            number: index + 1,
+            last_screen: used.screen,
+            verb,
+            used,
+            gaze,
+            has_scrolled: false,
+            response: Response::NewPage,
+            messages: Vec::new(),
+        };
+        let patience = Patience { submits, awaited: awaited.and_then(Step::selector), before };
+        match watcher.follow(&mut action, patience).await {
+            Err(Error::Page(Problem::Unanswered(_)))
+                if self.driver.status().navigations != before.navigations => {}
+            outcome => outcome?,
+        }
+        log.inventory.actions.push(action);
+        self.settle().await
+    }
+
+    /// Learns what changes by itself, gets ready for the step, and pictures the page.
+    async fn before_step(
+        &mut self,
+        step: &Step,
+        wanted: &Request,
+    ) -> Outcome<(Option<crate::locate::Found>, Window, Pixels), D> {
+        self.call_everywhere("beginLearning").await?;
+        let has_learnt: bool = self.call(Scope::Page, "hasLearnt", json!([])).await?;
+        let window = self.window(wanted).await?;
+        self.driver.wait(Wait::For(if has_learnt { Duration::ZERO } else { LEARNING })).await?;
+        self.call_everywhere("endLearning").await?;
+        if let Some(found) = self.approach(step).await?.filter(|_| !matches!(step, Step::Click(_)))
+        {
+            self.call::<()>(found.frame.as_ref().into(), "revealFound", json!([])).await?;
+        }
+        self.call::<()>(Scope::Page, "comeToRest", json!([100, 400])).await?;
+        let earlier = self.photograph(&window.framing).await?;
+        let found = self.approach(step).await?;
+        let pixels = Pixels::new(earlier, self.photograph(&window.framing).await?);
+        Ok((found, window, pixels))
+    }
+}
+
+/// What decides how long a step is watched.
+struct Patience<'a> {
+    /// Whether it may send something, and so be answered late.
+    submits: bool,
+    /// The selector that the next step waits for.
+    awaited: Option<&'a str>,
+    before: crate::Status,
+}
+
+impl<D: Driver> Watcher<'_, '_, D> {
+    /// `found` is the frame of the element that is used, or none if a key is pressed. Gives that element, and the gaze on it.
+    async fn begin(
+        &mut self,
+        found: Option<&Option<Frame>>,
+    ) -> Outcome<(Identity, Option<[f64; 2]>), D> {
+        let mut holder = found.cloned().flatten();
+        while found.is_none()
+            && let Some(inner) = self.page.focused_frame(holder.as_ref(), &self.frames).await?
+        {
+            holder = Some(inner);
+        }
+        let (mut used, mut gaze) = (Identity::default(), None);
+        let corner = self.page.call(Scope::Page, "pageCorner", json!([])).await?;
+        let screen = self.add_screen(&self.view_at(corner), self.pixels.before.clone());
+        for frame in [None].into_iter().chain(self.frames.clone().into_iter().map(Some)) {
+            let used_is =
+                (frame == holder).then_some(if found.is_some() { "found" } else { "focused" });
+            let arguments = json!([used_is, [READING_S[0], READING_S[1], LONGEST_READING_S]]);
+            let Some(view) = self.view_of(frame.as_ref(), corner, None).await?.map(|it| it.0)
+            else {
+                continue;
+            };
+            let begun = self.page.call_if_there::<Option<Used>>(
+                frame.as_ref().into(),
+                "beginWatch",
+                arguments,
+            );
+            let Some(its_own) = begun.await? else { continue };
+            if let Some(Used { identity, bounds, gaze: point }) = its_own {
+                used = view.identity(identity, view.on_screen(bounds), screen);
+                gaze = point.map(|it| view.point_on_screen(it));
+            }
+            self.documents.push(Document {
+                is_used: frame == holder,
+                frame,
+                first_view: view,
+                pictured: HashMap::new(),
+            });
+        }
+        Ok((used, gaze))
+    }
+
+    fn view_at(&self, corner: [f64; 2]) -> View {
+        let mut view = self.window.view.clone();
+        view.set_corner(corner);
+        view
+    }
+
+    /// `corner` is the page's. Also gives whatever hides a box of a frame, in the documents that hold it.
+    async fn view_of(
+        &mut self,
+        frame: Option<&Frame>,
+        corner: [f64; 2],
+        bounds: Option<Bounds>,
+    ) -> Outcome<Option<(View, Option<Obstacle>)>, D> {
+        let places = self.page.places_of("placeFrame", (frame, &self.frames), bounds).await?;
+        Ok(places.map(|mut places| {
+            let obstacle = places.iter_mut().find_map(|it| it.obstacle.take());
+            let mut view = self.window.view.clone().of_frame(0, places);
+            view.set_corner(corner);
+            (view, obstacle)
+        }))
+    }
+
+    fn add_screen(&mut self, view: &View, image: RgbaImage) -> usize {
+        self.log.add_screen(self.window.view.window.moved(view.corner), Some(image))
+    }
+
+    /// Fills in the action's response and messages. It is left as it is if the page goes.
+    async fn follow(&mut self, action: &mut Action, patience: Patience<'_>) -> Outcome<(), D> {
+        let (start, most) = (self.page.clock(), MOST.min(self.page.timeout));
+        let mut is_awaited = patience.awaited.is_some();
+        let (response, corner) = loop {
+            self.page.driver.wait(Wait::For(POLL)).await?;
+            let Some((polls, has_lost_frame)) = self.poll().await? else { return Ok(()) };
+            let any = |fact: fn(&Poll) -> bool| polls.iter().any(fact);
+            let (status, corner) = (self.page.driver.status(), polls[0].corner);
+            let (spent, has_message) = (status.clock - start, any(|it| it.has_message));
+            action.has_scrolled = any(|it| it.has_scrolled);
+            let is_new_page = has_lost_frame || any(|it| it.is_new_page);
+            let has_opened = any(|it| it.has_opened) || status.dialogs != patience.before.dialogs;
+            let is_plain = has_message
+                || is_new_page
+                || has_opened
+                || action.has_scrolled
+                || any(|it| it.has_reacted);
+            // A request that was open before the step, as for a stream of events, is not its answer.
+            let is_fetching = patience.before.network_idle > POLL && status.network_idle < 5 * POLL;
+            let is_busy = any(|it| it.is_busy);
+            if !is_plain && !is_busy && self.pixels.is_due(spent) {
+                let (image, unrelated) = (
+                    self.page.photograph(&self.window.framing).await?,
+                    self.unrelated(corner).await?,
+                );
+                self.pixels.add(image, &unrelated, spent, is_fetching || any(|it| it.was_busy));
+            }
+            if let Some(selector) = patience.awaited.filter(|_| is_awaited) {
+                is_awaited = !self.page.shows(selector).await?;
+            }
+            let has_changed = is_plain || self.pixels.has_changed();
+            let least = match patience.submits && !is_new_page && !has_opened {
+                false => LEAST[0],
+                true => LEAST[if has_changed && !any(|it| it.is_waiting) { 1 } else { 2 }],
+            };
+            let is_changing = polls.iter().any(|it| it.quiet_ms < QUIET.as_millis() as f64);
+            let is_pending = is_busy
+                || is_changing
+                || (!has_message && (is_fetching || self.pixels.is_doubtful(spent)));
+            let is_over = match spent < most {
+                true => spent >= least && !is_pending && !is_awaited && !any(|it| it.is_reading),
+                false if is_awaited => spent >= self.page.timeout,
+                false => !any(|it| it.is_reading) || is_changing || spent >= 2 * most,
+            };
+            let response = match is_over {
+                false => continue,
+                true if is_new_page => Response::NewPage,
+                true if has_opened => Response::Opened,
+                true if is_changing || (!has_message && is_busy) => Response::Restless,
+                true if has_changed => Response::Changed,
+                true if is_pending || self.pixels.is_mostly_moving() => Response::Restless,
+                true if any(|it| it.was_busy) => Response::OnlyProgress,
+                true => Response::Nothing,
+            };
+            if is_plain {
+                self.pixels.forget();
+            }
+            break (response, corner);
+        };
+        let view = self.view_at(corner);
+        let last = match self.log.keep {
+            Some(_) => Some(self.page.photograph(&self.window.framing).await?),
+            None => None,
+        };
+        action.last_screen = self.log.add_screen(view.window.moved(view.corner), last);
+        action.messages = self.messages(corner, action.last_screen).await?;
+        if action.messages.is_empty() && response == Response::Changed {
+            action.messages.extend(self.pixels.as_message(
+                &action.used,
+                action.last_screen,
+                view.corner,
+            ));
+        }
+        action.response = response;
+        Ok(())
+    }
+
+    /// Asks each document, and pictures the messages that have arrived. Also says whether a frame has gone to another page. None if the page has.
+    async fn poll(&mut self) -> Outcome<Option<(Vec<Poll>, bool)>, D> {
+        let (mut polls, mut has_lost_frame) = (Vec::<Poll>::new(), false);
+        for index in 0..self.documents.len() {
+            let frame = self.documents[index].frame.clone();
+            let poll = self.page.call_if_there::<Option<Poll>>(
+                frame.as_ref().into(),
+                "pollWatch",
+                json!([]),
+            );
+            match poll.await?.flatten() {
+                None if index == 0 => return Ok(None),
+                None => has_lost_frame |= self.documents[index].is_used,
+                Some(mut poll) => {
+                    let corner = polls.first().unwrap_or(&poll).corner;
+                    if !poll.ready.is_empty() {
+                        self.picture(index, corner, std::mem::take(&mut poll.ready)).await?;
+                    }
+                    polls.push(poll);
+                }
+            }
+        }
+        Ok(Some((polls, has_lost_frame)))
+    }
+
+    async fn picture(
+        &mut self,
+        index: usize,
+        corner: [f64; 2],
+        ready: Vec<Ready>,
+    ) -> Outcome<(), D> {
+        let frame = self.documents[index].frame.clone();
+        let (scope, numbers) = (frame.as_ref().into(), ready.iter().map(|it| it.number));
+        let with = self.page.photograph(&self.window.framing).await?;
+        self.page.call_if_there::<()>(scope, "veil", json!([numbers.collect::<Vec<_>>()])).await?;
+        let without = self.page.photograph(&self.window.framing).await?;
+        self.page.call_if_there::<()>(scope, "veil", json!([[]])).await?;
+        let screen = self.log.inventory.screens.len();
+        for Ready { number, bounds, obstacle, own, field } in ready {
+            let Some((view, outer)) = self.view_of(frame.as_ref(), corner, Some(bounds)).await?
+            else {
+                continue;
+            };
+            let (first_view, margin) = (&self.documents[index].first_view, MARGIN * view.scale);
+            // `shift` leads from a place in the later picture to the same place in the earlier.
+            let patch = |earlier: &RgbaImage, part: Bounds, shift: [f64; 2]| {
+                let window = self.window.view.window;
+                let part = part
+                    .grown(margin)
+                    .common(view.window)
+                    .common(window.moved(shift.map(|it| -it)));
+                let part = Bounds::from(part.rounded().map(|it| it as f64));
+                let [earlier, later] =
+                    [patches::cropped(earlier, part.moved(shift))?, patches::cropped(&with, part)?];
+                patches::patch(&earlier, &later, part.start.map(|it| it as usize))
+            };
+            let since_step = |Moved { was, now }: Moved, part: Bounds| {
+                let (was, now) = (first_view.on_screen(was), view.on_screen(now));
+                let shift = [0, 1].map(|axis| (was.start[axis] - now.start[axis]).round());
+                // What keeps its middle or its right edge has grown, and not moved.
+                let shift =
+                    [if was.sides()[0] == now.sides()[0] { shift[0] } else { 0.0 }, shift[1]];
+                patch(&self.pixels.before, part, shift)
+            };
+            let place = view.on_screen(bounds);
+            let was_on_screen =
+                |it: &Moved| first_view.on_screen(it.was).common(first_view.window).area() > 0.0;
+            let of_message = match own.filter(was_on_screen) {
+                Some(own) => since_step(own, place),
+                None => patch(&without, place, [0.0; 2]),
+            };
+            let of_field = field
+                .filter(was_on_screen)
+                .and_then(|it| since_step(it, view.on_screen(it.now).grown(-margin / 2.0)));
+            let (patches, is_rewritten) =
+                (of_message.into_iter().chain(of_field).collect(), own.is_some());
+            let pictured = Pictured {
+                view,
+                screen,
+                place,
+                obstacle: obstacle.or(outer),
+                patches,
+                is_rewritten,
+            };
+            self.documents[index].pictured.insert(number, pictured);
+        }
+        self.add_screen(&self.view_at(corner), with);
+        Ok(())
+    }
+
+    /// On the screen: the boxes in which a change says nothing of the step, and those of pictures that may move.
+    async fn unrelated(&mut self, corner: [f64; 2]) -> Outcome<[Vec<Bounds>; 2], D> {
+        let mut all = [Vec::new(), Vec::new()];
+        for frame in self.documents.iter().map(|it| it.frame.clone()).collect::<Vec<_>>() {
+            let Some((view, _)) = self.view_of(frame.as_ref(), corner, None).await? else {
+                continue;
+            };
+            let lists = self.page.call_if_there::<[Vec<Bounds>; 2]>(
+                frame.as_ref().into(),
+                "unrelatedBoxes",
+                json!([]),
+            );
+            for (all, own) in all.iter_mut().zip(lists.await?.unwrap_or_default()) {
+                all.extend(own.into_iter().map(|it| view.on_screen(it).common(view.window)));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Ends the watch in each document.
+    async fn messages(&mut self, corner: [f64; 2], last_screen: usize) -> Outcome<Vec<Message>, D> {
+        let mut messages = Vec::new();
+        for Document { frame, mut pictured, .. } in std::mem::take(&mut self.documents) {
+            let told =
+                self.page.call_if_there::<Vec<Told>>(frame.as_ref().into(), "endWatch", json!([]));
+            let (told, now) = (told.await?, self.view_of(frame.as_ref(), corner, None).await?);
+            let Some((told, (now, _))) = told.zip(now) else { continue };
+            for Told { number, identity, kind, words, bounds, gone_after_s, has_focus } in told {
+                let pictured = pictured.remove(&number);
+                let (view, screen, place) =
+                    pictured.as_ref().map_or((&now, last_screen, now.on_screen(bounds)), |it| {
+                        (&it.view, it.screen, it.place)
+                    });
+                let identity = view.identity(identity, place, screen);
+                let is_rewritten = pictured.as_ref().is_some_and(|it| it.is_rewritten);
+                let (obstacle, patches) =
+                    pictured.map_or((None, None), |it| (it.obstacle, Some(it.patches)));
+                messages.push(Message {
+                    identity,
+                    kind,
+                    words,
+                    place,
+                    obstacle,
+                    patches,
+                    gone_after_s,
+                    is_rewritten,
+                    has_focus,
+                });
+            }
+        }
+        Ok(messages)
+    }
+}
