@@ -3,13 +3,21 @@
 // COMMAND is an askance program, by default the one that scripts/test builds. PATTERN chooses defects by page and name.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { heading, json, row } from "./real_pages/askance.js";
 import { DEFECTS } from "./real_pages/defects.js";
 import { KEPT, ROOT, served, unpacked } from "./real_pages/pages.js";
 
 const [MOST_MISSED, MOST_FAULTED] = [1, 1];
+const PLUGINS = {
+  bootstrap: ["bootstrap@4.6.2", "dist"],
+  "fontawesome-free": ["@fortawesome/fontawesome-free@5.15.4", ""],
+  jquery: ["jquery@3.7.1", "dist"],
+  "jquery-validation": ["jquery-validation@1.19.5", "dist"],
+  sweetalert2: ["sweetalert2@11.4.0", "dist"],
+  toastr: ["toastr@2.1.4", "build"],
+};
 const REACT = ["react@19.3.1", "react-dom@19.3.1", "@mui/material@9.6.0", "@emotion/react@11.14.0", "@emotion/styled@11.14.1", "react-toastify@11.2.0", "sonner@2.0.8", "esbuild@0.28.2"];
 
 const [command = join(ROOT, "target/debug/askance"), pattern = ""] = process.argv.slice(2);
@@ -23,9 +31,13 @@ function bootstrap() {
   return { folder, path: "planted.html", html };
 }
 
-/** Without the script of its demonstration, which opens an alert. */
+/** With the plug-ins that its package leaves out, and without the script of its demonstration, which opens an alert. */
 function adminlte(page) {
   const folder = unpacked("admin-lte@3.2.0");
+  mkdirSync(join(folder, "plugins"), { recursive: true });
+  for (const [name, [source, inner]] of Object.entries(PLUGINS)) {
+    if (!existsSync(join(folder, "plugins", name))) symlinkSync(join(unpacked(source), inner), join(folder, "plugins", name));
+  }
   return { folder, path: join(dirname(page), "planted.html"), html: read(folder, page).replace(/<script src="\S+demo.js"><\/script>/, "") };
 }
 
@@ -63,10 +75,11 @@ const PAGES = { bootstrap, "adminlte form": () => adminlte("pages/forms/validati
 
 heading("Page", "Defect", "Found", "Twin is quiet");
 const counts = { all: 0, found: 0, faulted: 0 };
-for (const [page, defects] of Map.groupBy(DEFECTS.filter((it) => new RegExp(pattern).test(`${it[0]} ${it[1]}`)), (it) => it[0])) {
+const chosen = DEFECTS.filter(([page, name]) => new RegExp(pattern).test(`${page} ${name}`));
+for (const page of new Set(chosen.map((it) => it[0]))) {
   const { folder, path, html } = PAGES[page]();
   const site = await served(folder);
-  for (const [, name, flags, defect, twin, title, concerned] of defects) {
+  for (const [, name, flags, defect, twin, title, concerned] of chosen.filter((it) => it[0] === page)) {
     const [rule, other] = concerned ? ["focus", "feedback"] : ["feedback", "focus"];
     const said = async (addition) => {
       writeFileSync(join(folder, path), html + addition);

@@ -13,6 +13,8 @@ const toast = ({ place = "top-0 end-0", look = "text-bg-dark", delay = 6000 }) =
 const alert = (place, selector) =>
   script(`submitButton.onclick = (event) => (event.preventDefault(), document.querySelector("${selector}").insertAdjacentHTML("${place}", '<div class="alert alert-danger mt-3" role="alert">Error sending message!</div>'))`);
 
+const longer = style("#message { height: 30rem !important }");
+const leavesFocus = "<script>$.validator.setDefaults({ focusInvalid: false })</script>";
 const cookies = `<div class="fixed-bottom bg-dark text-white p-5" style="height: 330px">We use cookies to count our visitors.</div>`;
 const drawer = (more) => `<div class="offcanvas offcanvas-start" style="${more}"><a class="p-3" href="#">Your account</a></div>`;
 
@@ -30,19 +32,19 @@ const carryOn = ["--click", "#continue"];
  */
 export const DEFECTS = [
   ["bootstrap", "No ring on the button", [], style("#submitButton:focus { box-shadow: none !important; background: #0d6efd; border-color: #0d6efd }"), "", /Nothing shows the focus/, /Submit/],
-  ["bootstrap", "Fields only turn their border pale blue", [], style(".form-control:focus { box-shadow: none; border-color: #bcd4f5 } .form-floating > label { display: none }"), style(".form-floating > label { display: none }"), /hard to find/, /name|Email|Phone|message|example|456/i],
-  ["bootstrap", "A near-white ring on the footer's links", [], style("footer { background: #fff !important } footer a { color: #222 !important } footer a:focus { outline: 1px solid #f1f3f5 }"), style("footer { background: #fff !important } footer a { color: #222 !important } footer a:focus { outline: 2px solid #0d6efd }"), /hard to find|Nothing shows/, /Privacy|Terms/],
+  ["bootstrap", "Fields only turn their border pale blue", [], style(".form-control:focus { box-shadow: none; border-color: #bcd4f5 } .form-floating > label { display: none }"), style(".form-floating > label { display: none }"), /hard to find|Only the caret/, /name|Email|Phone|message|example|456/i],
+  ["bootstrap", "A near-white ring on the footer's links", [], style("footer.bg-dark { background: #fff !important } footer a.small.small { color: #222 !important } footer a:focus { outline: 1px solid #f1f3f5 }"), style("footer.bg-dark { background: #fff !important } footer a.small.small { color: #222 !important } footer a:focus { outline: 2px solid #0d6efd }"), /hard to find|Nothing shows/, /Privacy|Terms/],
   ["bootstrap", "A cookie bar covers the focus", [], cookies, cookies + style("html { scroll-padding-bottom: 350px } body { height: auto !important; padding-bottom: 350px }"), /hidden behind/, /Submit|Phone|Message|Privacy|Terms/],
   ["bootstrap", "A closed drawer takes the focus", [], drawer("visibility: visible"), drawer(""), /off the screen/, /Your account/],
-  ["bootstrap", "An alert at the top of a long page", submit, alert("afterbegin", "main"), alert("afterend", "#submitButton"), /off the screen/],
+  ["bootstrap", "An alert at the top of a long page", submit, alert("afterbegin", "main") + longer, alert("afterend", "#submitButton") + longer, /off the screen/],
   ["bootstrap", "A toast for one second", submit, toast({ delay: 1000 }), toast({}), /gone before/],
-  ["bootstrap", "A pale toast in a far corner", submit, toast({ look: "border-0 shadow-none text-black-50 opacity-50 small" }), toast({}), /too faint/],
+  ["bootstrap", "A pale toast in a far corner", submit, toast({ place: "top-0 end-0 mt-5", look: "border-0 shadow-none text-black-50 small mt-3" }), toast({ place: "top-0 end-0 mt-5" }), /too faint/],
   ["bootstrap", "A far toast, behind a magnifier", [...submit, "--for", "magnifier:4"], toast({}), alert("afterend", "#submitButton"), /out of view/],
   ["bootstrap", "A button that does nothing", submit, script("submitButton.onclick = (event) => event.preventDefault()"), toast({}), /Nothing shows that/],
-  ["adminlte form", "No ring on a drawn box to tick", [], style(".custom-control-input:focus ~ .custom-control-label::before { box-shadow: 0 0 0 0 #0000 !important; border-color: #adb5bd !important }"), style(".custom-control-input:focus ~ .custom-control-label::before { box-shadow: 0 0 0 3px #007bff !important }"), /Nothing shows the focus|hard to find/, /I agree/],
+  ["adminlte form", "No ring on a drawn box to tick", [], style(".custom-control-label::before { box-shadow: none !important; border-color: #adb5bd !important }"), style(".custom-control-input:focus ~ .custom-control-label::before { box-shadow: 0 0 0 3px #007bff !important }"), /Nothing shows the focus|hard to find/, /I agree/],
   ["adminlte form", "Only the caret in the fields", [], style("#quickForm .form-control:focus { border-color: #ced4da; box-shadow: none }"), style("#quickForm .form-control:focus { box-shadow: 0 0 0 .2rem #007bff80 }"), /Only the caret/, /Email address|Password/],
-  ["adminlte form", "Errors a screen above the button", validate, style("#quickForm .card-body { padding-bottom: 1000px }") + script("$('#quickForm').validate().settings.focusInvalid = false"), style("#quickForm .card-body { padding-bottom: 1000px }"), /off the screen/],
-  ["adminlte form", "Errors that 400% zoom puts off the screen", [...validate, "--zoom", "400"], script("$('#quickForm').validate().settings.focusInvalid = false"), "", /off the screen/],
+  ["adminlte form", "Errors a screen above the button", validate, style("#quickForm .card-body { padding-bottom: 1000px }") + leavesFocus, style("#quickForm .card-body { padding-bottom: 1000px }"), /off the screen/],
+  ["adminlte form", "Errors that 400% zoom puts off the screen", [...validate, "--zoom", "400"], leavesFocus, "", /off the screen/],
   ["adminlte toasts", "toastr, for one second", toastr, script("Object.assign(toastr.options, { timeOut: 700, hideDuration: 200 })"), "", /gone before/],
   ["adminlte toasts", "toastr, with tunnel vision", [...toastr, "--for", "tunnel:10"], "", style("#toast-container { top: 45% !important; left: 280px !important; right: auto !important }") + script("document.querySelector('.toastrDefaultSuccess').style.cssText = 'position: fixed; left: 300px; top: 38%; z-index: 9'"), /out of view/],
   ["adminlte toasts", "AdminLTE's own toast of 750 ms", ["--click", "[data-planted]"], script("document.querySelector('.toastsDefaultAutohide').dataset.planted = ''"), script("document.querySelector('.toastsDefaultSuccess').dataset.planted = ''"), /gone before/],

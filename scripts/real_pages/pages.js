@@ -36,7 +36,7 @@ const SYSTEMS = [
 
 /** @param {string} name A package's, with its version. None of its scripts is run. */
 export function unpacked(name) {
-  const folder = join(KEPT, name);
+  const folder = join(KEPT, name.replace("/", "-"));
   if (existsSync(folder)) return folder;
   mkdirSync(KEPT, { recursive: true });
   const archive = execFileSync("npm", ["pack", "--silent", "--ignore-scripts", name], { cwd: KEPT, encoding: "utf8" }).trim();

@@ -2,8 +2,8 @@
 
 use askance_engine::{Layout, Picture, Settings};
 use askance_judge::{Change, ChangeVerdict, Difference, Watcher};
+use askance_model::observer::Sight;
 use askance_model::wcag::contrast_ratio;
-use askance_scene::Bounds;
 use askance_scene::interaction::Patch;
 use askance_scene::inventory::Identity;
 
@@ -49,16 +49,21 @@ impl Onlooker<'_> {
         self.member.observer.magnification().is_some()
     }
 
+    pub fn has_field_loss(&self) -> bool {
+        !self.member.observer.field().is_whole() && !self.follows_focus()
+    }
+
     pub fn has_in_view(&self, gaze: [f64; 2], point: [f64; 2]) -> bool {
         self.watcher.has_in_view(gaze, point)
     }
 
-    /// From where they have a change that they search for. They start at `gaze`, and go on until it is in their view.
+    /// From where they have a change that they search for. They start at `gaze`, and go on until it is well within their view.
     pub fn searching(&self, change: &Change, gaze: [f64; 2]) -> Option<ChangeVerdict> {
         let end = change.nearest(gaze);
-        let mut gazes = (0..6)
-            .map(|halvings| towards(end, gaze, distance(end, gaze) / f64::from(1 << halvings)));
-        change.verdict(gazes.find(|&it| self.has_in_view(it, end)).unwrap_or(end)).ok()
+        let at = |share: f64| towards(end, gaze, share * distance(end, gaze));
+        let mut shares = (0..6).map(|halvings| 1.0 / f64::from(1 << halvings));
+        let share = shares.find(|share| self.has_in_view(at(1.5 * share), end));
+        change.verdict(share.map_or(end, at)).ok()
     }
 }
 
@@ -72,10 +77,6 @@ pub fn towards(from: [f64; 2], to: [f64; 2], pixels: f64) -> [f64; 2] {
         0.0 => [from[0] + pixels, from[1]],
         whole => [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * pixels / whole),
     }
-}
-
-pub fn nearest_in(bounds: Bounds, to: [f64; 2]) -> [f64; 2] {
-    [0, 1].map(|axis| to[axis].max(bounds.start[axis]).min(bounds.end[axis]))
 }
 
 /// Black or white, whichever shows better on a colour.

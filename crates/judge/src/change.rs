@@ -14,6 +14,7 @@ use askance_model::observer::colour::Recolouring;
 use askance_model::plan::FieldsPlan;
 use askance_model::units::{PixelsPerDegree, Rect, Size};
 use askance_model::verdicts::score;
+use askance_scene::Bounds;
 use serde::{Deserialize, Serialize};
 
 pub use self::difference::Difference;
@@ -141,11 +142,8 @@ impl Change {
 
     /// The point of it that is nearest to a `gaze`.
     pub fn nearest(&self, gaze: [f64; 2]) -> [f64; 2] {
-        let onto = |Rect { left, top, right, bottom }: Rect| {
-            [gaze[0].clamp(left as f64, right as f64), gaze[1].clamp(top as f64, bottom as f64)]
-        };
         let away = |point: &[f64; 2]| (point[0] - gaze[0]).hypot(point[1] - gaze[1]);
-        let points = self.contrast.rects().map(onto);
+        let points = self.contrast.rects().map(|rect| Bounds::from(rect).nearest_to(gaze));
         points.min_by(|first, second| away(first).total_cmp(&away(second))).unwrap_or(gaze)
     }
 

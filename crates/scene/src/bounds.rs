@@ -46,6 +46,11 @@ impl Bounds {
         (0..2).all(|axis| (self.start[axis]..self.end[axis]).contains(&point[axis]))
     }
 
+    /// Its point that is nearest to another.
+    pub fn nearest_to(self, point: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| point[axis].max(self.start[axis]).min(self.end[axis]))
+    }
+
     /// The part that lies in both, which may have no area.
     pub fn common(self, other: Self) -> Self {
         let start = [0, 1].map(|axis| self.start[axis].max(other.start[axis]));

@@ -45,7 +45,7 @@ use rayon::prelude::*;
 
 use super::Rule;
 use crate::changes::{
-    Onlooker, UNMEASURED, called, difference, distance, nearest_in, onlookers, starkest_on, towards,
+    Onlooker, UNMEASURED, called, difference, distance, onlookers, starkest_on, towards,
 };
 use crate::colours::{hex, rounded_down};
 use crate::ledger::Ledger;
@@ -55,7 +55,7 @@ pub const RULE: Rule = Rule { name: "focus", aspect: Aspect::Focus, apply };
 
 const AMONG_MOVEMENT: &str = "what lies round it keeps moving, and hides whether its focus shows";
 
-/// In CSS pixels: the room that a fix leaves between a bar and the focus.
+/// In CSS pixels: the room that a ring takes round its element, at the most.
 const CLEARANCE: f64 = 16.0;
 
 /// A stop's indicator, in multiples of the threshold.
@@ -66,6 +66,8 @@ struct Strength {
     /// For each observer, from `gaze`.
     each: Vec<f64>,
     gaze: Option<[f64; 2]>,
+    /// Whether it lies along the element's own edge.
+    is_own_ring: bool,
 }
 
 fn apply(case: &Case, ledger: &mut Ledger) {
@@ -108,31 +110,29 @@ fn strength(stop: &TabStop, onlookers: &[Onlooker], case: &Case) -> Option<Stren
     let of = |(onlooker, change): (&Onlooker, &askance_judge::Change)| {
         let verdict = match onlooker.follows_focus() {
             true => change
-                .verdict(nearest_in(box_on_screen(stop, case), change.nearest(stop.centre)))
+                .verdict(box_on_screen(stop, case).nearest_to(change.nearest(stop.centre)))
                 .ok(),
             false => onlooker.searching(change, gaze),
         };
         verdict.map(|it| it.times_threshold)
     };
     let mut each: Vec<_> = onlookers.iter().zip(&changes).map(of).collect::<Option<_>>()?;
-    // Having to search is no advantage.
+    // Having to come nearer is no advantage.
     let typical = each[0];
-    for (times, _) in each
-        .iter_mut()
-        .zip(onlookers)
-        .filter(|it| !it.1.follows_focus() && !it.1.has_in_view(gaze, end))
-    {
+    for (times, _) in each.iter_mut().zip(onlookers).filter(|it| it.1.has_field_loss()) {
         *times = times.min(typical);
     }
     let looked_at = changes[0].verdict(changes[0].nearest(stop.centre)).ok()?.times_threshold;
-    Some(Strength { looked_at: looked_at.max(typical), each, gaze: Some(gaze) })
+    let is_own_ring =
+        box_on_screen(stop, case).grown(CLEARANCE * case.inventory.scale).contains(end);
+    Some(Strength { looked_at: looked_at.max(typical), each, gaze: Some(gaze), is_own_ring })
 }
 
 fn path_stop(stop: &TabStop, strength: &Strength, onlookers: &[Onlooker], case: &Case) -> PathStop {
     let jump = stop
         .from
         .filter(|_| !stop.has_scrolled)
-        .map(|from| (from, nearest_in(box_on_screen(stop, case), from)));
+        .map(|from| (from, box_on_screen(stop, case).nearest_to(from)));
     let loses = |it: &&Onlooker| {
         !it.follows_focus() && jump.is_some_and(|(from, to)| !it.has_in_view(from, to))
     };
@@ -176,6 +176,9 @@ fn finding(
         Some(obstacle @ (Obstacle::Covered { is_pinned: true, .. } | Obstacle::GivesUpFocus)) => {
             return Some(hidden(obstacle, base));
         }
+        Some(obstacle @ Obstacle::OffScreen) if strength.is_own_ring => {
+            return Some(hidden(obstacle, base));
+        }
         Some(obstacle) if shows_nothing => return Some(hidden(obstacle, base)),
         _ if stop.style.has_browsers_ring && stop.indicator.is_some() => return None,
         _ if shows_nothing => return Some(unmarked(stop, base)),
@@ -184,7 +187,7 @@ fn finding(
     let failing = onlookers.iter().zip(&strength.each).filter(|it| *it.1 < NOTICED);
     let best = failing.clone().map(|it| *it.1).reduce(f64::max)?;
     let away =
-        |from| distance(from, nearest_in(box_on_screen(stop, case), from)) / case.inventory.scale;
+        |from| distance(from, box_on_screen(stop, case).nearest_to(from)) / case.inventory.scale;
     let from = match (earlier, stop.from) {
         _ if failing.clone().all(|it| it.0.follows_focus()) => "In a magnifier's view of it".into(),
         (Some(earlier), Some(from)) if strength.gaze == stop.from => {
@@ -223,7 +226,7 @@ fn unmarked(stop: &TabStop, base: Problem) -> (Problem, String) {
         style if style.takes_text => (
             Level::Warning,
             "Only the caret shows the focus",
-            "When Tab reaches it, nothing changes but a thin caret, which is not found from the stop before.",
+            "When Tab reaches it, the only change that can be seen is a thin caret, which is not found from the stop before.",
         ),
         style if style.has_browsers_ring => (
             Level::Error,

@@ -65,10 +65,10 @@ pub fn laid_out(view: Bounds, marks: &[Mark]) -> Value {
             anchor = free.next();
         }
         if anchor.is_none() && mark.needs_number {
-            let away = |it: &Anchor| distance(it.point, nearest_point(bounds, it.point));
+            let away = |it: &Anchor| distance(it.point, bounds.nearest_to(it.point));
             anchor = grid(view, side).filter(is_free).min_by(|a, b| away(a).total_cmp(&away(b)));
             lines.extend(anchor.map(|it| {
-                let ends = [it.point, nearest_point(bounds, it.point)].concat();
+                let ends = [it.point, bounds.nearest_to(it.point)].concat();
                 json!({"kind": mark.kind, "ends": ends.iter().map(|&it| it as i64).collect::<Vec<_>>()})
             }));
         }
@@ -116,10 +116,6 @@ fn grid(view: Bounds, side: f64) -> impl Iterator<Item = Anchor> {
         ],
         origin: [0.5; 2],
     })
-}
-
-fn nearest_point(bounds: Bounds, to: [f64; 2]) -> [f64; 2] {
-    [0, 1].map(|axis| to[axis].max(bounds.start[axis]).min(bounds.end[axis]))
 }
 
 fn distance(from: [f64; 2], to: [f64; 2]) -> f64 {

@@ -15,6 +15,9 @@ use crate::scene::Bounds;
 const LEAST_SIDES: [f64; 2] = [9.0, 5.5];
 const MARGIN: f64 = 1.0;
 
+/// Of a large change, only so many degrees are shown each way from its point nearest to the eye.
+const MOST_SHOWN: f64 = 5.0;
+
 /// The most pixels across each picture.
 const WIDTH: f64 = 720.0;
 
@@ -75,12 +78,11 @@ impl Moment<'_> {
         if self.subject.common(screen).area() <= 0.0 {
             return screen;
         }
-        let (ppd, points) =
-            (self.settings.viewing.ppd(), self.eye.into_iter().chain(self.judged_from));
-        let all = points
-            .map(|it| Bounds { start: it, end: it })
-            .fold(self.subject, Bounds::joined)
-            .grown(MARGIN * ppd);
+        let (ppd, point) = (self.settings.viewing.ppd(), |it| Bounds { start: it, end: it });
+        let nearest = self.subject.nearest_to(self.eye.unwrap_or(self.subject.start));
+        let subject = self.subject.common(point(nearest).grown(MOST_SHOWN * ppd));
+        let gazes = self.eye.into_iter().chain(self.judged_from).map(point);
+        let all = gazes.fold(subject, Bounds::joined).grown(MARGIN * ppd);
         let times =
             (0..2).map(|axis| all.sides()[axis] / (LEAST_SIDES[axis] * ppd)).fold(1.0, f64::max);
         let sides = [0, 1].map(|axis| {

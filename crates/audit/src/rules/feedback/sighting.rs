@@ -4,7 +4,7 @@ use askance_judge::Change;
 use askance_model::changes::{NOTICED, SEARCH, reading_time_s};
 use askance_scene::interaction::{Action, Message, Patch};
 
-use crate::changes::{Onlooker, difference, distance, nearest_in, towards};
+use crate::changes::{Onlooker, difference, distance, towards};
 use crate::colours::rounded_down;
 use crate::{Case, MessageSeen, SeenBy};
 
@@ -45,7 +45,7 @@ impl<'a> Sighting<'a> {
         case: &Case,
     ) -> Option<Self> {
         let eye = action.gaze.unwrap_or(case.inventory.screens[0].sides().map(|side| side / 2.0));
-        let (edge, search) = (nearest_in(message.place, eye), SEARCH.0 * case.audience.ppd);
+        let (edge, search) = (message.place.nearest_to(eye), SEARCH.0 * case.audience.ppd);
         let is_sought =
             (action.has_scrolled || action.gaze.is_none()) && distance(eye, edge) > search;
         let mut sighting = Self {
@@ -67,10 +67,10 @@ impl<'a> Sighting<'a> {
     pub fn seen_by(&self, onlooker: &Onlooker, patches: &[Patch]) -> Option<Seen> {
         let changes: Vec<_> =
             patches.iter().map(|it| onlooker.change(&difference(it)?)).collect::<Option<_>>()?;
-        let edge = nearest_in(self.message.place, self.eye);
+        let edge = self.message.place.nearest_to(self.eye);
         let is_followed = onlooker.follows_focus() && self.message.has_focus;
         let mut seen = Seen {
-            is_in_view: onlooker.has_in_view(self.eye, edge),
+            is_in_view: changes.is_empty() && onlooker.has_in_view(self.eye, edge),
             times_threshold: 0.0,
             changes,
         };

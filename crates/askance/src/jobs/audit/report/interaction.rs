@@ -72,7 +72,7 @@ pub fn path_views(
     let mut runs: Vec<_> =
         numbered.filter(|it| source.screens.has(it.1[0].identity.screen)).collect();
     runs.sort_by_key(|(_, run)| Reverse(weak.get(&run[0].identity.screen).map_or(0, Vec::len)));
-    runs.truncate(if weak.is_empty() { 1 } else { MOST_PATH_VIEWS });
+    runs.truncate(weak.len().clamp(1, MOST_PATH_VIEWS));
     runs.sort_by_key(|it| it.0);
     let mut views = Vec::new();
     for (first, run) in runs {
