@@ -35,8 +35,8 @@ pub struct Key {
 }
 
 impl Key {
-    pub(crate) fn tab() -> Self {
-        Self { name: "Tab".into(), ..Self::default() }
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
     }
 }
 

@@ -2,6 +2,9 @@
 //!
 //! Each stop takes two small pictures: one with the focus taken off it, and one with it back. They differ by its indicator alone,
 //! wherever that is drawn. If they do not differ, scripts get some time, and the whole window is pictured.
+//!
+//! A picture takes two frames whatever its size. So while nothing scrolls and no script changes the page, the first of the two is cut
+//! from one picture of the whole window.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -31,6 +34,10 @@ const MOST_IDLE_PRESSES: usize = 12;
 /// So many traps are jumped out of.
 const MOST_TRAPS: usize = 10;
 
+/// A picture of the window is worth taking if so many more stops are in it. It is given up once it has misled so often.
+const LEAST_FOLLOWERS: usize = 3;
+const MOST_MISMATCHES: usize = 5;
+
 /// How long the focus may take to enter a frame from another site.
 const CROSSING: Duration = Duration::from_millis(60);
 
@@ -53,6 +60,7 @@ struct Arrived {
     number: usize,
     identity: Named,
     is_new: bool,
+    is_in_new_dialog: bool,
     /// It is the same for elements that are styled alike.
     kind: String,
     #[serde(rename = "box")]
@@ -64,6 +72,10 @@ struct Arrived {
     movers: Vec<Bounds>,
     /// Whether scripts were changing the document.
     is_scripted: bool,
+    /// It differs if anything that holds the stop has been scrolled.
+    scrolling: String,
+    /// How many of the next few controls are on the screen.
+    followers: usize,
     obstacle: Option<Obstacle>,
     style: FocusStyle,
     corner: [f64; 2],
@@ -109,6 +121,9 @@ struct Walker<'a, 'k, D> {
     from: Option<[f64; 2]>,
     corner: Option<[f64; 2]>,
     bytes: usize,
+    /// The window with no focus, and the `scrolling` that it holds for.
+    unfocused: Option<(RgbaImage, String)>,
+    mismatches: usize,
 }
 
 impl<D: Driver> Collector<D> {
@@ -125,6 +140,8 @@ impl<D: Driver> Collector<D> {
             from: None,
             corner: None,
             bytes: 0,
+            unfocused: None,
+            mismatches: 0,
         };
         let why = match walker.all().await {
             Err(Error::Page(Problem::Unanswered(_)))
@@ -154,19 +171,22 @@ impl<D: Driver> Walker<'_, '_, D> {
         let (mut end, mut has_jumped) = (None, false);
         let why = loop {
             if !std::mem::take(&mut has_jumped) {
-                self.page.driver.input(Input::Press(&Key::tab())).await?;
+                self.page.driver.input(Input::Press(&Key::named("Tab"))).await?;
             }
             let (frame, arrival) = self.arrive().await?;
             let place = |number| Some((frame.as_ref().map(|it| it.id.clone()), number));
             idle += 1;
+            let mut is_closed = false;
             let is_stuck = match arrival {
                 Arrival::Stop(arrived) => {
                     (stops, new_stops, idle) =
                         (stops + 1, new_stops + usize::from(arrived.is_new), 0);
                     last = place(arrived.number);
                     first = first.or(last.clone());
+                    let is_in_dialog = arrived.is_in_new_dialog && frame.is_none();
                     self.stop(frame.as_ref(), *arrived).await?;
-                    false
+                    is_closed = is_in_dialog && self.close_dialog().await?;
+                    is_closed
                 }
                 Arrival::Nowhere if frame.is_none() => {
                     (end, last, self.from) = (Some(self.log.inventory.tab_stops.len()), None, None);
@@ -187,6 +207,7 @@ impl<D: Driver> Walker<'_, '_, D> {
                 has_jumped = has_escaped && traps <= MOST_TRAPS;
                 let why = match left {
                     0 => break None,
+                    _ if has_jumped && is_closed => continue,
                     _ if has_jumped => {
                         "Tab does not lead on from it to the rest of the page".into()
                     }
@@ -214,6 +235,13 @@ impl<D: Driver> Walker<'_, '_, D> {
             self.log.inventory.tab_stops.rotate_left(end.unwrap_or(0));
         }
         Ok(why)
+    }
+
+    /// Says whether Escape closes the dialog that the last stop is in.
+    async fn close_dialog(&mut self) -> Outcome<bool, D> {
+        self.page.driver.input(Input::Press(&Key::named("Escape"))).await?;
+        self.page.call::<()>(Scope::Page, "comeToRest", json!([300, 600])).await?;
+        self.page.call(Scope::Page, "hasClosedDialog", json!([])).await
     }
 
     /// Follows the focus down into whichever frame has it.
@@ -248,8 +276,12 @@ impl<D: Driver> Walker<'_, '_, D> {
         let scope = Scope::from(frame);
         let Some(mut view) = self.view_of(frame, &mut arrived).await? else { return Ok(()) };
         let clip = self.window.clip(view.on_screen(arrived.region).common(view.window), &view);
-        let mut pictured =
-            self.look(scope, &arrived, &view, clip.map(|(clip, at)| (Some(clip), at))).await?;
+        let mut pictured = match self.look_quickly(scope, &arrived, &view, clip).await? {
+            Some(pictured) => pictured,
+            None => {
+                self.look(scope, &arrived, &view, clip.map(|(clip, at)| (Some(clip), at))).await?
+            }
+        };
         let kind = format!("{} {:?}", arrived.kind, arrived.obstacle);
         if pictured.indicator.is_none()
             && pictured.regained.has_focus
@@ -314,6 +346,49 @@ impl<D: Driver> Walker<'_, '_, D> {
         Ok(Some(view))
     }
 
+    /// As [`look`](Self::look), with one new picture. None if that will not do, and the stop is then still without the focus.
+    async fn look_quickly(
+        &mut self,
+        scope: Scope<'_>,
+        arrived: &Arrived,
+        view: &View,
+        part: Option<(Clip, [usize; 2])>,
+    ) -> Outcome<Option<Pictured>, D> {
+        let scrolling = format!("{:?} {}", view.corner, arrived.scrolling);
+        self.unfocused.take_if(|it| arrived.is_scripted || it.1 != scrolling);
+        let is_still = !arrived.is_scripted && arrived.movers.is_empty();
+        let Some((clip, corner)) = part.filter(|_| is_still) else { return Ok(None) };
+        let window = match self.unfocused.take() {
+            Some((window, _)) => window,
+            None if arrived.followers < LEAST_FOLLOWERS || self.mismatches >= MOST_MISMATCHES => {
+                return Ok(None);
+            }
+            None => self.page.photograph(&self.window.framing).await?,
+        };
+        let regained = self.regain(scope, false).await?;
+        let with = self.page.driver.screenshot(Some(clip)).await?;
+        let [left, top] = corner.map(|it| it as f64);
+        let without = patches::cropped(
+            &window,
+            Bounds::from([left, top, with.width().into(), with.height().into()]),
+        );
+        // The older picture is trusted only if it differs nowhere but where the styles say that it should.
+        let near = view.on_screen(arrived.near).moved([-left, -top]).grown(1.0);
+        let is_explained =
+            |changed: Bounds| !arrived.style.changes.is_empty() && changed.joined(near) == near;
+        let Some(without) = without
+            .filter(|it| patches::changed(it, &with).is_none_or(|it| is_explained(it.into())))
+        else {
+            self.mismatches += 1;
+            self.page.call_if_there::<()>(scope, "loseFocus", json!([])).await?;
+            return Ok(None);
+        };
+        self.unfocused = Some((window, scrolling));
+        let (indicator, backdrop) =
+            (patches::patch(&without, &with, corner), Some(patches::mean_colour(&without)));
+        Ok(Some(Pictured { indicator, backdrop, is_among_movement: false, regained }))
+    }
+
     /// Pictures a stop that has just lost the focus, and again with it. `part` is a clip, or none for the whole window, with its
     /// corner. There is no part if the stop is off the screen.
     async fn look(
@@ -367,7 +442,9 @@ impl<D: Driver> Walker<'_, '_, D> {
     /// Its picture is kept without the `indicator`, so that each stop's own can be put on it.
     async fn add_screen(&mut self, view: &View, indicator: Option<&Patch>) -> Outcome<(), D> {
         let mut image = None;
-        if self.log.keep.is_some() {
+        if self.log.keep.is_some() && self.unfocused.is_some() {
+            image = self.unfocused.as_ref().map(|it| it.0.clone());
+        } else if self.log.keep.is_some() {
             let image = image.insert(self.page.photograph(&self.window.framing).await?);
             if let Some(Patch { corner: [x, y], size: [width, height], without, .. }) = indicator
                 && let Some(part) =

@@ -3,7 +3,10 @@
 /**
  * @typedef {object} Walk
  * @property {Map<Element, number>} visited Each stop's number.
- * @property {WeakSet<Element>} known Those that could take the focus when the walk began.
+ * @property {Map<Element, number>} known Those that could take the focus when the walk began, with their places in `listed`.
+ * @property {Element[]} listed
+ * @property {Element | undefined} dialog The one that had the focus, or was modal, when the walk began.
+ * @property {Set<Element>} dialogs All that were open then, and any that Escape has failed to close.
  * @property {Set<Element>} tried Those that were jumped to, past a trap.
  * @property {Set<Node>} touched What the page's scripts have changed since the last stop.
  * @property {() => void} noteChanges
@@ -15,6 +18,7 @@
  */
 
 const TABBABLE = "a[href], button, input:not([type=hidden], [type=radio]), select, textarea, summary, [tabindex], [contenteditable=''], [contenteditable=true]";
+const DIALOG = ":modal, [aria-modal=true], [role=dialog], [role=alertdialog], .modal";
 const FOCUS_EVENTS = ["focus", "focusin", "blur", "focusout"];
 /** What pages change to show the focus. */
 const FOCUS_STYLES = ["outline", "box-shadow", "border-color", "border-width", "background-color", "color", "text-decoration-line", "opacity"];
@@ -32,6 +36,9 @@ function tabbables() {
   return matches(TABBABLE).filter((it) => it.checkVisibility({ visibilityProperty: true }) && isLive(it));
 }
 
+/** @type {(element: Element) => Element | undefined} */
+const dialogRound = (element) => ancestry(element).findLast((it) => it.matches(DIALOG));
+
 function beginWalk() {
   if (state.sweep) {
     state.sweep.observer.disconnect();
@@ -42,10 +49,11 @@ function beginWalk() {
   const trees = roots();
   /** @type {(changes: MutationRecord[]) => void} */
   const note = (changes) => changes.forEach(({ target }) => walk.touched.add(target));
-  const observer = new MutationObserver(note);
+  const [observer, listed] = [new MutationObserver(note), matches(`${TABBABLE}, input`)];
+  const dialog = dialogRound(focused() ?? document.body) ?? matches(":modal, [aria-modal=true]").findLast(isRendered);
   /** @type {Walk} */
   const walk = (state.walk = {
-    ...{ visited: new Map(), known: new WeakSet(matches(TABBABLE)), tried: new Set(), touched: new Set(), noteChanges: () => note(observer.takeRecords()) },
+    ...{ visited: new Map(), known: new Map(listed.map((it, at) => [it, at])), listed, dialog, dialogs: new Set(matches(DIALOG).filter(isRendered)), tried: new Set(), touched: new Set(), noteChanges: () => note(observer.takeRecords()) },
     ...{ entered: null, stop: document.body, hasScrolled: false, isMuffled: false, held: [] },
   });
   state.namer = null;
@@ -148,10 +156,11 @@ async function arriveAtStop(isSecondLook) {
   const parts = isSpeck(sign.getBoundingClientRect()) ? drawnParts(sign, true).map((part) => part.box) : [];
   const boxes = parts.length > 0 ? parts : [...sign.getClientRects()];
   const box = boxes.reduce(joined, boxes[0] ?? own);
-  const { cut, open } = confinesFinder().around(sign);
+  const { cut, open, scrollers } = confinesFinder().around(sign);
   const room = common(cut, open);
   const gaps = [box.left - room.left, box.top - room.top, room.right - box.right, room.bottom - box.bottom];
   const style = { hasBrowsersRing: !isShownByLabel && hasBrowsersRing(element), takesText: element.matches(":read-write"), isHemmedIn: gaps.filter((it) => it < 4).length >= 2, isShownByLabel };
+  const isInDialog = isInNewDialog();
   const [obstacle, point, focusedStyles] = [isLost ? "givesUpFocus" : obstacleTo(sign, boxes), fixationPoint(sign), stylesRound(element)];
   await loseFocus(isSecondLook);
 
@@ -163,10 +172,12 @@ async function arriveAtStop(isSecondLook) {
   const isSmall = (/** @type {Element} */ it) => !it.matches("html, body") && it.getBoundingClientRect().height < TALLEST_PICTURE;
   const region = common(grown(withBoxesOf(touched.filter(isSmall), near), SURROUND), sight());
   const top = Math.max(region.top, Math.min(box.top - RING_REACH - SURROUND, region.bottom - TALLEST_PICTURE));
+  const place = walk.known.get(element) ?? Infinity;
   return {
     stop: {
       number: walk.visited.get(element),
       identity: namerFor(element)(element),
+      isInNewDialog: isInDialog,
       isNew: !walk.known.has(element),
       kind: [element.localName, element.getAttribute("class"), parentOf(element)?.getAttribute("class")].join(),
       box: fromSight(box),
@@ -174,7 +185,9 @@ async function arriveAtStop(isSecondLook) {
       near: fromSight(near),
       region: fromSight(common(region, new DOMRect(region.left, top, region.width, TALLEST_PICTURE))),
       movers: movers(isSecondLook ? sight() : region).map(fromSight),
-      isScripted: !walk.isMuffled,
+      isScripted: !walk.isMuffled || walk.held.length > 0,
+      scrolling: scrollers.map((it) => `${it.scrollLeft} ${it.scrollTop}`).filter((it) => it !== "0 0").join(),
+      followers: walk.listed.slice(place + 1, place + 13).filter((it) => fits(it.getBoundingClientRect(), sight())).length,
       obstacle,
       style: { ...style, changes: restyled.flatMap(({ changed }) => changed.filter((it) => !/^outline:.* none /.test(it))).join("; ") },
       corner: pageCorner(),
@@ -188,14 +201,26 @@ function movers(region) {
   return all.map((it) => it.getBoundingClientRect()).filter((box) => areaOf(common(box, region)) > 0);
 }
 
+/** Whether the focus is in a dialog that the walk has itself opened, as by reaching a search box. */
+function isInNewDialog() {
+  const dialog = dialogRound(focused() ?? document.body);
+  return !!dialog && !state.walk.dialogs.has(dialog);
+}
+
+/** Says whether Escape has closed that. If not, it is walked through as any other part of the page is. */
+function hasClosedDialog() {
+  const dialog = dialogRound(state.walk.stop);
+  if (dialog && isRendered(dialog)) state.walk.dialogs.add(dialog);
+  return !dialog || !isRendered(dialog);
+}
+
 /**
  * For when Tab has stopped leading anywhere new: counts the controls that it should have reached, and moves the focus on to the
- * next of them. A dialog is meant to keep the focus, so only its own controls count.
+ * next of them. A dialog that was open is meant to keep the focus, so only its own controls count.
  */
 function leaveTrap() {
-  const { visited, tried } = state.walk;
+  const { visited, tried, dialog } = state.walk;
   const here = focused() ?? document.body;
-  const dialog = ancestry(here).findLast((it) => it.matches(":modal, [aria-modal=true], [role=dialog], [role=alertdialog], .modal"));
   const all = tabbables().filter((it) => !dialog || ancestry(it).includes(dialog));
   const left = all.filter((it) => !visited.has(it) && !isSpeck(it.getBoundingClientRect()));
   const untried = left.filter((it) => !tried.has(it));
