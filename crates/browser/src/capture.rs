@@ -99,15 +99,14 @@ async fn take<T>(
             error: explained(error, &mut page.driver, address).into(),
         })?;
     }
-    if met_a_login {
-        let (now, has_moved) = whereabouts(&mut page.driver, address)?;
-        if has_moved && shows_login(&mut page, &now).await? {
-            return Err(Cause::Login(now).into());
-        }
+    let (now, has_moved) = whereabouts(&mut page.driver, address)?;
+    if met_a_login && has_moved && shows_login(&mut page, &now).await? {
+        return Err(Cause::Login(now).into());
     }
     let (outcome, mut page) = (work(&mut page, &mut log).await, page.driver);
     let collected = outcome.map_err(|error| explained(error, &mut page, address))?;
-    let (address, has_moved) = whereabouts(&mut page, address)?;
+    let (address, has_moved) =
+        if log.has_walked_away { (now, has_moved) } else { whereabouts(&mut page, address)? };
     let steps_led_there = !steps.is_empty() && address != landed;
     Ok(Captured { collected, address, has_moved, steps_led_there, warnings: page.take_warnings() })
 }

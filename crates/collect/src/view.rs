@@ -25,7 +25,7 @@ pub struct FramePlace {
     transform: Transform,
     corner: [f64; 2],
     /// What in the parent hides the box that was asked about.
-    pub obstacle: Option<Obstacle>,
+    obstacle: Option<Obstacle>,
 }
 
 /// Where a document is on the screen.
@@ -59,7 +59,7 @@ impl View {
 
     /// That of a frame, given the `places` of it and of each frame that holds it, from the innermost.
     pub fn of_frame(mut self, document: usize, places: Vec<FramePlace>) -> Self {
-        self.set_corner(places.last().map_or([0.0; 2], |outermost| outermost.corner));
+        places.last().into_iter().for_each(|outermost| self.set_corner(outermost.corner));
         places.into_iter().rev().fold(self, |view, place| view.within(document, place))
     }
 
@@ -133,6 +133,19 @@ impl<D: Driver> Collector<D> {
             places.push(place);
         }
         Ok(Some(places))
+    }
+
+    /// Where a frame is now, or else the `page`. Also gives whatever hides a box of it, in the documents that hold it.
+    pub(crate) async fn view_of(
+        &mut self,
+        page: View,
+        frame: (Option<&Frame>, &[Frame]),
+        bounds: Option<Bounds>,
+    ) -> Outcome<Option<(View, Option<Obstacle>)>, D> {
+        Ok(self.places_of("placeFrame", frame, bounds).await?.map(|mut places| {
+            let obstacle = places.iter_mut().find_map(|it| it.obstacle.take());
+            (page.of_frame(0, places), obstacle)
+        }))
     }
 
     /// The frame that has the focus, among `all`, of those that `parent` holds.

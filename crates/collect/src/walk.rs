@@ -1,12 +1,7 @@
 //! Walking through a page's Tab order with the real key, once round from wherever the focus is.
-//!
-//! Each stop takes two small pictures: one with the focus taken off it, and one with it back. They differ by its indicator alone,
-//! wherever that is drawn. If they do not differ, scripts get some time, and the whole window is pictured.
-//!
-//! A picture takes two frames whatever its size. So while nothing scrolls and no script changes the page, the first of the two is cut
-//! from one picture of the whole window.
 
-use std::collections::HashSet;
+mod look;
+
 use std::time::Duration;
 
 use askance_scene::Bounds;
@@ -16,12 +11,11 @@ use image::{RgbaImage, imageops};
 use serde::Deserialize;
 use serde_json::json;
 
+use self::look::{Camera, Pictured};
 use crate::collector::Outcome;
 use crate::view::{Named, View};
 use crate::whole::Window;
-use crate::{
-    Clip, Collector, Driver, Error, Frame, Input, Key, Log, Problem, Scope, Wait, patches,
-};
+use crate::{Collector, Driver, Error, Frame, Input, Key, Log, Problem, Scope, Wait};
 
 /// The most stops that are measured: in all, and on elements that were made during the walk.
 const MOST_STOPS: usize = 1000;
@@ -33,10 +27,6 @@ const MOST_BYTES: usize = 512 << 20;
 const MOST_IDLE_PRESSES: usize = 12;
 /// So many traps are jumped out of.
 const MOST_TRAPS: usize = 10;
-
-/// A picture of the window is worth taking if so many more stops are in it. It is given up once it has misled so often.
-const LEAST_FOLLOWERS: usize = 3;
-const MOST_MISMATCHES: usize = 5;
 
 /// How long the focus may take to enter a frame from another site.
 const CROSSING: Duration = Duration::from_millis(60);
@@ -81,14 +71,6 @@ struct Arrived {
     corner: [f64; 2],
 }
 
-/// What `regainFocus` returns.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Regained {
-    has_focus: bool,
-    has_scrolled: bool,
-}
-
 /// What `leaveTrap` returns.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -96,15 +78,6 @@ struct Trap {
     identity: Named,
     left: usize,
     has_escaped: bool,
-}
-
-/// What one look at a stop shows.
-#[derive(Default)]
-struct Pictured {
-    indicator: Option<Patch>,
-    backdrop: Option<[u8; 3]>,
-    is_among_movement: bool,
-    regained: Regained,
 }
 
 /// A stop, by its frame and its number there.
@@ -115,38 +88,33 @@ struct Walker<'a, 'k, D> {
     window: &'a Window,
     log: &'a mut Log<'k>,
     frames: Vec<Frame>,
-    /// The kinds of stop, with their obstacles, of which a second look showed nothing either.
-    blank_kinds: HashSet<String>,
     /// The last stop's point on the screen, and where that screen is in the page.
     from: Option<[f64; 2]>,
     corner: Option<[f64; 2]>,
     bytes: usize,
-    /// The window with no focus, and the `scrolling` that it holds for.
-    unfocused: Option<(RgbaImage, String)>,
-    mismatches: usize,
+    camera: Camera,
 }
 
 impl<D: Driver> Collector<D> {
     pub(crate) async fn walk(&mut self, window: &Window, log: &mut Log<'_>) -> Outcome<(), D> {
         self.call_everywhere("beginWalk").await?;
         let (frames, first) = (self.driver.frames().await?, log.inventory.tab_stops.len());
-        let (blank_kinds, navigations) = (HashSet::new(), self.driver.status().navigations);
+        let navigations = self.driver.status().navigations;
         let mut walker = Walker {
             page: self,
             window,
             log,
             frames,
-            blank_kinds,
             from: None,
             corner: None,
             bytes: 0,
-            unfocused: None,
-            mismatches: 0,
+            camera: Camera::default(),
         };
         let why = match walker.all().await {
             Err(Error::Page(Problem::Unanswered(_)))
                 if walker.page.driver.status().navigations != navigations =>
             {
+                log.has_walked_away = true;
                 Some("Tab led from it to another page, so any later stops were not reached".into())
             }
             outcome => outcome?,
@@ -273,32 +241,10 @@ impl<D: Driver> Walker<'_, '_, D> {
     }
 
     async fn stop(&mut self, frame: Option<&Frame>, mut arrived: Arrived) -> Outcome<(), D> {
-        let scope = Scope::from(frame);
-        let Some(mut view) = self.view_of(frame, &mut arrived).await? else { return Ok(()) };
-        let clip = self.window.clip(view.on_screen(arrived.region).common(view.window), &view);
-        let mut pictured = match self.look_quickly(scope, &arrived, &view, clip).await? {
-            Some(pictured) => pictured,
-            None => {
-                self.look(scope, &arrived, &view, clip.map(|(clip, at)| (Some(clip), at))).await?
-            }
+        let Some((view, pictured)) = self.picture(frame, &mut arrived).await? else {
+            return Ok(());
         };
-        let kind = format!("{} {:?}", arrived.kind, arrived.obstacle);
-        if pictured.indicator.is_none()
-            && pictured.regained.has_focus
-            && !self.blank_kinds.contains(&kind)
-        {
-            if let Some(Arrival::Stop(again)) =
-                self.page.call_if_there(scope, "arriveAtStop", json!([true])).await?
-            {
-                arrived = *again;
-                view = self.view_of(frame, &mut arrived).await?.unwrap_or(view);
-                let second = self.look(scope, &arrived, &view, Some((None, [0; 2]))).await?;
-                pictured = Pictured { backdrop: pictured.backdrop, ..second };
-            }
-            self.blank_kinds.extend(pictured.indicator.is_none().then_some(kind));
-        }
-        self.page.call_if_there::<()>(scope, "leaveTabStop", json!([])).await?;
-
+        self.page.call_if_there::<()>(frame.into(), "leaveTabStop", json!([])).await?;
         let Pictured { indicator, backdrop, is_among_movement, regained } = pictured;
         let has_scrolled = regained.has_scrolled || self.corner != Some(view.corner);
         if has_scrolled {
@@ -331,120 +277,10 @@ impl<D: Driver> Walker<'_, '_, D> {
         Ok(())
     }
 
-    /// Also adds to the stop whatever hides it in the documents that hold its frame.
-    async fn view_of(
-        &mut self,
-        frame: Option<&Frame>,
-        arrived: &mut Arrived,
-    ) -> Outcome<Option<View>, D> {
-        let places = self.page.places_of("placeFrame", (frame, &self.frames), Some(arrived.bounds));
-        let Some(mut places) = places.await? else { return Ok(None) };
-        arrived.obstacle =
-            arrived.obstacle.take().or_else(|| places.iter_mut().find_map(|it| it.obstacle.take()));
-        let mut view = self.window.view.clone().of_frame(0, places);
-        view.set_corner(arrived.corner);
-        Ok(Some(view))
-    }
-
-    /// As [`look`](Self::look), with one new picture. None if that will not do, and the stop is then still without the focus.
-    async fn look_quickly(
-        &mut self,
-        scope: Scope<'_>,
-        arrived: &Arrived,
-        view: &View,
-        part: Option<(Clip, [usize; 2])>,
-    ) -> Outcome<Option<Pictured>, D> {
-        let scrolling = format!("{:?} {}", view.corner, arrived.scrolling);
-        self.unfocused.take_if(|it| arrived.is_scripted || it.1 != scrolling);
-        let is_still = !arrived.is_scripted && arrived.movers.is_empty();
-        let Some((clip, corner)) = part.filter(|_| is_still) else { return Ok(None) };
-        let window = match self.unfocused.take() {
-            Some((window, _)) => window,
-            None if arrived.followers < LEAST_FOLLOWERS || self.mismatches >= MOST_MISMATCHES => {
-                return Ok(None);
-            }
-            None => self.page.photograph(&self.window.framing).await?,
-        };
-        let regained = self.regain(scope, false).await?;
-        let with = self.page.driver.screenshot(Some(clip)).await?;
-        let [left, top] = corner.map(|it| it as f64);
-        let without = patches::cropped(
-            &window,
-            Bounds::from([left, top, with.width().into(), with.height().into()]),
-        );
-        // The older picture is trusted only if it differs nowhere but where the styles say that it should.
-        let near = view.on_screen(arrived.near).moved([-left, -top]).grown(1.0);
-        let is_explained =
-            |changed: Bounds| !arrived.style.changes.is_empty() && changed.joined(near) == near;
-        let Some(without) = without
-            .filter(|it| patches::changed(it, &with).is_none_or(|it| is_explained(it.into())))
-        else {
-            self.mismatches += 1;
-            self.page.call_if_there::<()>(scope, "loseFocus", json!([])).await?;
-            return Ok(None);
-        };
-        self.unfocused = Some((window, scrolling));
-        let (indicator, backdrop) =
-            (patches::patch(&without, &with, corner), Some(patches::mean_colour(&without)));
-        Ok(Some(Pictured { indicator, backdrop, is_among_movement: false, regained }))
-    }
-
-    /// Pictures a stop that has just lost the focus, and again with it. `part` is a clip, or none for the whole window, with its
-    /// corner. There is no part if the stop is off the screen.
-    async fn look(
-        &mut self,
-        scope: Scope<'_>,
-        arrived: &Arrived,
-        view: &View,
-        part: Option<(Option<Clip>, [usize; 2])>,
-    ) -> Outcome<Pictured, D> {
-        let Some((clip, corner)) = part else {
-            return Ok(Pictured {
-                regained: self.regain(scope, false).await?,
-                ..Pictured::default()
-            });
-        };
-        let is_patient = clip.is_none();
-        let without = self.page.driver.screenshot(clip).await?;
-        let regained = self.regain(scope, is_patient).await?;
-        let mut with = self.page.driver.screenshot(clip).await?;
-        let in_picture = |it: Bounds| view.on_screen(it).moved(corner.map(|it| -(it as f64)));
-        let (near, mut is_among_movement) = (in_picture(arrived.near), false);
-        // A clock or a canvas may have changed too. A third picture tells that from the indicator.
-        let is_doubtful = |changed: Bounds| {
-            !arrived.movers.is_empty() || (arrived.is_scripted && changed.joined(near) != near)
-        };
-        if regained.has_focus
-            && patches::changed(&without, &with).is_some_and(|it| is_doubtful(it.into()))
-        {
-            self.page.call_if_there::<()>(scope, "loseFocus", json!([is_patient])).await?;
-            let again = self.page.driver.screenshot(clip).await?;
-            self.regain(scope, false).await?;
-            let movers: Vec<_> = arrived.movers.iter().copied().map(in_picture).collect();
-            let moving = patches::movement(&without, &again, &movers);
-            is_among_movement = moving.iter().any(|it| it.common(near).area() > 0.0);
-            patches::mask(&mut with, &without, &moving);
-        }
-        let (indicator, backdrop) =
-            (patches::patch(&without, &with, corner), Some(patches::mean_colour(&without)));
-        let indicator = indicator.filter(|_| regained.has_focus);
-        Ok(Pictured { indicator, backdrop, is_among_movement, regained })
-    }
-
-    async fn regain(&mut self, scope: Scope<'_>, is_patient: bool) -> Outcome<Regained, D> {
-        Ok(self
-            .page
-            .call_if_there(scope, "regainFocus", json!([is_patient]))
-            .await?
-            .unwrap_or_default())
-    }
-
     /// Its picture is kept without the `indicator`, so that each stop's own can be put on it.
     async fn add_screen(&mut self, view: &View, indicator: Option<&Patch>) -> Outcome<(), D> {
         let mut image = None;
-        if self.log.keep.is_some() && self.unfocused.is_some() {
-            image = self.unfocused.as_ref().map(|it| it.0.clone());
-        } else if self.log.keep.is_some() {
+        if self.log.keep.is_some() {
             let image = image.insert(self.page.photograph(&self.window.framing).await?);
             if let Some(Patch { corner: [x, y], size: [width, height], without, .. }) = indicator
                 && let Some(part) =

@@ -1,8 +1,8 @@
 //! Doing a step, and watching the page until it rests, so that a message which comes and goes is caught.
 //!
-//! Scripts find the new text. Each message is pictured once it has arrived, with and without itself, so that what moves to make
-//! room for it does not count as part of it. If there is no message, whole pictures say whether anything else has changed.
+//! Scripts find the new text. If there is no message, whole pictures say whether anything else has changed.
 
+mod messages;
 mod pixels;
 
 use std::collections::HashMap;
@@ -10,17 +10,19 @@ use std::time::Duration;
 
 use askance_model::changes::{LONGEST_READING_S, READING_S};
 use askance_scene::Bounds;
-use askance_scene::interaction::{Action, Message, MessageKind, Obstacle, Patch, Response};
+use askance_scene::interaction::{Action, Obstacle, Response};
 use askance_scene::inventory::Identity;
 use image::RgbaImage;
 use serde::Deserialize;
 use serde_json::json;
 
+use self::messages::{Pictured, Ready};
 use self::pixels::Pixels;
 use crate::collector::Outcome;
+use crate::locate::Found;
 use crate::view::{Named, View};
 use crate::whole::Window;
-use crate::{Collector, Driver, Error, Frame, Log, Problem, Request, Scope, Step, Wait, patches};
+use crate::{Collector, Driver, Error, Frame, Log, Problem, Request, Scope, Status, Step, Wait};
 
 const fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
@@ -36,9 +38,6 @@ const QUIET: Duration = ms(500);
 const LEAST: [Duration; 3] = [ms(1000), ms(2000), ms(3000)];
 /// How long a page may stay busy or keep changing. A message that has come by then still gets its time to be read.
 const MOST: Duration = ms(10_000);
-
-/// In CSS pixels: how far outside its box a message's shadow or a field's ring is pictured.
-const MARGIN: f64 = 12.0;
 
 /// What `beginWatch` returns. Here and below, boxes are in a document's CSS pixels, from the top left of what it shows.
 #[derive(Deserialize)]
@@ -69,48 +68,6 @@ struct Poll {
     quiet_ms: f64,
     ready: Vec<Ready>,
     corner: [f64; 2],
-}
-
-/// A message that has arrived, and can be pictured.
-#[derive(Deserialize)]
-struct Ready {
-    number: usize,
-    #[serde(rename = "box")]
-    bounds: Bounds,
-    obstacle: Option<Obstacle>,
-    /// Its own element, if that was there before with other words.
-    own: Option<Moved>,
-    field: Option<Moved>,
-}
-
-/// An element's box before the step and now.
-#[derive(Clone, Copy, Deserialize)]
-struct Moved {
-    was: Bounds,
-    now: Bounds,
-}
-
-/// What `endWatch` returns of each message.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Told {
-    number: usize,
-    identity: Named,
-    kind: MessageKind,
-    words: usize,
-    #[serde(rename = "box")]
-    bounds: Bounds,
-    gone_after_s: Option<f64>,
-    has_focus: bool,
-}
-
-struct Pictured {
-    view: View,
-    screen: usize,
-    place: Bounds,
-    obstacle: Option<Obstacle>,
-    patches: Vec<Patch>,
-    is_rewritten: bool,
 }
 
 /// One document that is watched.
@@ -187,7 +144,7 @@ impl<D: Driver> Collector<D> {
         &mut self,
         step: &Step,
         wanted: &Request,
-    ) -> Outcome<(Option<crate::locate::Found>, Window, Pixels), D> {
+    ) -> Outcome<(Option<Found>, Window, Pixels), D> {
         self.call_everywhere("beginLearning").await?;
         let has_learnt: bool = self.call(Scope::Page, "hasLearnt", json!([])).await?;
         let window = self.window(wanted).await?;
@@ -211,7 +168,7 @@ struct Patience<'a> {
     submits: bool,
     /// The selector that the next step waits for.
     awaited: Option<&'a str>,
-    before: crate::Status,
+    before: Status,
 }
 
 impl<D: Driver> Watcher<'_, '_, D> {
@@ -228,7 +185,7 @@ impl<D: Driver> Watcher<'_, '_, D> {
         }
         let (mut used, mut gaze) = (Identity::default(), None);
         let corner = self.page.call(Scope::Page, "pageCorner", json!([])).await?;
-        let screen = self.add_screen(&self.view_at(corner), self.pixels.before.clone());
+        let screen = self.add_screen(&self.window.view_at(corner), self.pixels.before.clone());
         for frame in [None].into_iter().chain(self.frames.clone().into_iter().map(Some)) {
             let used_is =
                 (frame == holder).then_some(if found.is_some() { "found" } else { "focused" });
@@ -257,12 +214,6 @@ impl<D: Driver> Watcher<'_, '_, D> {
         Ok((used, gaze))
     }
 
-    fn view_at(&self, corner: [f64; 2]) -> View {
-        let mut view = self.window.view.clone();
-        view.set_corner(corner);
-        view
-    }
-
     /// `corner` is the page's. Also gives whatever hides a box of a frame, in the documents that hold it.
     async fn view_of(
         &mut self,
@@ -270,13 +221,7 @@ impl<D: Driver> Watcher<'_, '_, D> {
         corner: [f64; 2],
         bounds: Option<Bounds>,
     ) -> Outcome<Option<(View, Option<Obstacle>)>, D> {
-        let places = self.page.places_of("placeFrame", (frame, &self.frames), bounds).await?;
-        Ok(places.map(|mut places| {
-            let obstacle = places.iter_mut().find_map(|it| it.obstacle.take());
-            let mut view = self.window.view.clone().of_frame(0, places);
-            view.set_corner(corner);
-            (view, obstacle)
-        }))
+        self.page.view_of(self.window.view_at(corner), (frame, &self.frames), bounds).await
     }
 
     fn add_screen(&mut self, view: &View, image: RgbaImage) -> usize {
@@ -343,7 +288,7 @@ impl<D: Driver> Watcher<'_, '_, D> {
             }
             break (response, corner);
         };
-        let view = self.view_at(corner);
+        let view = self.window.view_at(corner);
         let last = match self.log.keep {
             Some(_) => Some(self.page.photograph(&self.window.framing).await?),
             None => None,
@@ -386,71 +331,6 @@ impl<D: Driver> Watcher<'_, '_, D> {
         Ok(Some((polls, has_lost_frame)))
     }
 
-    async fn picture(
-        &mut self,
-        index: usize,
-        corner: [f64; 2],
-        ready: Vec<Ready>,
-    ) -> Outcome<(), D> {
-        let frame = self.documents[index].frame.clone();
-        let (scope, numbers) = (frame.as_ref().into(), ready.iter().map(|it| it.number));
-        let with = self.page.photograph(&self.window.framing).await?;
-        self.page.call_if_there::<()>(scope, "veil", json!([numbers.collect::<Vec<_>>()])).await?;
-        let without = self.page.photograph(&self.window.framing).await?;
-        self.page.call_if_there::<()>(scope, "veil", json!([[]])).await?;
-        let screen = self.log.inventory.screens.len();
-        for Ready { number, bounds, obstacle, own, field } in ready {
-            let Some((view, outer)) = self.view_of(frame.as_ref(), corner, Some(bounds)).await?
-            else {
-                continue;
-            };
-            let (first_view, margin) = (&self.documents[index].first_view, MARGIN * view.scale);
-            // `shift` leads from a place in the later picture to the same place in the earlier.
-            let patch = |earlier: &RgbaImage, part: Bounds, shift: [f64; 2]| {
-                let window = self.window.view.window;
-                let part = part
-                    .grown(margin)
-                    .common(view.window)
-                    .common(window.moved(shift.map(|it| -it)));
-                let part = Bounds::from(part.rounded().map(|it| it as f64));
-                let [earlier, later] =
-                    [patches::cropped(earlier, part.moved(shift))?, patches::cropped(&with, part)?];
-                patches::patch(&earlier, &later, part.start.map(|it| it as usize))
-            };
-            let since_step = |Moved { was, now }: Moved, part: Bounds| {
-                let (was, now) = (first_view.on_screen(was), view.on_screen(now));
-                let shift = [0, 1].map(|axis| (was.start[axis] - now.start[axis]).round());
-                // What keeps its middle or its right edge has grown, and not moved.
-                let shift =
-                    [if was.sides()[0] == now.sides()[0] { shift[0] } else { 0.0 }, shift[1]];
-                patch(&self.pixels.before, part, shift)
-            };
-            let place = view.on_screen(bounds);
-            let was_on_screen =
-                |it: &Moved| first_view.on_screen(it.was).common(first_view.window).area() > 0.0;
-            let of_message = match own.filter(was_on_screen) {
-                Some(own) => since_step(own, place),
-                None => patch(&without, place, [0.0; 2]),
-            };
-            let of_field = field
-                .filter(was_on_screen)
-                .and_then(|it| since_step(it, view.on_screen(it.now).grown(-margin / 2.0)));
-            let (patches, is_rewritten) =
-                (of_message.into_iter().chain(of_field).collect(), own.is_some());
-            let pictured = Pictured {
-                view,
-                screen,
-                place,
-                obstacle: obstacle.or(outer),
-                patches,
-                is_rewritten,
-            };
-            self.documents[index].pictured.insert(number, pictured);
-        }
-        self.add_screen(&self.view_at(corner), with);
-        Ok(())
-    }
-
     /// On the screen: the boxes in which a change says nothing of the step, and those of pictures that may move.
     async fn unrelated(&mut self, corner: [f64; 2]) -> Outcome<[Vec<Bounds>; 2], D> {
         let mut all = [Vec::new(), Vec::new()];
@@ -468,39 +348,5 @@ impl<D: Driver> Watcher<'_, '_, D> {
             }
         }
         Ok(all)
-    }
-
-    /// Ends the watch in each document.
-    async fn messages(&mut self, corner: [f64; 2], last_screen: usize) -> Outcome<Vec<Message>, D> {
-        let mut messages = Vec::new();
-        for Document { frame, mut pictured, .. } in std::mem::take(&mut self.documents) {
-            let told =
-                self.page.call_if_there::<Vec<Told>>(frame.as_ref().into(), "endWatch", json!([]));
-            let (told, now) = (told.await?, self.view_of(frame.as_ref(), corner, None).await?);
-            let Some((told, (now, _))) = told.zip(now) else { continue };
-            for Told { number, identity, kind, words, bounds, gone_after_s, has_focus } in told {
-                let pictured = pictured.remove(&number);
-                let (view, screen, place) =
-                    pictured.as_ref().map_or((&now, last_screen, now.on_screen(bounds)), |it| {
-                        (&it.view, it.screen, it.place)
-                    });
-                let identity = view.identity(identity, place, screen);
-                let is_rewritten = pictured.as_ref().is_some_and(|it| it.is_rewritten);
-                let (obstacle, patches) =
-                    pictured.map_or((None, None), |it| (it.obstacle, Some(it.patches)));
-                messages.push(Message {
-                    identity,
-                    kind,
-                    words,
-                    place,
-                    obstacle,
-                    patches,
-                    gone_after_s,
-                    is_rewritten,
-                    has_focus,
-                });
-            }
-        }
-        Ok(messages)
     }
 }

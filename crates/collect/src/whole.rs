@@ -26,6 +26,8 @@ pub struct Measure {
     pub zoom: f64,
     /// How far the page reaches to the left of its first screen, as one that reads from the right may.
     left: f64,
+    /// How far it reaches to the left of where its scrolling counts from. That is less on a phone that shows a part of the window.
+    origin: f64,
     pub has_canvas: bool,
     #[serde(default)]
     is_at_end: bool,
@@ -73,6 +75,13 @@ pub struct Window {
 }
 
 impl Window {
+    /// That of the page, with the screen's top left at a `corner` in CSS pixels.
+    pub fn view_at(&self, corner: [f64; 2]) -> View {
+        let mut view = self.view.clone();
+        view.set_corner(corner);
+        view
+    }
+
     /// The clip for a `part` of the screen that `view` has scrolled to, and the place of its picture's top left corner.
     pub fn clip(&self, part: Bounds, view: &View) -> Option<(Clip, [usize; 2])> {
         let Bounds { start, end } = part.common(self.view.window);
@@ -80,7 +89,7 @@ impl Window {
             [start.map(|it| (it / view.scale).ceil()), end.map(|it| (it / view.scale).floor())];
         let [x, y] = view.corner.map(|it| it / view.scale);
         let (width, height, scale) = (right - left, bottom - top, self.page.zoom);
-        let clip = Clip { x: self.page.left + x + left, y: y + top, width, height, scale };
+        let clip = Clip { x: self.page.origin + x + left, y: y + top, width, height, scale };
         let corner = [left, top].map(|it| (it * view.scale).round() as usize);
         (width.min(height) * view.scale >= 2.0).then_some((clip, corner))
     }

@@ -3,7 +3,9 @@
 
 mod coverage;
 mod eyes;
+mod feedback;
 mod fixes;
+mod focus;
 mod listing;
 mod reports;
 mod rules;

@@ -1,6 +1,7 @@
 //! The `askance` command, run as users run it.
 
 mod audit;
+mod change;
 mod check;
 mod exposure;
 mod files;

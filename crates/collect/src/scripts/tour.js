@@ -24,7 +24,8 @@ function measure() {
   const rolledUp = pane === root ? 0 : pane.scrollHeight - pane.clientHeight;
   const height = Math.max(sight().height, root?.scrollHeight ?? 0) + rolledUp;
   const left = startsAtRight() ? Math.max(root.scrollWidth - sight().width, 0) : 0;
-  return { height, left, zoom: visualViewport?.scale ?? 1, hasCanvas: !!document.querySelector("canvas") };
+  const origin = startsAtRight() ? Math.max(root.scrollWidth - innerWidth, 0) : 0;
+  return { height, left, origin, zoom: visualViewport?.scale ?? 1, hasCanvas: !!document.querySelector("canvas") };
 }
 
 function beginTour() {

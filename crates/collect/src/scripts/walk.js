@@ -7,7 +7,7 @@
  * @property {Element[]} listed
  * @property {Element | undefined} dialog The one that had the focus, or was modal, when the walk began.
  * @property {Set<Element>} dialogs All that were open then, and any that Escape has failed to close.
- * @property {Set<Element>} tried Those that were jumped to, past a trap.
+ * @property {Set<Element>} tried Those that have been given the focus, even if they passed it on.
  * @property {Set<Node>} touched What the page's scripts have changed since the last stop.
  * @property {() => void} noteChanges
  * @property {Element | null} entered The last element to get the focus.
@@ -29,6 +29,9 @@ const SURROUND = 16;
 const TALLEST_PICTURE = 480;
 /** In milliseconds: how long a script has to show the focus, when at first nothing did. */
 const SCRIPT_MS = 120;
+
+/** So many controls are offered the focus, to get it out of a trap. */
+const MOST_JUMPS = 10;
 
 /** The elements that Tab should reach, as far as their markup tells. */
 function tabbables() {
@@ -65,7 +68,7 @@ function beginWalk() {
     listen(["scroll"], () => (walk.hasScrolled = true)),
     listen(FOCUS_EVENTS, (event) => {
       if (walk.isMuffled) event.stopImmediatePropagation();
-      else if (event.type === "focus" && event.target instanceof Element) walk.entered = /** @type {Element} */ (event.composedPath()[0]);
+      else if (event.type === "focus" && event.target instanceof Element) walk.tried.add((walk.entered = /** @type {Element} */ (event.composedPath()[0])));
     }),
   );
 }
@@ -133,6 +136,7 @@ const hasBrowsersRing = (element) => {
  * @param {boolean} isSecondLook Whether this stop showed nothing near it, so that scripts get time and the whole window is pictured.
  */
 async function arriveAtStop(isSecondLook) {
+  if (!state.walk && window === top) throw new Error("Tab has led to another page");
   if (!state.walk) beginWalk();
   const { walk } = state;
   walk.isMuffled = false;
@@ -179,12 +183,12 @@ async function arriveAtStop(isSecondLook) {
       identity: namerFor(element)(element),
       isInNewDialog: isInDialog,
       isNew: !walk.known.has(element),
-      kind: [element.localName, element.getAttribute("class"), parentOf(element)?.getAttribute("class")].join(),
+      kind: [element.localName, ...["class", "style", "onfocus"].map((name) => element.getAttribute(name)), parentOf(element)?.getAttribute("class")].join(),
       box: fromSight(box),
       centre: [point[0] - sight().left, point[1] - sight().top],
       near: fromSight(near),
       region: fromSight(common(region, new DOMRect(region.left, top, region.width, TALLEST_PICTURE))),
-      movers: movers(isSecondLook ? sight() : region).map(fromSight),
+      movers: movers().map(fromSight),
       isScripted: !walk.isMuffled || walk.held.length > 0,
       scrolling: scrollers.map((it) => `${it.scrollLeft} ${it.scrollTop}`).filter((it) => it !== "0 0").join(),
       followers: walk.listed.slice(place + 1, place + 13).filter((it) => fits(it.getBoundingClientRect(), sight())).length,
@@ -195,10 +199,10 @@ async function arriveAtStop(isSecondLook) {
   };
 }
 
-/** @type {(region: DOMRect) => DOMRect[]} The boxes of the pictures there that may change with no change in the document. */
-function movers(region) {
+/** The boxes of the pictures on the screen that may change with no change in the document. */
+function movers() {
   const all = [...document.querySelectorAll("canvas, video"), ...[...document.images].filter((it) => !it.complete || /\.gif\b/i.test(it.currentSrc))];
-  return all.map((it) => it.getBoundingClientRect()).filter((box) => areaOf(common(box, region)) > 0);
+  return all.map((it) => it.getBoundingClientRect()).filter((box) => areaOf(common(box, sight())) > 0);
 }
 
 /** Whether the focus is in a dialog that the walk has itself opened, as by reaching a search box. */
@@ -222,12 +226,8 @@ function leaveTrap() {
   const { visited, tried, dialog } = state.walk;
   const here = focused() ?? document.body;
   const all = tabbables().filter((it) => !dialog || ancestry(it).includes(dialog));
-  const left = all.filter((it) => !visited.has(it) && !isSpeck(it.getBoundingClientRect()));
-  const untried = left.filter((it) => !tried.has(it));
-  const next = untried.find((it) => here.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_FOLLOWING) ?? untried[0];
-  if (next instanceof HTMLElement) {
-    tried.add(next);
-    next.focus();
-  }
-  return { identity: namerFor(here)(here), left: left.length, hasEscaped: !!next && focused() === next };
+  const left = all.filter((it) => !visited.has(it) && !tried.has(it) && !isSpeck(it.getBoundingClientRect()));
+  const following = left.filter((it) => here.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const next = [...following, ...left].slice(0, MOST_JUMPS).find((it) => (/** @type {HTMLElement} */ (it).focus(), focused() === it));
+  return { identity: namerFor(here)(here), left: left.length, hasEscaped: !!next };
 }

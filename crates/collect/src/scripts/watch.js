@@ -269,7 +269,7 @@ function unrelatedBoxes() {
   const ambient = [...before.texts.keys(), ...shownTexts().keys(), ...matches(CAROUSEL)].filter((it) => isAmbient(it, used));
   const boxes = [...movingBefore.values(), ...ambient.flatMap((it) => before.texts.get(it)?.box ?? [])];
   boxes.push(...[...ambient, ...movingBefore.keys(), ...focusedBefore, ...matches("video").filter((it) => it.matches("[autoplay]"))].map((it) => it.getBoundingClientRect()));
-  return [boxes.map((it) => grown(it, RING_REACH)), movers(sight())].map((list) => list.map(fromSight));
+  return [boxes.map((it) => grown(it, RING_REACH)), movers()].map((list) => list.map(fromSight));
 }
 
 /** Stops watching, and gives each message as `Told` in watch.rs. */

@@ -1,6 +1,7 @@
 //! The judge's answers on pages, which a real browser draws.
 #![cfg(unix)]
 
+mod changes;
 mod figures;
 mod letters;
 mod listing;

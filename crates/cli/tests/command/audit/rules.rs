@@ -76,7 +76,10 @@ fn each_rules_example_is_found_and_its_fix_is_not() {
         let [example, fixed] = blocks.collect::<Vec<_>>()[..] else { panic!("{manual}") };
         folder.page("example.html", example);
         folder.page("fixed.html", fixed);
-        let both = lines(&folder.audit("example.html fixed.html --json --viewport 500x200"));
+        let steps = manual.split_once("With `").map_or("", |it| it.1.split('`').next().unwrap());
+        let both = lines(
+            &folder.audit(&format!("example.html fixed.html --json --viewport 500x200 {steps}")),
+        );
         assert!(found(&both[0], "rule", rule).len() >= example.trim().lines().count(), "{rule}");
         assert_eq!(both[1]["findings"], json!([]));
     }
