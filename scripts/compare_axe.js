@@ -12,6 +12,8 @@ import { componentPages, ROOT, sitePages } from "./real_pages/pages.js";
 
 const [LEAST_AGREED, LEAST_DECIDED, MOST_TIMES] = [0.98, 0.95, 2];
 const RUNS = 3;
+/** axe-core presses no keys, so the two are compared without the walk. */
+const WITHOUT_TAB = ["--rule", "focus=off"];
 
 const [task, command = join(ROOT, "target/debug/askance"), pattern = ""] = process.argv.slice(2);
 
@@ -25,7 +27,7 @@ async function contrast() {
   const sums = [0, 0, 0, 0, 0, 0];
   for (const { name, url } of chosen(await sitePages())) {
     // All text is too small for this observer, so the findings on size list all that was measured.
-    const { findings } = await audit(url, "--for", "central-scotoma:20");
+    const { findings } = await audit(url, "--for", "central-scotoma:20", ...WITHOUT_TAB);
     const [measured, failed] = ["text-size", "text-contrast"].map((rule) => findings.filter((it) => it.rule === rule && !it.frame));
     const file = join(ROOT, "target/real-pages/selectors.json");
     writeFileSync(file, JSON.stringify([measured, failed].map((list) => list.map((it) => it.selector))));

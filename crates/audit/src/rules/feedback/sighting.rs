@@ -13,8 +13,8 @@ use crate::{Case, MessageSeen, SeenBy};
 pub enum Flaw {
     /// It is off the screen, or covered.
     Hidden,
-    OutOfView,
     Brief,
+    OutOfView,
     Faint,
 }
 

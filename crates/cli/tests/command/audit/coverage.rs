@@ -33,10 +33,11 @@ fn a_dialog_is_judged_and_so_is_the_page_behind_it_without_the_backdrop() {
 }
 
 #[test]
-fn nothing_is_pressed_or_focused_but_by_a_step() {
+fn text_is_measured_before_anything_is_pressed_or_focused_but_by_a_step() {
     let page = "<form><input value=x><button type=button>Order</button></form><div style='height: 900px'></div><a href=#>Top</a>
         <script>for (const kind of ['click', 'pointerdown', 'keydown', 'focusin', 'submit', 'input'])
           addEventListener(kind, () => (document.querySelector('a').style.color = '#ccc'), true)</script>";
+    // The walk through the Tab order comes after all else is measured.
     assert_eq!(audited(page, "--viewport 500x300")["findings"], json!([]));
     assert_eq!(audited(page, "--viewport 500x300 --click button")["findings"][0]["selector"], "a");
 }
