@@ -57,7 +57,7 @@ async function time() {
   const sums = [0, 0];
   for (const { name, url } of chosen(await sitePages())) {
     const runs = [];
-    for (let run = 0; run < RUNS; run++) runs.push([await seconds(() => audit(url)), await seconds(() => axe(url))]);
+    for (let run = 0; run < RUNS; run++) runs.push([await seconds(() => audit(url, ...WITHOUT_TAB)), await seconds(() => axe(url))]);
     const medians = [0, 1].map((side) => runs.map((it) => it[side]).sort((a, b) => a - b)[RUNS >> 1]);
     medians.forEach((median, side) => (sums[side] += median));
     row(name, ...figures(medians));

@@ -74,8 +74,8 @@ class Page(TypedDict, total=False):
     steps: Sequence[Step]
     """Done in order, once the page has loaded. If one fails, there is no picture. Each is
     ("click", selector), ("hover", selector), ("fill", selector, text), ("fill_env",
-    selector, variable), ("wait_for", selector), ("hide", selector), ("scroll", selector),
-    or ("scroll", pixels)."""
+    selector, variable), ("press", key), ("wait_for", selector), ("hide", selector),
+    ("scroll", selector), or ("scroll", pixels)."""
 
 
 class Reading(TypedDict, total=False):
@@ -139,7 +139,8 @@ class AuditOptions(Process, Page, total=False):
 
     rules: str | Sequence[str] | None
     """The level of a rule's findings, such as text-size=error. The rules are text-contrast,
-    text-size, control-contrast and colour-only, and the levels off, warn and error."""
+    text-size, control-contrast, colour-only, focus and feedback, and the levels off, warn
+    and error."""
     output: Name | Sequence[Name] | None
     """Also write a report to forward, as one HTML file."""
     force: bool
@@ -171,6 +172,18 @@ class CheckOptions(Settings, Page, total=False):
     look_at: str | Sequence[str] | None
     """A CSS selector. The eye rests on the words of its first visible match, which is scrolled
     to if need be. These gazes come after any of `gaze`."""
+
+
+class ChangeOptions(Settings, total=False):
+    """The keywords for `check_change`."""
+
+    require: str | Sequence[str] | None
+    """A rule that must hold for every change and gaze: noticed, or the weaker visible. For one
+    target, write NAME:noticed."""
+    output: Name | None
+    """Also write a report to forward, as one HTML file."""
+    force: bool
+    """Let `output` replace a file that askance did not write. An input is never replaced."""
 
 
 class ReplayOptions(Settings, Reading, total=False):

@@ -82,3 +82,21 @@ def test_maps_have_the_pictures_size_and_follow_the_gaze_and_the_geometry(basket
     assert left[:, :220].sum() > right[:, :220].sum() + 0.2
     assert askance.clutter_map(basket).mean() == pytest.approx(askance.clutter(basket), rel=0.05)
     assert askance.clutter(basket, ppd=90) != askance.clutter(basket, ppd=45)
+
+
+def test_a_change_is_judged_alike_in_memory_and_in_files(tmp_path):
+    before = np.full((200, 1200, 3), 255, np.uint8)
+    after = before.copy()
+    after[80:120, 1000:1150] = 30
+    paths = [tmp_path / "before.png", tmp_path / "after.png"]
+    for path, image in zip(paths, [before, after], strict=True):
+        askance.save(path, image)
+    keywords = {"observers": ["typical", "tunnel:10"], "require": "noticed", "ppd": 45}
+    in_memory = askance.check_change(before, after, (50, 100), **keywords)
+    in_files = askance.check_change(*paths, (50, 100), **keywords)
+    assert [it["passed"] for it in in_memory] == [True, False]
+    assert [it["changes"] for it in in_memory] == [it["changes"] for it in in_files]
+    with pytest.raises(ValueError, match="one size"):
+        askance.check_change(before, after[:100], (50, 100))
+    with pytest.raises(TypeError, match="two files or two pictures"):
+        askance.check_change(paths[0], after)

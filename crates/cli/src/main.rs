@@ -34,7 +34,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Say what is wrong with a page or a screenshot: faint or small text, faint controls, and colour alone
+    /// Say what is wrong with a page or a screenshot: faint or small text, faint controls, colour alone, a lost focus, and missed messages
     Audit(audit::Arguments),
     /// Say whether people will see each element, whether they can read it, and from where
     Check(check::Arguments),

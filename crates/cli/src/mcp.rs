@@ -75,7 +75,8 @@ impl ServerHandler for Server {
                 "audit",
                 Form::audit(),
                 "Finds what is wrong with a web page or a screenshot, without being told where to look: text that is too faint or \
-                 too small, faint icons and fields, and what is told by colour alone. Gives a short list, worst first, with each \
+                 too small, faint icons and fields, what is told by colour alone, and a focus that is lost after Tab. After each click, \
+                 fill or press among `steps`, it says whether errors and toasts are seen. Gives a short list, worst first, with each \
                  element, the measured figure and the fix. Its last line says whether it passed.",
             ),
             tool(

@@ -14,6 +14,8 @@ pub struct Log<'a> {
     pub watches_steps: bool,
     /// Whether a sweep ends with a walk through the Tab order, which runs the page's own handlers.
     pub walks_focus: bool,
+    /// Whether the last step pressed Tab, so that the walk begins with the stop that it led to, as the page then shows it.
+    pub begins_on_a_stop: bool,
     /// Whether that walk has left the tab on another page than the one that was measured.
     pub has_walked_away: bool,
     pub keep: Option<Keeper<'a>>,

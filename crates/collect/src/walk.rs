@@ -136,7 +136,7 @@ impl<D: Driver> Walker<'_, '_, D> {
         let (mut first, mut last) = (None::<Place>, None::<Place>);
         let (mut stops, mut new_stops, mut idle, mut traps) = (0, 0, 0, 0);
         // How many stops had been measured when the focus last left the end of the page.
-        let (mut end, mut has_jumped) = (None, false);
+        let (mut end, mut has_jumped) = (None, self.log.begins_on_a_stop);
         let why = loop {
             if !std::mem::take(&mut has_jumped) {
                 self.page.driver.input(Input::Press(&Key::named("Tab"))).await?;

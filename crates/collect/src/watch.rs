@@ -99,6 +99,7 @@ impl<D: Driver> Collector<D> {
         log: &mut Log<'_>,
     ) -> Outcome<(), D> {
         let (step, key) = (&steps[index], steps[index].key()?);
+        log.begins_on_a_stop = key.as_ref().is_some_and(|it| it.name == "Tab");
         let (verb, submits) = match (step, &key) {
             _ if !log.watches_steps => return self.perform(step).await,
             (Step::Click(_), _) => {

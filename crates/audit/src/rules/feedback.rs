@@ -106,6 +106,13 @@ fn judge(
         action.response != Response::Restless || it.message.kind != MessageKind::Text
     };
     for sighting in sightings.iter().filter(is_judged) {
+        if sighting.seen.is_empty() && sighting.flaws(0).is_empty() {
+            ledger.undecided(
+                &sighting.message.identity,
+                "it was never still for long enough to be pictured",
+            );
+            continue;
+        }
         let unexcused = |observer: usize| {
             let flaws = sighting.flaws(observer).into_iter();
             flaws
@@ -124,7 +131,7 @@ fn judge(
 fn is_excused(own: &Sighting, flaw: Flaw, all: &[Sighting], observer: usize) -> bool {
     let mut others = all.iter().filter(|it| !std::ptr::eq(*it, own));
     others.any(|other| {
-        let (is_noticed, theirs) = (other.flaws(observer).is_empty(), other.message);
+        let (is_noticed, theirs) = (other.is_noticed_by(observer), other.message);
         match (own.message.kind, theirs.kind) {
             (MessageKind::Text, MessageKind::Text) => is_noticed || other.distance < own.distance,
             (MessageKind::Text, _) => true,

@@ -110,7 +110,7 @@ function beginWatch(usedIs, readingS) {
     facts.isNewPage ||= place() !== firstPlace;
     facts.hasOpened ||= expansion() !== firstExpansion;
     const hasMoved = ![active, document.body, ...(control ? ancestry(/** @type {Element} */ (used)) : [])].includes(focused() ?? document.body);
-    facts.hasReacted ||= !facts.isBusy && !!control && (hasMoved || stateOf(control) !== firstState || (usedIs === "found" && control.matches(":read-write")));
+    facts.hasReacted ||= !facts.isBusy && !!control && (hasMoved || stateOf(control) !== firstState || (usedIs === "found" && control.matches(":read-write, select")));
     clearTimeout(timer);
     timer = setTimeout(scan, Math.max(SCAN_MS, 2 * (performance.now() - began)));
   };
@@ -123,6 +123,11 @@ function beginWatch(usedIs, readingS) {
     listen(["click"], ({ target }) => {
       const leads = "select, input:is([type=file], [type=color]), a:is([download], [href^='mailto:'], [href^='tel:'])";
       facts.hasOpened ||= target instanceof Element && !!target.closest(leads);
+    }),
+    // Nor is the caret, or the bubble in which the browser says that a field is wrong.
+    listen(["keydown", "invalid"], (event) => {
+      const isTyping = event instanceof KeyboardEvent && (event.key === "Tab" || (event.key !== "Enter" && !!used?.matches(":read-write")));
+      facts.hasReacted ||= isTyping || (event.type === "invalid" && /** @type {HTMLInputElement} */ (event.target).form?.noValidate === false);
     }),
   ];
   /** @type {Watch} */

@@ -106,6 +106,10 @@ impl<'a> Sighting<'a> {
         of_place.into_iter().chain(is_brief.then_some(Flaw::Brief)).collect()
     }
 
+    pub fn is_noticed_by(&self, observer: usize) -> bool {
+        !self.seen.is_empty() && self.flaws(observer).is_empty()
+    }
+
     /// How many of the picture's pixels may lie between the eye and it. None if it would not be noticed anywhere.
     pub fn noticed_within(&self, observer: usize) -> Option<f64> {
         self.seen.get(observer)?.changes.first()?.noticed_within(self.eye)

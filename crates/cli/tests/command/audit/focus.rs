@@ -222,3 +222,19 @@ fn the_report_shows_the_stop_before_and_draws_the_path_on_any_screen() {
         }
     }
 }
+
+#[test]
+fn the_stop_that_a_last_step_goes_back_to_is_judged_where_it_then_is() {
+    let page = "<div style='position: fixed; inset: 0 0 auto; height: 90px; background: #222'></div>
+        <p style='margin-top: 150px'><a id=first href=#>Seeds</a><p style='margin: 60px 0 900px'><input id=code aria-label=Code>";
+    let audited = audited(
+        page,
+        "--viewport 500x300 --rule feedback=off --fill #code=x --scroll 120 --press Shift+Tab",
+    );
+    let [finding] = of_focus(&audited, "findings")[..] else { panic!("{audited}") };
+    assert!(
+        finding["selector"] == "#first"
+            && finding["fix"].as_str().unwrap().contains("scroll-padding-top"),
+        "{finding}"
+    );
+}
