@@ -2,6 +2,7 @@
 
 use askance_engine::{Layout, Picture, Settings};
 use askance_judge::{Change, ChangeVerdict, Difference, Watcher};
+use askance_model::changes::NOTICED;
 use askance_model::observer::Sight;
 use askance_model::wcag::contrast_ratio;
 use askance_scene::interaction::Patch;
@@ -77,6 +78,14 @@ pub fn towards(from: [f64; 2], to: [f64; 2], pixels: f64) -> [f64; 2] {
         0.0 => [from[0] + pixels, from[1]],
         whole => [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * pixels / whole),
     }
+}
+
+/// Such as "only 60% of the strength that it needs to catch the eye".
+pub fn shortfall(times_threshold: f64) -> String {
+    format!(
+        "only {}% of the strength that it needs to catch the eye",
+        (100.0 * times_threshold / NOTICED).floor()
+    )
 }
 
 /// Black or white, whichever shows better on a colour.

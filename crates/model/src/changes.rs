@@ -11,6 +11,9 @@ pub const ADVISED: f64 = 2.5;
 /// A change is a contrast against the mean luminance, before and after, within this distance across and down.
 pub const SURROUND: Degrees = Degrees(0.25);
 
+/// Light from the room, as a share of white, which is added to that luminance. It is WCAG 2's figure.
+pub const FLARE: f32 = 0.05;
+
 /// Pixels that differ by less than this, of 255, are the same.
 pub const LEAST_STEP: u8 = 3;
 

@@ -54,6 +54,8 @@ pub struct FocusStyle {
     pub is_hemmed_in: bool,
     /// Whether its only sign is a label, as with a box to tick that the page draws.
     pub is_shown_by_label: bool,
+    /// The selector of the host of its shadow tree, if it is in one.
+    pub host: Option<String>,
     /// The declarations that the focus changes. They are the same for elements of one style.
     pub changes: String,
 }

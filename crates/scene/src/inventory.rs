@@ -261,7 +261,8 @@ impl Inventory {
             texts.push(why);
         }
         let mut obstacles = Vec::new();
-        for TabStop { identity, obstacle, .. } in &mut self.tab_stops {
+        for TabStop { identity, obstacle, style, .. } in &mut self.tab_stops {
+            texts.extend(&mut style.host);
             identities.push(identity);
             obstacles.extend(obstacle);
         }

@@ -14,6 +14,7 @@
 //! with its error. So it is if a step changes nothing that can be seen, or shows only a spinner that then goes.
 //!
 //! - A step that opens a page, a menu, a dialog or a panel passes, and so does one that moves the focus or changes its own control's state.
+//!   A dialog with nothing to press that closes by itself is a message.
 //! - Clocks, carousels and spinners that would have moved anyway count for nothing. Nor do the ring of the focus, and words such as “Saving…”.
 //! - One message that is noticed excuses the plain text that comes with it. A summary, or an error that is given the focus, excuses
 //!   the fields' other errors. Any field's error that is noticed excuses the faint ones.
@@ -148,10 +149,9 @@ fn is_excused(own: &Sighting, flaw: Flaw, all: &[Sighting], observer: usize) -> 
 
 fn unanswered(action: &Action, case: &Case) -> Option<(Problem, String)> {
     let (title, what) = match action.response {
-        Response::Nothing => (
-            "Nothing shows that anything happened",
-            "nothing changes on the screen that would not have anyway",
-        ),
+        Response::Nothing => {
+            ("Nothing shows that anything happened", "nothing on the screen changes in answer")
+        }
         Response::OnlyProgress => (
             "Nothing says how it ended",
             "a sign of progress comes and goes, and leaves the screen as it was",

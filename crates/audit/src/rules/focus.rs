@@ -45,7 +45,7 @@ use rayon::prelude::*;
 
 use super::Rule;
 use crate::changes::{
-    Onlooker, UNMEASURED, called, difference, distance, onlookers, starkest_on, towards,
+    Onlooker, UNMEASURED, called, difference, distance, onlookers, shortfall, starkest_on, towards,
 };
 use crate::colours::{hex, rounded_down};
 use crate::ledger::Ledger;
@@ -203,10 +203,7 @@ fn finding(
         level: Level::Warning,
         observers: failing.map(|it| it.0.member.name.clone()).collect(),
         title: "The focus is hard to find".into(),
-        message: format!(
-            "{from}, its indicator is {} times the faintest that can be seen; it needs {NOTICED}.",
-            rounded_down(best as f32, 1)
-        ),
+        message: format!("{from}, the change has {}.", shortfall(best)),
         measured: rounded_down(best as f32, 2),
         ..base
     };
@@ -217,7 +214,14 @@ fn outline_fix(TabStop { style, backdrop, .. }: &TabStop) -> String {
     let (colour, offset) = (hex(starkest_on(*backdrop)), if style.is_hemmed_in { -3 } else { 2 });
     let on =
         if style.is_shown_by_label { "label while it is :focus-visible" } else { ":focus-visible" };
-    format!("Set outline: 3px solid {colour}; outline-offset: {offset}px on its {on}")
+    let host = style
+        .host
+        .as_ref()
+        .map(|host| format!(", within the shadow tree of `{host}` or through a ::part"));
+    format!(
+        "Set outline: 3px solid {colour}; outline-offset: {offset}px on its {on}{}",
+        host.unwrap_or_default()
+    )
 }
 
 /// For a stop that is in view, and shows no change.

@@ -30,9 +30,8 @@ function showingFinder() {
     const parent = parentOf(element);
     return Number(getComputedStyle(element).opacity) * (parent ? opacityOf(parent) : 1);
   });
-  return (/** @type {Element} */ given) => {
-    const element = given.checkVisibility() ? given : ancestry(given).find((it) => getComputedStyle(it).display !== "contents");
-    if (!element || !isRendered(element)) return null;
+  return (/** @type {Element} */ element) => {
+    if (!isRendered(element)) return null;
     const { scrollers, cut, open } = around(element);
     const box = common(element.getBoundingClientRect(), cut);
     // Text for screen readers is often put far to the left.
@@ -49,8 +48,10 @@ function shownTexts(showing = showingFinder()) {
     const walker = document.createTreeWalker(tree, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
       const { data, parentElement, assignedSlot, parentNode } = /** @type {Text} */ (walker.currentNode);
-      const element = assignedSlot ?? parentElement ?? /** @type {ShadowRoot} */ (parentNode).host;
-      if (LETTER.test(data)) own.set(element, `${own.get(element) ?? ""} ${data}`);
+      if (!LETTER.test(data)) continue;
+      const parent = assignedSlot ?? parentElement ?? /** @type {ShadowRoot} */ (parentNode).host;
+      const element = parent.checkVisibility() ? parent : (ancestry(parent).find((it) => getComputedStyle(it).display !== "contents") ?? parent);
+      own.set(element, `${own.get(element) ?? ""} ${data}`);
     }
   }
   return new Map(
@@ -79,7 +80,7 @@ function fieldOf(parts, root) {
   const ids = parts.flatMap(({ id }) => (id ? CSS.escape(id) : []));
   const tree = /** @type {Document} */ (root.getRootNode());
   const naming = ids.length > 0 ? tree.querySelector(ids.map((id) => `[aria-describedby~="${id}"], [aria-errormessage~="${id}"]`).join()) : null;
-  if (naming && !naming.matches(PRESSED)) return naming;
+  if (naming?.matches(`${FIELDS}, ${TYPED_INTO}, ${TICKED}, fieldset, [role=group], [role=radiogroup]`)) return naming;
   for (const holder of ancestry(root).slice(1, 3).filter((it) => !it.matches("html, body, form, main"))) {
     const fields = [...holder.querySelectorAll(`${TYPED_INTO}, ${TICKED}`)];
     if (new Set(fields.map((it) => it.getAttribute("name") ?? it)).size !== 1 || holder.clientHeight > 2 * TALLEST_GROUP) continue;
@@ -105,7 +106,9 @@ function messageOf(element, before) {
   // A menu, a dialog or a panel may have no role. It then fills the window, or holds things to use.
   const isUnmarked = () => came.some((it) => (isWindowWide(it) && hasPaintedBox(getComputedStyle(it))) || it.querySelector(TYPED_INTO) || it.querySelectorAll(PRESSED).length >= 3);
   const isOpened = came.some((it) => it.matches(OPENED) && !(isLive && it.matches(":popover-open"))) || (!isLive && !root.matches(ERROR) && isUnmarked());
-  return { root, parts: family.slice(0, fresh.length + 1), holder: family[firstOld] ?? document.body, isLive, isOpened };
+  const dialog = came.find((it) => it.matches(DIALOG));
+  const isBareDialog = !!dialog && !withDescendants(dialog).some((it) => it instanceof Element && it.matches(`${PRESSED}, ${FIELDS}`) && isRendered(it));
+  return { root, parts: family.slice(0, fresh.length + 1), holder: family[firstOld] ?? document.body, isLive, isOpened, isBareDialog };
 }
 
 /** The elements that turn or pulse for ever, or say that they are waiting. */

@@ -19,6 +19,8 @@
 
 const TABBABLE = "a[href], button, input:not([type=hidden], [type=radio]), select, textarea, summary, [tabindex], [contenteditable=''], [contenteditable=true]";
 const DIALOG = ":modal, [aria-modal=true], [role=dialog], [role=alertdialog], .modal";
+/** The parts of the browser's own controls that pages style. Their transitions cannot be ended from a script. */
+const INNER_PARTS = "::-webkit-slider-thumb, ::-webkit-slider-runnable-track, ::file-selector-button";
 const FOCUS_EVENTS = ["focus", "focusin", "blur", "focusout"];
 /** What pages change to show the focus. */
 const FOCUS_STYLES = ["outline", "box-shadow", "border-color", "border-width", "background-color", "color", "text-decoration-line", "opacity"];
@@ -64,7 +66,7 @@ function beginWalk() {
   hideCaret(trees);
   state.undo.push(
     () => observer.disconnect(),
-    adopt(styleSheet(`${NO_TRANSITIONS} * { scroll-behavior: auto !important }`), trees),
+    adopt(styleSheet(`${NO_TRANSITIONS} ${INNER_PARTS} { transition: none !important } * { scroll-behavior: auto !important }`), trees),
     listen(["scroll"], () => (walk.hasScrolled = true)),
     listen(FOCUS_EVENTS, (event) => {
       if (walk.isMuffled) event.stopImmediatePropagation();
@@ -175,8 +177,8 @@ async function arriveAtStop(isSecondLook) {
   const near = grown(withBoxesOf([sign, ...restyled.map(({ it }) => it)], box), RING_REACH);
   const isSmall = (/** @type {Element} */ it) => !it.matches("html, body") && it.getBoundingClientRect().height < TALLEST_PICTURE;
   const region = common(grown(withBoxesOf(touched.filter(isSmall), near), SURROUND), sight());
-  const top = Math.max(region.top, Math.min(box.top - RING_REACH - SURROUND, region.bottom - TALLEST_PICTURE));
-  const place = walk.known.get(element) ?? Infinity;
+  const start = Math.max(region.top, Math.min(box.top - RING_REACH - SURROUND, region.bottom - TALLEST_PICTURE));
+  const [place, tree] = [walk.known.get(element) ?? Infinity, element.getRootNode()];
   return {
     stop: {
       number: walk.visited.get(element),
@@ -187,13 +189,13 @@ async function arriveAtStop(isSecondLook) {
       box: fromSight(box),
       centre: [point[0] - sight().left, point[1] - sight().top],
       near: fromSight(near),
-      region: fromSight(common(region, new DOMRect(region.left, top, region.width, TALLEST_PICTURE))),
+      region: fromSight(common(region, new DOMRect(region.left, start, region.width, TALLEST_PICTURE))),
       movers: movers().map(fromSight),
       isScripted: !walk.isMuffled || walk.held.length > 0,
       scrolling: scrollers.map((it) => `${it.scrollLeft} ${it.scrollTop}`).filter((it) => it !== "0 0").join(),
       followers: walk.listed.slice(place + 1, place + 13).filter((it) => fits(it.getBoundingClientRect(), sight())).length,
       obstacle,
-      style: { ...style, changes: restyled.flatMap(({ changed }) => changed.filter((it) => !/^outline:.* none /.test(it))).join("; ") },
+      style: { ...style, host: tree instanceof ShadowRoot ? namerFor(element)(tree.host).selector : null, changes: restyled.flatMap(({ changed }) => changed.filter((it) => !/^outline:.* none /.test(it))).join("; ") },
       corner: pageCorner(),
     },
   };

@@ -16,7 +16,8 @@
  * @property {string} look It differs if the message has moved or faded.
  * @property {"not" | "unseen" | "seen"} pictured
  * @property {boolean} wasInWindow
- * @property {boolean} isProgress Whether it only says to wait, or was soon replaced by another.
+ * @property {boolean} isProgress Whether it only says to wait, was soon replaced by another, or turned out to have moved.
+ * @property {boolean} isDialog Whether it is a dialog with nothing to press, which counts only if it closes by itself.
  * @property {boolean} isSuspect Whether it came in the place of other words, as a carousel's would.
  *
  * @typedef {object} Watch
@@ -109,7 +110,8 @@ function beginWatch(usedIs, readingS) {
     facts.wasBusy ||= facts.isBusy;
     facts.isNewPage ||= place() !== firstPlace;
     facts.hasOpened ||= expansion() !== firstExpansion;
-    const hasMoved = ![active, document.body, ...(control ? ancestry(/** @type {Element} */ (used)) : [])].includes(focused() ?? document.body);
+    const now = focused() ?? document.body;
+    const hasMoved = now !== active && now !== document.body && !!used && (used === document.body || areApart(used, now));
     facts.hasReacted ||= !facts.isBusy && !!control && (hasMoved || stateOf(control) !== firstState || (usedIs === "found" && control.matches(":read-write, select")));
     clearTimeout(timer);
     timer = setTimeout(scan, Math.max(SCAN_MS, 2 * (performance.now() - began)));
@@ -158,28 +160,34 @@ function noteMessages(watch, waiting) {
   const goneTexts = new Set(gone.map(({ text }) => text));
   /** @type {Map<Element, ReturnType<typeof messageOf> & { text: string, isParked: boolean }>} */
   const present = new Map();
+  /** @type {Element[]} Words that went from one element and came in another were only drawn afresh, or moved, as a chosen option is. */
+  const redrawn = [];
   for (const [element, { text, isParked }] of texts) {
     const was = before.texts.get(element);
-    // Words that went from one element and came in another were only drawn afresh.
-    if ((was?.text === text && (isParked || !was.isParked)) || goneTexts.has(text) || isAmbient(element, used)) continue;
+    if ((was?.text === text && (isParked || !was.isParked)) || isAmbient(element, used)) continue;
+    if (goneTexts.has(text)) {
+      redrawn.push(element);
+      continue;
+    }
     const found = messageOf(element, before);
     facts.hasOpened ||= found.isOpened && !isParked;
-    if (!found.isOpened) present.set(found.root, { ...found, isParked, text: `${present.get(found.root)?.text ?? ""} ${text}`.trim() });
+    if (!found.isOpened || found.isBareDialog) present.set(found.root, { ...found, isParked, text: `${present.get(found.root)?.text ?? ""} ${text}`.trim() });
     if (present.size > MOST_PIECES[1] + MOST_PIECES[0]) break;
   }
   for (const message of messages.filter(({ until }) => until === null)) {
     // A box that fades in may get a background on the way, and so become the message.
     const same = [...present.values()].find(({ root, text }) => (root.contains(message.root) || message.root.contains(root)) && withoutDigits(text).includes(withoutDigits(message.text)));
     if (same) present.delete(same.root);
+    else message.isProgress ||= redrawn.some((it) => message.root.contains(it));
     if (!same || (same.isParked && message.wasInWindow)) [message.until, watch.changedAt] = [now, now];
     else follow(Object.assign(message, { root: same.root }), same.isParked, now);
     // A number that came late, and then changes again, is a clock's.
     if (same && same.text !== message.text && message.isSuspect && message.since > PROMPT_MS && message.kind === "text") state.ambient?.add(message.root);
     message.text = same?.text ?? message.text;
   }
-  for (const { root, parts, holder, isLive, text, isParked } of present.values()) {
+  for (const { root, parts, holder, isLive, isBareDialog: isDialog, text, isParked } of present.values()) {
     const [field, box] = [fieldOf(parts, root), root.getBoundingClientRect()];
-    const kind = field ? "field" : isLive || root.matches(ERROR) ? "notice" : "text";
+    const kind = field ? "field" : isLive || isDialog || root.matches(ERROR) ? "notice" : "text";
     const [limit, ofKind] = [Number(kind !== "text"), messages.filter((it) => (it.kind === "text") === (kind === "text"))];
     if (isParked && messages.some((it) => it.root === root)) continue;
     if (countWords(text) > MOST_WORDS[limit] || ofKind.length >= MOST_PIECES[limit]) {
@@ -199,7 +207,7 @@ function noteMessages(watch, waiting) {
     const mayTurn = kind === "text" ? !used?.contains(root) || used === document.body : kind === "notice" && now > PROMPT_MS && earlier.length === 0 && !facts.wasBusy;
     const isSuspect = mayTurn && !isProgress && [...gone, ...earlier].some(replaces);
     const times = { since: now, until: null, movedAt: now };
-    messages.push({ root, holder, field, kind, text, identity: named(root), box, ...times, look: "", pictured: "not", wasInWindow: !isParked, isProgress, isSuspect });
+    messages.push({ root, holder, field, kind, text, identity: named(root), box, ...times, look: "", pictured: "not", wasInWindow: !isParked, isProgress, isSuspect, isDialog });
     watch.changedAt = now;
   }
 }
@@ -283,9 +291,9 @@ function endWatch() {
   watch.end();
   delete state.watch;
   const active = focused();
-  const hasMoved = !!active && !active.matches("html, body") && !watch.focusedBefore.includes(active);
+  const hasMoved = !!active && !active.matches("html, body") && watch.focusedBefore.every((it) => !ancestry(active).includes(it));
   return watch.messages.flatMap((message, number) => {
-    if (!matters(message, watch)) return [];
+    if (!matters(message, watch) || (message.isDialog && message.until === null)) return [];
     const { root, field, kind, text, identity, box, since, until } = message;
     const hasFocus = hasMoved && (ancestry(active).includes(root) || active === field || (active.contains(root) && active.clientHeight < innerHeight));
     return { number, identity, kind, words: countWords(text), box: fromSight(box), goneAfterS: until === null ? null : (until - since) / 1000, hasFocus };

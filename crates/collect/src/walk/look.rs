@@ -1,7 +1,7 @@
 //! Picturing one stop's indicator.
 //!
 //! A stop takes two small pictures: one with the focus taken off it, and one with it back. They differ by its indicator alone,
-//! however that is drawn. If they do not differ, scripts get some time, and the whole window is pictured.
+//! however that is drawn. If they hardly differ, scripts get some time, and the whole window is pictured.
 //!
 //! A picture takes two frames whatever its size. So while nothing scrolls and no script changes the page, the first of the two is cut
 //! from one picture of the whole window.
@@ -37,6 +37,15 @@ pub struct Pictured {
     pub backdrop: Option<[u8; 3]>,
     pub is_among_movement: bool,
     pub regained: Regained,
+}
+
+impl Pictured {
+    /// Whether it shows nothing, or as little as the start of a script's animation would.
+    fn is_blank(&self) -> bool {
+        const SLIGHT_STEP: u8 = 12;
+        let is_slight = |(without, with): (&u8, &u8)| without.abs_diff(*with) < SLIGHT_STEP;
+        self.indicator.as_ref().is_none_or(|it| it.without.iter().zip(&it.with).all(is_slight))
+    }
 }
 
 /// What is kept from stop to stop.
@@ -108,7 +117,7 @@ impl<D: Driver> Walker<'_, '_, D> {
             Some(pictured) => pictured,
             None => self.look(scope, &shot, false).await?,
         };
-        if pictured.indicator.is_none() && pictured.regained.has_focus && !is_known_blank {
+        if pictured.is_blank() && pictured.regained.has_focus && !is_known_blank {
             if let Some(Arrival::Stop(again)) =
                 self.page.call_if_there(scope, "arriveAtStop", json!([true])).await?
             {
@@ -116,7 +125,7 @@ impl<D: Driver> Walker<'_, '_, D> {
                 view = self.place(frame, arrived).await?.unwrap_or(view);
                 pictured = self.look(scope, &Shot::new(None, arrived, &view), true).await?;
             }
-            self.camera.blank_kinds.extend(pictured.indicator.is_none().then_some(kind));
+            self.camera.blank_kinds.extend(pictured.is_blank().then_some(kind));
         }
         Ok(Some((view, pictured)))
     }

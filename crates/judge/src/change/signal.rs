@@ -1,5 +1,6 @@
 //! A change as a picture of its own: mid grey where nothing changed, and elsewhere the change's contrast.
 
+use askance_model::changes::FLARE;
 use askance_model::colour::{GLARE, decode_srgb, encode_srgb, to_opponent};
 use askance_model::frame::{Depth, Frame};
 use askance_model::observer::colour::Recolouring;
@@ -37,7 +38,7 @@ impl Signal {
                     let light = frame.pixel(x, y).map(decode_srgb);
                     recolouring.map_or(light, |it| it.of(light))
                 });
-                let gain = (grey + GLARE) / (luminance.round(x, y, surround) + GLARE);
+                let gain = (grey + GLARE) / (luminance.round(x, y, surround) + FLARE);
                 let light = [0, 1, 2].map(|it| grey + gain * (after[it] - before[it]));
                 let colour = light.map(|it| encode_srgb(it.clamp(0.0, 1.0)));
                 DEPTH.encode(colour, bytemuck::cast_slice_mut(pixel));

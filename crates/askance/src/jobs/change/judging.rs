@@ -161,8 +161,8 @@ fn scored(change: &Change, gaze: [f64; 2]) -> Result<ChangeFrom> {
     let within_px =
         (times < NOTICED).then(|| change.noticed_within(gaze)).flatten().map(f64::floor);
     let measured = format!(
-        "{away:.0}° away, it is {} times the faintest change that can be seen",
-        (10.0 * times).floor() / 10.0
+        "{away:.0}° away, it has {}% of the strength that it needs to catch the eye",
+        (100.0 * times / NOTICED).floor()
     );
     let stronger = match (10.0 * ADVISED / times).ceil() / 10.0 {
         factor @ ..=10.0 => format!("it {factor} times the contrast, or a larger area"),
@@ -175,7 +175,7 @@ fn scored(change: &Change, gaze: [f64; 2]) -> Result<ChangeFrom> {
     };
     let (answer, text) = match verdict.in_view {
         _ if times >= NOTICED => (Answer::Yes, format!("Noticed: {measured}.")),
-        true => (Answer::No, format!("Missed: {measured}, and needs {NOTICED}. {fix}")),
+        true => (Answer::No, format!("Missed: {measured}. {fix}")),
         false => (
             Answer::No,
             format!("Missed: {away:.0}° away, it is outside what they have in view. {fix}"),

@@ -25,8 +25,8 @@ pub struct Sighting<'a> {
     pub judged_from: [f64; 2],
     /// From the eye to its nearest edge, in the picture's pixels.
     pub distance: f64,
-    /// Whether the page has scrolled to it and given it the focus, so that anyone would search for it.
-    is_led_to: bool,
+    /// Whether the page has scrolled, so that people search it.
+    has_scrolled: bool,
     /// One for each observer. There are none if it was hidden, or went before it could be pictured.
     pub seen: Vec<Seen>,
 }
@@ -53,7 +53,7 @@ impl<'a> Sighting<'a> {
             eye,
             judged_from: if is_sought { towards(edge, eye, search) } else { eye },
             distance: distance(eye, edge),
-            is_led_to: action.has_scrolled && message.has_focus,
+            has_scrolled: action.has_scrolled,
             seen: Vec::new(),
         };
         if let Some(patches) = message.patches.as_ref().filter(|_| message.obstacle.is_none()) {
@@ -78,7 +78,9 @@ impl<'a> Sighting<'a> {
             let from_eye = change.verdict(self.eye).ok()?;
             let verdict = match is_followed {
                 true => change.verdict(change.nearest(self.eye)).ok()?,
-                false if self.is_led_to => onlooker.searching(change, self.judged_from)?,
+                false if self.has_scrolled && !onlooker.follows_focus() => {
+                    onlooker.searching(change, self.judged_from)?
+                }
                 false if from_eye.in_view && self.judged_from != self.eye => {
                     change.verdict(self.judged_from).ok()?
                 }

@@ -6,7 +6,7 @@ use askance_scene::interaction::{Action, MessageKind, Obstacle, Patch};
 
 use super::doing;
 use super::sighting::{Flaw, Sighting};
-use crate::changes::{Onlooker, called, starkest_on};
+use crate::changes::{Onlooker, called, shortfall, starkest_on};
 use crate::colours::{Colour, hex, rounded_down};
 use crate::{Case, Level, Moment, Problem, Shown};
 
@@ -132,11 +132,20 @@ impl Teller<'_> {
                         all if all == self.those(flaw).count() => "what the magnifier shows",
                         _ => "the visual field and what the magnifier shows",
                     };
-                format!("{after} appears {away:.0} px from the gaze, outside {limit}.")
+                // The finding's own observers are then those for whom it is too brief.
+                let names = self.those(flaw).map(|it| self.onlookers[it].member.name.as_str());
+                let whom = self
+                    .those(Flaw::Brief)
+                    .next()
+                    .map(|_| format!(" for {}", names.collect::<Vec<_>>().join(" and ")));
+                format!(
+                    "{after} appears {away:.0} px from the gaze, outside {limit}{}.",
+                    whom.unwrap_or_default()
+                )
             }
             _ => format!(
-                "{after} appears {away:.0} px from the gaze, and is {} times the faintest change that can be seen there; it needs {NOTICED}.",
-                rounded_down(self.best_times(flaw) as f32, 1)
+                "{after} appears {away:.0} px from the gaze, where it has {}.",
+                shortfall(self.best_times(flaw))
             ),
         }
     }

@@ -67,6 +67,9 @@ fn every_way_of_answering_is_told_apart() {
         ("led", "changed", ""),
         ("strong", "changed", ""),
         ("toggle", "changed", ""),
+        ("option", "changed", ""),
+        ("hosted", "nothing", "warning #hosted Nothing shows that anything happened"),
+        ("closes", "opened", "error #told A message is gone before it can be read"),
         ("dialog", "opened", ""),
         ("alert", "opened", ""),
         ("away", "new_page", ""),
@@ -210,7 +213,7 @@ fn a_message_in_a_frame_or_a_shadow_tree_is_found_and_the_report_shows_what_the_
     for part in [
         "The screen before",
         "The screen after",
-        "Simulated: what someone of 65 has of it",
+        "Simulated: what someone of 65 sees of it",
         "Put it within",
         "What follows each step",
         "All &lt;b&gt; saved",

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use anyhow::Result;
+use askance_model::changes::NOTICED;
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
 
@@ -126,10 +127,10 @@ fn row(message: &MessageSeen) -> Value {
                 ([], _) => "Yes".into(),
                 _ => format!("Not for {}", outside.join(", ")),
             },
-            weakest.map_or("–".into(), |it| format!("{:.1}, for {}", (10.0 * it.times_threshold).floor() / 10.0, printable(&it.observer))),
+            weakest.map_or("–".into(), |it| format!("{}% of what is needed, for {}", (100.0 * it.times_threshold / NOTICED).floor(), printable(&it.observer))),
             match message.gone_after_s {
-                Some(shown) => format!("{shown} s of {}", message.needs_s),
-                None => format!("All of {} s", message.needs_s),
+                Some(shown) => format!("{shown} s, and needs {}", message.needs_s),
+                None => "Long enough".into(),
             },
         ],
     })
