@@ -1,5 +1,4 @@
 // A small React app of MUI's components, with two libraries of toasts. planted.js bundles it, and sets `globalThis.planted`.
-/* global document */
 
 import { Button, Checkbox, Dialog, DialogTitle, FormControlLabel, Snackbar, Stack, TextField } from "@mui/material";
 import { createElement as h, useState } from "react";

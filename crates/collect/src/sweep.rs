@@ -28,6 +28,9 @@ use crate::{Collector, Driver, Frame, Keeper, Log, Problem, Request, Scope, Wait
 const MOST_ITEMS: usize = 100_000;
 const MOST_SCREENS: usize = 500;
 
+/// A document is given up once most of what was in view has moved while it was pictured, at so many stops.
+const MOST_RESTLESS_STOPS: usize = 15;
+
 /// How long a stop waits for what its scrolling began to fetch, and how long all stops together do.
 const NETWORK_PATIENCE: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(6)];
 
@@ -59,6 +62,8 @@ struct Sweeper<'a, 'k, D> {
     items: usize,
     is_empty: bool,
     waited: Duration,
+    /// In the current document.
+    restless_stops: usize,
 }
 
 impl<D: Driver> Collector<D> {
@@ -79,6 +84,7 @@ impl<D: Driver> Collector<D> {
                 items: 0,
                 is_empty: true,
                 waited: Duration::ZERO,
+                restless_stops: 0,
             };
             let Swept { inventory, is_cut } = sweeper.all().await?;
             log.inventory = inventory;
@@ -126,7 +132,8 @@ impl<D: Driver> Sweeper<'_, '_, D> {
         }
         // A page that scrolls itself back would never be got through.
         let mut idle_stops = 0;
-        while idle_stops < screens as usize * 2 + 100 {
+        self.restless_stops = 0;
+        while idle_stops < screens as usize * 2 + 100 && self.restless_stops < MOST_RESTLESS_STOPS {
             let Some(has_measured) = self.stop(scope, &mut view).await? else { return Ok(None) };
             idle_stops = if has_measured { 0 } else { idle_stops + 1 };
             let next =
@@ -181,6 +188,7 @@ impl<D: Driver> Sweeper<'_, '_, D> {
             self.page.call_if_there::<Left>(scope, "leaveStop", json!([stop::unseen(&measured)]));
         let Some(Left { moved, unmeasured }) = left.await? else { return Ok(None) };
         self.tally.add_unmeasured(unmeasured, view);
+        self.restless_stops += usize::from(2 * moved.len() > stop.things.len());
         let all = stop.things.into_iter().zip(measured).enumerate();
         for (_, (thing, measured)) in all.filter(|(index, _)| !moved.contains(index)) {
             self.tally.add(thing, measured, view);

@@ -244,7 +244,7 @@ impl<D: Driver> Walker<'_, '_, D> {
         let Some((view, pictured)) = self.picture(frame, &mut arrived).await? else {
             return Ok(());
         };
-        self.page.call_if_there::<()>(frame.into(), "leaveTabStop", json!([])).await?;
+        let is_kept = self.page.call_if_there(frame.into(), "leaveTabStop", json!([])).await?;
         let Pictured { indicator, backdrop, is_among_movement, regained } = pictured;
         let has_scrolled = regained.has_scrolled || self.corner != Some(view.corner);
         if has_scrolled {
@@ -255,8 +255,10 @@ impl<D: Driver> Walker<'_, '_, D> {
         let identity = view.identity(identity, view.on_screen(bounds), screen);
         let from =
             std::mem::replace(&mut self.from, view.window.contains(centre).then_some(centre));
-        if !regained.has_focus && obstacle != Some(Obstacle::GivesUpFocus) {
-            let why = "it would not take the focus back, as in a closed shadow tree or a menu that closes";
+        if !(regained.has_focus && is_kept == Some(true))
+            && obstacle != Some(Obstacle::GivesUpFocus)
+        {
+            let why = "it would not keep the focus, as in a trap, a closed shadow tree or a menu that closes";
             undecided(self.log, identity, why.into());
             return Ok(());
         }

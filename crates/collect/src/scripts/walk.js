@@ -114,16 +114,24 @@ async function loseFocus(isPatient = false) {
 /** Gives it back. Says whether the stop took it, and whether anything has scrolled since the last stop. */
 async function regainFocus(isPatient = false) {
   const { walk } = state;
-  walk.stop.focus({ preventScroll: true });
+  if (!isPulledBack()) walk.stop.focus({ preventScroll: true });
   for (const undo of walk.held.splice(0).reverse()) undo();
   await restAtStop(isPatient);
   return { hasFocus: focused() === walk.stop, hasScrolled: walk.hasScrolled };
 }
 
+/** Whether a script has taken the focus back to an earlier stop, as a trap with a timer does. */
+function isPulledBack() {
+  const active = focused();
+  return !!active && active !== state.walk.stop && state.walk.visited.has(active);
+}
+
+/** Says whether the stop has kept the focus. */
 function leaveTabStop() {
   state.walk.noteChanges();
   state.walk.touched.clear();
   Object.assign(state.walk, { entered: null, hasScrolled: false, isMuffled: false });
+  return !isPulledBack();
 }
 
 /** @type {(element: Element) => boolean} */
@@ -148,7 +156,7 @@ async function arriveAtStop(isSecondLook) {
   const isLost = !active || active.matches("html, body:not([contenteditable])");
   const element = /** @type {HTMLElement | null} */ (isLost ? walk.entered : active);
   if (active?.matches("iframe, frame")) return "frame";
-  if (!element?.isConnected) return "nowhere";
+  if (!element?.isConnected || (isSecondLook && isPulledBack())) return "nowhere";
   if (!isSecondLook && walk.visited.has(element)) return { again: walk.visited.get(element) };
   if (!walk.visited.has(element)) walk.visited.set(element, walk.visited.size);
   const touched = [...walk.touched].flatMap((it) => (it instanceof Element ? it : (it.parentElement ?? [])));

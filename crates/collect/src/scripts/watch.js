@@ -31,6 +31,7 @@
  * @property {() => void} end
  * @property {() => number} now
  * @property {number} changedAt
+ * @property {number} textCount How many elements showed text when content last came.
  * @property {number[]} readingS As `READING_S` and `LONGEST_READING_S` in the model.
  * @property {Record<"hasScrolled" | "isNewPage" | "hasOpened" | "hasReacted" | "hasContent" | "isBusy" | "wasBusy", boolean>} facts
  */
@@ -134,7 +135,7 @@ function beginWatch(usedIs, readingS) {
   ];
   /** @type {Watch} */
   const watch = (state.watch = {
-    ...{ before, used, focusedBefore: [active, control].flatMap((it) => (it && !it.matches("html, body") ? it : [])), messages: [], veils: [], changedAt: 0, readingS, facts, scan },
+    ...{ before, used, focusedBefore: [active, control].flatMap((it) => (it && !it.matches("html, body") ? it : [])), messages: [], veils: [], changedAt: 0, textCount: 0, readingS, facts, scan },
     movingBefore: new Map(spinners().map((it) => [it, it.getBoundingClientRect()])),
     now: () => performance.now() - start,
     end: () => [() => clearTimeout(timer), ...listeners].forEach((stop) => stop()),
@@ -192,7 +193,7 @@ function noteMessages(watch, waiting) {
     if (isParked && messages.some((it) => it.root === root)) continue;
     if (countWords(text) > MOST_WORDS[limit] || ofKind.length >= MOST_PIECES[limit]) {
       facts.hasContent = true;
-      if (!ofKind.some((it) => it.until === null)) watch.changedAt = now;
+      if (texts.size !== watch.textCount) [watch.textCount, watch.changedAt] = [texts.size, now];
       continue;
     }
     const earlier = messages.filter((it) => it.until !== null && it.holder === holder && areaOf(common(it.box, box)) > 0);

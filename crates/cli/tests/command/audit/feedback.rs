@@ -221,3 +221,13 @@ fn a_message_in_a_frame_or_a_shadow_tree_is_found_and_the_report_shows_what_the_
         assert!(report.contains(part), "{part}");
     }
 }
+
+#[test]
+fn a_page_that_never_stops_adding_lines_is_undecided() {
+    let page = "<button onclick='setInterval(() => this.after(Object.assign(document.createElement(`p`), { textContent: `Line ${Math.random()}` })), 100)'>Go</button>";
+    let audited = after(page, "--click button --viewport 500x300");
+    assert_eq!(
+        [&audited["feedback"][0]["response"], &audited["checked"]["feedback"]],
+        [&json!("restless"), &json!(0)]
+    );
+}

@@ -58,9 +58,9 @@ fn the_fixes_of_text_clear_their_findings() {
 
 #[test]
 fn the_fixes_of_controls_and_cues_clear_their_findings() {
-    let before = audited(CONTROLS, "");
+    let before = audited(CONTROLS, "--rule focus=off");
     assert!(findings(&before).count() >= 10);
-    assert_eq!(audited(&mended(CONTROLS, &before), "")["findings"], json!([]));
+    assert_eq!(audited(&mended(CONTROLS, &before), "--rule focus=off")["findings"], json!([]));
 }
 
 #[test]

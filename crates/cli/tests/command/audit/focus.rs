@@ -174,6 +174,14 @@ fn dialogs_traps_and_loops_end_the_walk_and_what_is_not_reached_is_undecided() {
 }
 
 #[test]
+fn a_trap_that_pulls_the_focus_back_a_moment_later_is_undecided() {
+    let page = "<a id=trap href=# onblur='setTimeout(() => this.focus())'>Stay</a> <a href=#>Seeds</a> <a href=#>Bulbs</a>";
+    let audited = audited(page, "--viewport 500x200");
+    assert_eq!((path(&audited), of_focus(&audited, "findings")), (vec!["#trap"], vec![]));
+    assert!(!of_focus(&audited, "undecided").is_empty());
+}
+
+#[test]
 fn a_page_that_keeps_making_stops_is_undecided() {
     let audited = audited(
         "<a href=# onfocus='this.nextSibling ?? this.after(this.cloneNode(true))'>More </a>",

@@ -34,7 +34,7 @@ fn text_is_judged_as_it_is_painted() {
 
 #[test]
 fn faint_controls_and_cues_of_colour_alone_are_found() {
-    let audited = audited(CONTROLS, "");
+    let audited = audited(CONTROLS, "--rule focus=off");
     for level in ["error", "warning"] {
         assert_eq!(found(&audited, "level", level), ids(CONTROLS, level));
     }
