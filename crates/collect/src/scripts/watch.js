@@ -46,6 +46,8 @@ const TURN_MS = 6000;
 const MOST_WORDS = [40, 100];
 const MOST_PIECES = [12, 50];
 
+const TIME = /\d:\d\d/;
+
 /** Whether this document has been watched for what changes by itself. */
 function hasLearnt() {
   return !state.learner;
@@ -182,8 +184,9 @@ function noteMessages(watch, waiting) {
     else message.isProgress ||= redrawn.some((it) => message.root.contains(it));
     if (!same || (same.isParked && message.wasInWindow)) [message.until, watch.changedAt] = [now, now];
     else follow(Object.assign(message, { root: same.root }), same.isParked, now);
-    // A number that came late, and then changes again, is a clock's.
-    if (same && same.text !== message.text && message.isSuspect && message.since > PROMPT_MS && message.kind === "text") state.ambient?.add(message.root);
+    // A time, or a number that came late, is a clock's if it changes again.
+    const mayTick = before.texts.has(message.root) && (TIME.test(message.text) || (message.isSuspect && message.since > PROMPT_MS && message.kind === "text"));
+    if (same && same.text !== message.text && mayTick && withoutDigits(before.texts.get(message.root)?.text ?? "") === withoutDigits(same.text)) state.ambient?.add(message.root);
     message.text = same?.text ?? message.text;
   }
   for (const { root, parts, holder, isLive, isBareDialog: isDialog, text, isParked } of present.values()) {
@@ -197,7 +200,7 @@ function noteMessages(watch, waiting) {
       continue;
     }
     const earlier = messages.filter((it) => it.until !== null && it.holder === holder && areaOf(common(it.box, box)) > 0);
-    const isTime = /\d:\d\d/.test(text) && withoutDigits(before.texts.get(root)?.text ?? "") === withoutDigits(text) && now > PROMPT_MS && kind === "text";
+    const isTime = TIME.test(text) && withoutDigits(before.texts.get(root)?.text ?? "") === withoutDigits(text) && now > PROMPT_MS && kind === "text";
     if (isTime || earlier.some((it) => it.isSuspect && it.since > PROMPT_MS) || earlier.length >= 3) {
       state.ambient?.add(holder);
       continue;
