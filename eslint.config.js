@@ -12,6 +12,7 @@ export default [
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
   { files: ["crates/site/static/*.js", "crates/js/package/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["crates/js/package/**/*.cjs"], languageOptions: { globals: globals.node } },
   // They hand functions to pages and workers.
-  { files: ["crates/site/tests/*.js", "compatibility/*.js", "scripts/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { files: ["crates/site/tests/*.js", "crates/playwright/tests/*.js", "compatibility/*.js", "scripts/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
 ];

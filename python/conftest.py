@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,17 @@ def image():
 def command():
     """The command line, which `cargo test` has built."""
     return os.environ.get("ASKANCE_COMMAND", ROOT / "target/debug/askance")
+
+
+@pytest.fixture
+def confined_browser(tmp_path, monkeypatch, examples_run_at_the_root):
+    """Works in an empty folder, and gives the path of a browser that is confined to loopback."""
+    monkeypatch.chdir(tmp_path)
+    Path("browser").mkdir()
+    Path("browser/real").symlink_to(shutil.which(os.environ.get("ASKANCE_BROWSER", "chromium")))
+    Path("browser/run").symlink_to(ROOT / "crates/browser/tests/pages/browser.sh")
+    monkeypatch.setenv("ASKANCE_BROWSER", str(tmp_path / "browser/run"))
+    return tmp_path / "browser/run"
 
 
 @pytest.fixture

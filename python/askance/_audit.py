@@ -91,7 +91,13 @@ class Audited(TypedDict):
     checked: dict[str, int]
     """How many elements each rule decided. A rule that is off is left out."""
     findings: list[Problem]
-    """One for each element and rule, from the worst."""
+    """One for each element and rule, from the worst, but for known and ignored ones."""
+    known: list[Problem]
+    """The findings that the baseline has."""
+    mended: list[dict[str, str]]
+    """The baseline's findings that are gone."""
+    ignored: list[Problem]
+    """The findings that an ignore of the configuration covers."""
     undecided: list[Undecided]
     exempt: int
     """How many things are disabled, hidden on purpose, or kept for screen readers."""
@@ -113,14 +119,14 @@ def audit(
 ) -> Audited: ...
 @overload
 def audit(
-    source: list[Name] | tuple[Name, ...],
+    source: list[Name] | tuple[Name, ...] = (),
     *,
     observers: Sequence[Observer] = (),
     progress: Callable[[float], object] | None = None,
     **keywords: Unpack[AuditOptions],
 ) -> list[Audited]: ...
 def audit(
-    source: Name | AnyPicture | list[Name] | tuple[Name, ...],
+    source: Name | AnyPicture | list[Name] | tuple[Name, ...] = (),
     *,
     observers: Sequence[Observer] = (),
     progress: Callable[[float], object] | None = None,
@@ -129,8 +135,9 @@ def audit(
     """`askance audit`: faint or small text and controls, cues by colour, focus and feedback.
 
     `source` is a URL, a file or a screenshot in memory, and the result is what `--json` prints, as
-    a dict. A list of files, folders and URLs gives a list. `observers` are judged for besides the
-    usual four, as with `--for`. `rules` sets levels, as in "text-size=error" or "colour-only=off".
+    a dict. A list of files, folders, sitemaps and URLs gives a list, and so does `config` with no
+    source. `observers` are judged for besides the usual four, as with `--for`. `rules` sets levels,
+    as in "text-size=error" or "colour-only=off". `baseline` names a file of known findings, and
     `output` names a report. `Page` lists the keywords for pages, and `display`, `ppd`, `screen`
     and `scale` are as in `Settings`.
 
@@ -150,4 +157,10 @@ def audit(
     text, report = _native.audit(settings, request, image, progress)
     warn(report["warnings"])
     audited = json.loads(text)
-    return audited if isinstance(source, list | tuple) else audited[0]
+    if isinstance(source, list | tuple):
+        return audited
+    if len(audited) > 1:
+        raise ValueError(
+            f"the source gives {len(audited)} audits; put it in a list, to get them all"
+        )
+    return audited[0]

@@ -137,14 +137,34 @@ class RenderOptions(Settings, Page, total=False):
 class AuditOptions(Process, Page, total=False):
     """The keywords for `audit`."""
 
+    config: Name | None
+    """A TOML file of pages, rules and ignores. Other options override it, and any inputs take
+    the place of its pages."""
+    base_url: str | None
+    """The address that paths such as /basket are under."""
     rules: str | Sequence[str] | None
     """The level of a rule's findings, such as text-size=error. The rules are text-contrast,
     text-size, control-contrast, colour-only, focus and feedback, and the levels off, warn
     and error."""
+    include: str | Sequence[str] | None
+    """A CSS selector. Only what is in its matches is audited, and a page with none is an
+    error."""
+    exclude: str | Sequence[str] | None
+    """A CSS selector. Nothing in its matches is audited, though they stay in the page."""
+    baseline: Name | None
+    """A file of known findings, which pass. Only new ones are reported."""
+    update_baseline: bool
+    """Write the findings into the `baseline`, and pass. Pages that are not audited keep their
+    entries."""
     output: Name | Sequence[Name] | None
-    """Also write a report to forward, as one HTML file."""
+    """Also write an .html report to forward, JUnit's .xml, or an .md summary for a pull
+    request."""
     force: bool
-    """Let `output` replace a file that askance did not write. An input is never replaced."""
+    """Let `output` or `update_baseline` replace a file that is not askance's, or is damaged.
+    An input is never replaced."""
+    jobs: int | None
+    """How many pages are open at once, up to 64. Default: one more than the cores, and at most
+    8."""
     display: Literal["phone", "tablet", "laptop", "desktop"] | None
     """A usual screen at its usual distance; for a page also its viewport, touch and user
     agent. Other options override it."""
@@ -157,6 +177,35 @@ class AuditOptions(Process, Page, total=False):
     scale: float | None
     """Device pixels per CSS pixel, 0.1 to 16: 2 for a high-density screenshot. Default: as the
     file says, else the device's, else 1."""
+
+
+class PlaywrightOptions(TypedDict, total=False):
+    """The keywords for `playwright.audit`."""
+
+    config: Name | None
+    """A TOML file of pages, rules and ignores. Other options override it, and any inputs take
+    the place of its pages."""
+    rules: str | Sequence[str] | None
+    """The level of a rule's findings, such as text-size=error. The rules are text-contrast,
+    text-size, control-contrast, colour-only, focus and feedback, and the levels off, warn
+    and error."""
+    baseline: Name | None
+    """A file of known findings, which pass. Only new ones are reported."""
+    update_baseline: bool
+    """Write the findings into the `baseline`, and pass. Pages that are not audited keep their
+    entries."""
+    force: bool
+    """Let `output` or `update_baseline` replace a file that is not askance's, or is damaged.
+    An input is never replaced."""
+    display: Literal["phone", "tablet", "laptop", "desktop"] | None
+    """A usual screen at its usual distance; for a page also its viewport, touch and user
+    agent. Other options override it."""
+    ppd: float | None
+    """The picture's own pixels per degree, 2 to 1000. Default: the device's, else 45 times the
+    scale."""
+    screen: Screen | None
+    """A flat screen that shows the picture pixel for pixel, which gives true angles in place
+    of `ppd`."""
 
 
 class CheckOptions(Settings, Page, total=False):

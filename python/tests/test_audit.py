@@ -1,7 +1,6 @@
 import json
-import os
-import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,13 +15,7 @@ SMALL = {"viewport": (400, 200)}
 
 
 @pytest.fixture(autouse=True)
-def page(tmp_path, monkeypatch):
-    """Works in a folder with `a.html`, and with a browser confined to loopback."""
-    monkeypatch.chdir(tmp_path)
-    Path("browser").mkdir()
-    Path("browser/real").symlink_to(shutil.which(os.environ.get("ASKANCE_BROWSER", "chromium")))
-    Path("browser/run").symlink_to(ROOT / "crates/browser/tests/pages/browser.sh")
-    monkeypatch.setenv("ASKANCE_BROWSER", str(tmp_path / "browser/run"))
+def page(confined_browser):
     Path("a.html").write_text(PAGE)
 
 
@@ -63,3 +56,18 @@ def test_what_cannot_be_audited_is_raised():
         askance.audit("a.html", mode="mip")
     with pytest.raises(TypeError, match="must be a list"):
         askance.audit("a.html", observers="age-75")
+
+
+def test_a_configuration_gives_a_list_and_a_baseline_passes_what_it_knows():
+    Path("askance.toml").write_text('pages = ["a.html"]\nbaseline = "known.json"')
+    askance.audit(config="askance.toml", update_baseline=True, **SMALL)
+    [audited] = askance.audit(config="askance.toml", **SMALL)
+    assert audited["passed"] and [it["selector"] for it in audited["known"]] == ["#pale", "#small"]
+
+
+def test_the_package_has_the_command(command):
+    ours, built = (
+        subprocess.run([*program, "audit", "a.html", "--viewport", "400x200"], capture_output=True)
+        for program in ([sys.executable, "-m", "askance"], [command])
+    )
+    assert (ours.returncode, ours.stdout) == (3, built.stdout)

@@ -21,7 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod audit;
+pub(crate) mod audit;
 mod change;
 mod check;
 mod control;
@@ -45,8 +45,8 @@ mod target;
 pub use askance_collect::{Secret, Step};
 
 pub use self::audit::{
-    Audit, Audited, AuditedInput, Feedback, Level, MessageSeen, Moment, PathStop, Problem,
-    RuleLevel, SeenBy, Shown, Undecided, Verdicts, ZoomNeeded, rule_names, wording,
+    Audit, Audited, AuditedInput, Feedback, Ignore, Known, Level, MessageSeen, Moment, PathStop,
+    Problem, RuleLevel, SeenBy, Shown, Undecided, Verdicts, ZoomNeeded, rule_names, wording,
 };
 pub use self::change::{ChangeChecked, ChangeFindings, ChangeFrom, Changed, CheckChange};
 pub use self::check::{

@@ -28,7 +28,7 @@
 //!
 //! The other modules serve front ends. [`options`] lists a job's options and reads them, and [`text`] makes
 //! messages fit to show. [`model`], [`files`], [`recordings`], [`browser`] and [`figures`] have the parts that a
-//! viewer is made of, and may change in any release.
+//! viewer is made of, and [`hosted`] audits a page that a test has open. These may change in any release.
 
 #![deny(missing_docs)]
 
@@ -47,6 +47,8 @@ pub mod browser;
 pub mod figures;
 #[cfg(feature = "files")]
 pub mod files;
+#[cfg(feature = "files")]
+pub mod hosted;
 #[cfg(feature = "files")]
 mod internal;
 #[cfg(feature = "files")]

@@ -25,6 +25,7 @@ use serde_json::{Map, Value};
 
 pub use self::forms::path;
 pub use self::kind::Kind;
+pub(crate) use self::steps::step;
 pub use self::steps::{StepKind, steps};
 use crate::text::Spelling;
 

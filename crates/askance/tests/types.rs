@@ -4,6 +4,8 @@
 
 #[path = "../../js/src/offered.rs"]
 mod javascript;
+#[path = "../../js/src/spelling.rs"]
+mod javascript_spelling;
 #[path = "../../python/src/spelling.rs"]
 mod python;
 
@@ -84,7 +86,7 @@ fn the_types_of_pythons_keywords_are_current() {
          from ._observer import Observer\nfrom ._values import Name, Process, Screen, Step\n"
     );
     // Each class has its bases, what it is for, its fields, and those of them that are no keywords of it.
-    let classes: [(_, _, _, _, &[_]); 10] = [
+    let classes: [(_, _, _, _, &[_]); 11] = [
         ("Settings", "Process", "all that renders, draws or saves", of::<Simulation>(), &[]),
         ("Page", "TypedDict", "web pages", of::<Page>(), &["look_at"]),
         ("Reading", "TypedDict", "recordings", of::<Reading>(), &["trial", "offset_ms"]),
@@ -102,6 +104,13 @@ fn the_types_of_pythons_keywords_are_current() {
             "`audit`",
             of::<Audit>(),
             &["inputs", "observers", "look_at"],
+        ),
+        (
+            "PlaywrightOptions",
+            "TypedDict",
+            "`playwright.audit`",
+            askance::hosted::fields(),
+            &["observers", "include", "exclude"],
         ),
         (
             "CheckOptions",
@@ -152,7 +161,7 @@ fn typescript_option(field: &Field) -> String {
     let one = match &field.kind {
         Kind::Switch => "boolean",
         Kind::Integer | Kind::Number => "number",
-        Kind::Text | Kind::Observer => "string",
+        Kind::Text | Kind::Observer | Kind::Path => "string",
         Kind::Choice(names) => &quoted(names, " | "),
         Kind::Size => "[width: number, height: number]",
         Kind::Colour => "[red: number, green: number, blue: number]",
@@ -161,7 +170,7 @@ fn typescript_option(field: &Field) -> String {
         Kind::Screen => {
             "{ diagonal_cm: number; resolution: [number, number]; distance_cm: number }"
         }
-        Kind::Path | Kind::Step | Kind::Columns => panic!("the package cannot take {}", field.name),
+        Kind::Step | Kind::Columns => panic!("the package cannot take {}", field.name),
     };
     let (whole, help) = match field.kind {
         // The package takes these as numbers alone.
@@ -173,7 +182,10 @@ fn typescript_option(field: &Field) -> String {
         _ if field.is_list => (format!("{one} | Array<{one}>"), &*field.help),
         _ => (one.into(), &*field.help),
     };
-    let [name, help] = [javascript::SPELLING.name(&field.name), javascript::SPELLING.spell(help)];
+    let [name, help] = [
+        javascript_spelling::SPELLING.name(&field.name),
+        javascript_spelling::SPELLING.spell(help),
+    ];
     format!("  /** {} */\n  {name}?: {whole};\n", wrapped(&help, "   * "))
 }
 
@@ -195,5 +207,13 @@ fn the_types_of_javascripts_options_are_current() {
             own.map(typescript_option).collect::<String>()
         );
     }
+    // The package takes the others in more forms.
+    let auditing = askance::hosted::fields()
+        .into_iter()
+        .filter(|it| !["rules", "include", "exclude"].contains(&it.name.as_str()));
+    text += &format!(
+        "\nexport interface Auditing {{\n{}}}\n",
+        auditing.map(|it| typescript_option(&it)).collect::<String>()
+    );
     assert_is_current("../js/package/options.d.ts", &text);
 }

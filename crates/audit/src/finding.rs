@@ -1,10 +1,10 @@
 //! What an audit finds. As JSON it is part of the format of `askance audit --json`; see `docs/audit.md`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Feedback, PathStop};
+use crate::{Feedback, Known, PathStop};
 
 /// All that the rules say of one input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,8 +12,17 @@ use crate::{Feedback, PathStop};
 pub struct Verdicts {
     /// How many elements each rule decided. A rule that is off is left out.
     pub checked: BTreeMap<String, usize>,
-    /// One for each element and rule, from the worst. Those with one cause stand together.
+    /// One for each element and rule, from the worst, but for those that are `known` or `ignored`. Those with one cause stand together.
     pub findings: Vec<Problem>,
+    /// The findings that the baseline has. They fail nothing.
+    #[serde(default)]
+    pub known: Vec<Problem>,
+    /// The baseline's findings that are gone.
+    #[serde(default)]
+    pub mended: Vec<Known>,
+    /// The findings that an ignore covers. They fail nothing.
+    #[serde(default)]
+    pub ignored: Vec<Problem>,
     /// What a rule should have decided, and could not.
     pub undecided: Vec<Undecided>,
     /// How many things are disabled, hidden on purpose, or kept for screen readers.
@@ -24,6 +33,12 @@ pub struct Verdicts {
     pub tab_path: Vec<PathStop>,
     /// What followed each click, fill and key.
     pub feedback: Vec<Feedback>,
+    /// What an updated baseline is to hold: all but the ignored findings, and those of its own that could not be judged.
+    #[serde(skip)]
+    pub next_baseline: Vec<Known>,
+    /// The indices of the ignores that covered anything.
+    #[serde(skip)]
+    pub used_ignores: BTreeSet<usize>,
 }
 
 /// How much a finding matters.

@@ -66,6 +66,13 @@ pub struct RuleLevel {
     pub(crate) level: Option<Level>,
 }
 
+impl RuleLevel {
+    /// The rule's name, as [`rule_names`] spells it.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+}
+
 impl FromStr for RuleLevel {
     type Err = String;
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use url::{Host, Url};
 
-use crate::secrets::{
+use crate::{BrowserError, Cause};
+use askance_collect::secrets::{
     Secrets, is_secret, parameters, printable_address, printable_path, printable_text, route,
 };
-use crate::{BrowserError, Cause};
 
 pub(crate) const BLANK: &str = "about:blank";
 const HTML_EXTENSIONS: [&str; 5] = ["html", "htm", "xhtml", "mhtml", "mht"];
@@ -86,9 +86,9 @@ impl Address {
         without_credentials(self.0.as_str())
     }
 
-    /// All of it, only for telling it from other addresses.
-    pub fn with_credentials(&self) -> &str {
-        self.0.as_str()
+    /// All of it, secrets too, so never to be shown.
+    pub fn url(&self) -> &Url {
+        &self.0
     }
 
     /// Safe as a file name: a file's own stem, or else the host, port and path.

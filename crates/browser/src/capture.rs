@@ -1,4 +1,4 @@
-//! Collecting one page in a browser of its own, and keeping its secrets out of what is said of it.
+//! Collecting one page in a browser or a context of its own, and keeping its secrets out of what is said of it.
 
 mod login;
 mod page;
@@ -47,11 +47,7 @@ pub fn sweep(
 ) -> Result<Captured<Swept>, BrowserError> {
     visit(address, steps, wanted, options, log, async |page, log| {
         let mut swept = page.sweep(wanted, log).await?;
-        swept
-            .inventory
-            .texts_mut()
-            .into_iter()
-            .for_each(|text| *text = page.driver.secrets.mask(text).into());
+        page.driver.secrets.mask_all(&mut swept.inventory);
         Ok(swept)
     })
 }
@@ -81,6 +77,7 @@ async fn take<T>(
     work: impl AsyncFnOnce(&mut Collector<Page>, &mut Log) -> Result<T, Error<BrowserError>>,
 ) -> Result<Captured<T>, BrowserError> {
     let mut page = Collector::new(open(address, steps, wanted, options)?, options.timeout);
+    page.parts = log.parts.clone();
     page.driver.go_to(address)?;
     page.settle().await.map_err(|error| explained(error, &mut page.driver, address))?;
     let (landed, was_redirected) = whereabouts(&mut page.driver, address)?;
@@ -128,7 +125,8 @@ fn open(
     steps.iter().try_for_each(|step| step.key().map(drop)).map_err(Cause::from)?;
     let typed: Vec<_> =
         steps.iter().map(Step::typed_text).collect::<Result<_, _>>().map_err(Cause::from)?;
-    let mut page = Page::open(options, viewport, wanted.full_page || wanted.may_become_whole())?;
+    let mut page =
+        Page::open(address, options, viewport, wanted.full_page || wanted.may_become_whole())?;
     typed.iter().flatten().for_each(|text| page.secrets.add(text));
     Ok(page)
 }

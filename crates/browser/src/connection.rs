@@ -3,12 +3,12 @@
 mod errand;
 mod gate;
 mod outbox;
+mod switchboard;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -19,6 +19,8 @@ use serde_json::Value;
 pub use self::errand::Errand;
 use self::gate::Gate;
 use self::outbox::Outbox;
+use self::switchboard::{Route, SharedRoute, Switchboard};
+use crate::address::BLANK;
 use crate::process::Process;
 use crate::protocol::{Notice, Request};
 use crate::{Address, Cause, Options, lock};
@@ -33,31 +35,6 @@ pub enum Message {
     Reply { id: u64, result: Result<Value, String> },
     Notice { session: String, notice: Notice, received: Instant },
     Closed,
-}
-
-/// The id of the first request, which asks for the browser's version.
-const VERSION_ASKED: u64 = 1;
-
-/// Where messages go.
-struct Route {
-    deliver: Box<dyn Fn(Message) + Send>,
-    /// Takes them instead, during an [`Errand`].
-    detour: Option<Sender<Message>>,
-    /// Such as `HeadlessChrome/156.0.8078.73`.
-    product: String,
-}
-
-impl Route {
-    fn pass(&mut self, message: Message) {
-        match (message, &self.detour) {
-            (Message::Reply { id: VERSION_ASKED, result }, _) => {
-                self.product =
-                    result.unwrap_or_default()["product"].as_str().unwrap_or_default().into();
-            }
-            (message, Some(detour)) => drop(detour.send(message)),
-            (message, None) => (self.deliver)(message),
-        }
-    }
 }
 
 /// Numbers requests and sends them, from any thread.
@@ -86,11 +63,51 @@ impl Requester {
     }
 }
 
-pub struct Connection {
-    route: Arc<Mutex<Route>>,
+/// A running browser, which ends when this is dropped.
+pub struct Browser {
+    switchboard: Arc<Mutex<Switchboard>>,
     gate: Arc<Mutex<Gate>>,
-    pub process: Process,
+    process: Process,
     requester: Requester,
+}
+
+impl Browser {
+    /// It gets `flags` besides the usual ones. The `owner` hears of all that belongs to no context of its own.
+    pub fn start(
+        options: &Options,
+        flags: &[String],
+        owner: Option<SharedRoute>,
+    ) -> Result<Self, Cause> {
+        let (process, from, to) = Process::start(options, flags)?;
+        let requester = Requester { outbox: Outbox::new(to), last_id: Arc::default() };
+        let gate = Gate::new(options.only_pages_and_pictures);
+        let opening = [
+            Request::Version,
+            Request::deny_downloads(None),
+            gate.interception(),
+            Request::ATTACH_TO_ALL,
+        ];
+        let (switchboard, gate) =
+            (Arc::new(Mutex::new(Switchboard::new(owner))), Arc::new(Mutex::new(gate)));
+        let shared = (requester.clone(), switchboard.clone(), gate.clone());
+        thread::spawn(move || read(from, &shared.0, &shared.1, &shared.2));
+        for request in opening {
+            requester.send(BROWSER, request);
+        }
+        Ok(Self { switchboard, gate, process, requester })
+    }
+
+    pub fn has_ended(&self) -> bool {
+        lock(&self.switchboard).is_closed
+    }
+}
+
+/// One user's line to a browser, which may have others.
+pub struct Connection {
+    browser: Arc<Browser>,
+    route: SharedRoute,
+    /// The context that keeps its cookies, storage and tabs from the other users'. None if the browser is its own.
+    pub context: Option<String>,
 }
 
 impl Connection {
@@ -101,41 +118,76 @@ impl Connection {
         flags: &[String],
         deliver: impl Fn(Message) + Send + 'static,
     ) -> Result<Self, Cause> {
-        let (process, from, to) = Process::start(options, flags)?;
-        let requester = Requester { outbox: Outbox::new(to), last_id: Arc::default() };
-        let route = Route { deliver: Box::new(deliver), detour: None, product: String::new() };
-        let gate = Gate::new(options.only_pages_and_pictures);
-        let interception = gate.interception();
-        let (route, gate) = (Arc::new(Mutex::new(route)), Arc::new(Mutex::new(gate)));
-        let shared = (requester.clone(), route.clone(), gate.clone());
-        thread::spawn(move || read(from, &shared.0, &shared.1, &shared.2));
-        let mut connection = Self { route, gate, process, requester };
-        connection.send(BROWSER, Request::Version);
-        connection.send(BROWSER, Request::DENY_DOWNLOADS);
-        connection.send(BROWSER, interception);
-        connection.send(BROWSER, Request::ATTACH_TO_ALL);
+        let route = Route::new(deliver);
+        let browser = Arc::new(Browser::start(options, flags, Some(route.clone()))?);
+        Ok(Self { browser, route, context: None })
+    }
+
+    /// The same, in a new context of a running `browser`.
+    pub fn join(
+        browser: Arc<Browser>,
+        deliver: impl Fn(Message) + Send + 'static,
+    ) -> Result<Self, Cause> {
+        let mut connection = Self { browser, route: Route::new(deliver), context: None };
+        let opened = Errand::new(&mut connection).ask::<Value>(BROWSER, Request::OpenContext {});
+        let opened = opened.map_err(|_| connection.did_not_start())?;
+        let context = opened["browserContextId"].as_str().unwrap_or_default().to_owned();
+        lock(&connection.browser.switchboard).add_context(context.clone(), &connection.route);
+        connection.context = Some(context);
+        let browser_context_id = connection.context.clone();
+        connection.send(BROWSER, Request::deny_downloads(browser_context_id.clone()));
+        connection
+            .send(BROWSER, Request::OpenTab { url: BLANK, background: false, browser_context_id });
         Ok(connection)
     }
 
     /// The browser's major version, which is known by the time that it announces a tab.
     pub fn version(&self) -> String {
-        lock(&self.route).product.split(['/', '.']).nth(1).unwrap_or_default().into()
+        lock(&self.browser.switchboard).product.split(['/', '.']).nth(1).unwrap_or_default().into()
+    }
+
+    /// For a browser that has never answered.
+    pub fn did_not_start(&self) -> Cause {
+        self.browser.process.did_not_start()
     }
 
     /// Never blocks. Gives the id that the reply will have.
     pub fn send(&mut self, session: &str, request: Request) -> u64 {
-        self.requester.send(session, request)
+        // It is held from before the request goes, so that the reply finds its route.
+        let mut switchboard = lock(&self.browser.switchboard);
+        let id = self.browser.requester.send(session, request);
+        switchboard.expect(id, &self.route);
+        id
     }
 
     /// From now on, any user name and password in `address` answer the challenges of its origin alone.
     pub fn log_in(&mut self, address: &Address) {
-        lock(&self.gate).learn(address);
+        lock(&self.browser.gate).learn(address);
+    }
+
+    /// From now on, this `frame` loads no document from another origin than that of `address`.
+    pub fn confine(&mut self, frame: &str, address: &Address) {
+        lock(&self.browser.gate).confine(frame, address);
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        if let Some(browser_context_id) = self.context.take() {
+            self.send(BROWSER, Request::CloseContext { browser_context_id });
+        }
+        lock(&self.browser.switchboard).forget(&self.route);
     }
 }
 
 /// Passes messages on until the browser ends. The gate's questions are answered here, so that no
 /// request of a page waits for the connection's owner.
-fn read(pipe: impl Read, requester: &Requester, route: &Mutex<Route>, gate: &Mutex<Gate>) {
+fn read(
+    pipe: impl Read,
+    requester: &Requester,
+    switchboard: &Mutex<Switchboard>,
+    gate: &Mutex<Gate>,
+) {
     let (mut pipe, mut bytes) = (BufReader::with_capacity(1 << 16, pipe), Vec::new());
     let mut repeats = HashMap::new();
     let mut is_news = |message: &Message| match message {
@@ -149,11 +201,11 @@ fn read(pipe: impl Read, requester: &Requester, route: &Mutex<Route>, gate: &Mut
     };
     while pipe.read_until(0, &mut bytes).is_ok() && bytes.pop() == Some(0) {
         if let Some(message) = parse(&bytes, Instant::now()).filter(&mut is_news) {
-            lock(route).pass(message);
+            lock(switchboard).pass(message);
         }
         bytes.clear();
     }
-    lock(route).pass(Message::Closed);
+    lock(switchboard).pass(Message::Closed);
 }
 
 /// `None` for the many events that are of no interest.

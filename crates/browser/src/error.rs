@@ -70,6 +70,14 @@ pub enum Cause {
         "the browser is not allowed to read it, as happens with a Snap or Flatpak; move it to a folder in your home that is not hidden, serve it on localhost, or set ASKANCE_BROWSER to another browser"
     )]
     Confined,
+    #[error(
+        "is on another origin than its sitemap or list, and was not opened; leave it out with `skip`, or name it as a page of its own"
+    )]
+    OtherOrigin,
+    #[error(
+        "cannot be fetched; check that the server is running, that its certificate is trusted, and that it does not redirect to another origin"
+    )]
+    NotFetched,
     #[error("is neither a page nor a picture in an ordinary file; name one of those")]
     NotAPage,
     #[error(
@@ -128,6 +136,7 @@ impl Cause {
         match name.as_str() {
             "ERR_INVALID_AUTH_CREDENTIALS" => Self::Http(401),
             "ERR_BLOCKED_BY_CLIENT" if url.starts_with("file:") => Self::NotAPage,
+            "ERR_BLOCKED_BY_CLIENT" => Self::OtherOrigin,
             "ERR_FILE_NOT_FOUND" | "ERR_ACCESS_DENIED"
                 if file.as_ref().is_some_and(can_be_read) =>
             {

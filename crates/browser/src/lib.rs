@@ -1,13 +1,15 @@
 //! Web pages as pictures, from the user's Chrome, Chromium or Edge. Knows nothing of vision.
 //!
 //! [`capture`] takes one picture; [`Live`] follows a page while someone uses it. Each starts its
-//! own headless browser, and speaks the DevTools protocol to it over a private pipe.
+//! own headless browser, unless it is given [`Browsers`] to share, and speaks the DevTools protocol to it over a private pipe.
 
 mod address;
+mod browsers;
 mod capture;
 mod connection;
 mod emulation;
 mod error;
+mod fetch;
 mod find;
 mod frame;
 mod keys;
@@ -17,7 +19,6 @@ mod process;
 mod profile;
 mod protocol;
 mod sandbox;
-mod secrets;
 mod storage;
 mod viewport;
 
@@ -27,9 +28,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use address::Address;
+pub use browsers::Browsers;
 pub use capture::{Captured, Page, capture, sweep};
 pub use emulation::{Emulation, Machine};
 pub use error::{BrowserError, Cause};
+pub use fetch::fetch;
 pub use find::find;
 pub use frame::{PageFrame, decode_frame};
 pub use live::{Button, Command, DialogKind, Event, Live, Modifiers};
@@ -51,6 +54,10 @@ pub struct Options {
     pub storage_state: Option<StorageState>,
     /// Whether a local file is refused, in the tab or a frame, unless it is a page or a picture.
     pub only_pages_and_pictures: bool,
+    /// Whether a captured page's tab is kept from going to another origin.
+    pub stays_on_origin: bool,
+    /// Those that a captured page shares with others. All must have the same `program` and `only_pages_and_pictures`.
+    pub browsers: Option<Arc<Browsers>>,
 }
 
 impl Default for Options {
@@ -62,6 +69,8 @@ impl Default for Options {
             emulation: Emulation::default(),
             storage_state: None,
             only_pages_and_pictures: false,
+            stays_on_origin: false,
+            browsers: None,
         }
     }
 }

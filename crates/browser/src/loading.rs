@@ -6,8 +6,8 @@ use std::collections::HashSet;
 
 use self::missing::Missing;
 use crate::protocol::Notice;
-use crate::secrets::printable_address;
 use crate::{BrowserError, Cause};
+use askance_collect::secrets::printable_address;
 
 pub struct Loading {
     main_frame: String,

@@ -4,6 +4,7 @@
 mod notice;
 
 use askance_collect::Clip;
+pub use askance_collect::devtools::WORLD;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,11 +18,12 @@ pub enum Request<'a> {
     #[serde(rename = "Browser.getVersion")]
     Version,
     #[serde(rename = "Browser.setDownloadBehavior")]
-    SetDownloads { behavior: &'a str, events_enabled: bool },
-    #[serde(rename = "DOM.getFrameOwner")]
-    FrameOwner { frame_id: &'a str },
-    #[serde(rename = "DOM.resolveNode")]
-    ResolveNode { backend_node_id: Value, execution_context_id: i64 },
+    SetDownloads {
+        behavior: &'a str,
+        events_enabled: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        browser_context_id: Option<String>,
+    },
     #[serde(rename = "Emulation.setDeviceMetricsOverride")]
     SetMetrics {
         width: u32,
@@ -36,6 +38,8 @@ pub enum Request<'a> {
     },
     #[serde(rename = "Emulation.setEmulatedMedia")]
     SetMedia { features: Value },
+    #[serde(rename = "Emulation.setFocusEmulationEnabled")]
+    KeepFocus { enabled: bool },
     #[serde(rename = "Emulation.setScrollbarsHidden")]
     HideScrollbars { hidden: bool },
     #[serde(rename = "Emulation.setTouchEmulationEnabled")]
@@ -106,8 +110,7 @@ pub enum Request<'a> {
     Call {
         function_declaration: &'a str,
         arguments: &'a [Argument],
-        #[serde(flatten)]
-        receiver: Receiver,
+        execution_context_id: i64,
         await_promise: bool,
         return_by_value: bool,
     },
@@ -116,42 +119,57 @@ pub enum Request<'a> {
     #[serde(rename = "Runtime.runIfWaitingForDebugger")]
     Resume,
     #[serde(rename = "Storage.getCookies")]
-    Cookies,
+    Cookies {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        browser_context_id: Option<String>,
+    },
     #[serde(rename = "Storage.setCookies")]
-    SetCookies { cookies: Value },
+    SetCookies {
+        cookies: Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        browser_context_id: Option<String>,
+    },
     #[serde(rename = "Target.closeTarget")]
     CloseTab { target_id: &'a str },
+    #[serde(rename = "Target.createBrowserContext")]
+    OpenContext {},
     #[serde(rename = "Target.createTarget")]
-    OpenTab { url: &'a str, background: bool },
+    OpenTab {
+        url: &'a str,
+        background: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        browser_context_id: Option<String>,
+    },
+    #[serde(rename = "Target.disposeBrowserContext")]
+    CloseContext { browser_context_id: String },
     #[serde(rename = "Target.setAutoAttach")]
     AutoAttach { auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool },
+    /// One of the collector's own.
+    #[serde(untagged)]
+    Other { method: &'a str, params: Value },
 }
-
-/// Where askance's scripts run. The page's own cannot see into it.
-pub const WORLD: &str = "askance";
 
 impl<'a> Request<'a> {
     /// New tabs, frames and workers are announced, and wait for [`Request::Resume`].
     pub const ATTACH_TO_ALL: Self =
         Self::AutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true };
-    pub const DENY_DOWNLOADS: Self = Self::SetDownloads { behavior: "deny", events_enabled: true };
     /// Without keeping the bodies of requests or responses.
     pub const WATCH_NETWORK: Self =
         Self::WatchNetwork { max_total_buffer_size: 0, max_post_data_size: 1 };
+
+    pub fn deny_downloads(browser_context_id: Option<String>) -> Self {
+        Self::SetDownloads { behavior: "deny", events_enabled: true, browser_context_id }
+    }
 
     pub fn world(frame_id: &'a str) -> Self {
         Self::CreateWorld { frame_id, world_name: WORLD }
     }
 
-    pub fn call(
-        function_declaration: &'a str,
-        arguments: &'a [Argument],
-        receiver: Receiver,
-    ) -> Self {
+    pub fn call(function_declaration: &'a str, arguments: &'a [Argument], world: World) -> Self {
         Self::Call {
             function_declaration,
             arguments,
-            receiver,
+            execution_context_id: world.execution_context_id,
             await_promise: true,
             return_by_value: true,
         }
@@ -163,20 +181,6 @@ impl<'a> Request<'a> {
             r#type,
             touch_points: at.iter().map(|[x, y]| json!({"x": x, "y": y})).collect(),
         }
-    }
-}
-
-/// A function's `this`: a world's global object, or another.
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Receiver {
-    ExecutionContextId(i64),
-    ObjectId(Value),
-}
-
-impl From<World> for Receiver {
-    fn from(world: World) -> Self {
-        Self::ExecutionContextId(world.execution_context_id)
     }
 }
 

@@ -12,8 +12,8 @@ use serde_json::Value;
 use url::Url;
 
 pub(crate) use self::transfer::{collect, restore};
-use crate::secrets::Secrets;
 use crate::{BrowserError, Cause};
+use askance_collect::secrets::Secrets;
 
 /// Browsers allow an origin 5 MB of local storage.
 const MOST_BYTES: u64 = 64 << 20;

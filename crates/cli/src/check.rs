@@ -4,8 +4,6 @@ mod change;
 mod recordings;
 mod table;
 
-use std::process::ExitCode;
-
 use anyhow::{Result, ensure};
 use askance::jobs::{Check, CheckChange, CheckRecordings};
 use askance::options::Field;
@@ -50,7 +48,7 @@ impl Offer for Arguments {
     }
 }
 
-pub fn run(Arguments { json, flags }: Arguments) -> Result<ExitCode> {
+pub fn run(Arguments { json, flags }: Arguments) -> Result<u8> {
     if !flags.data["recordings"][0].is_null() {
         return recordings::run(flags, json);
     }

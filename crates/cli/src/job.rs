@@ -1,7 +1,6 @@
 //! Showing a job of the library as it runs.
 
 use std::path::Path;
-use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
@@ -37,9 +36,9 @@ pub fn show_beside_findings<T>(job: impl FnOnce(&Control) -> Result<T, JobError>
 }
 
 /// How a job with rules ends. It is an error if any input was not `done`, which is a word such as "judged".
-pub fn exit_code(report: &Report, has_passed: bool, done: &str) -> Result<ExitCode> {
+pub fn exit_code(report: &Report, has_passed: bool, done: &str) -> Result<u8> {
     match (report.failures.len(), report.attempted) {
-        (0, _) => Ok(if has_passed { ExitCode::SUCCESS } else { RULE_FAILED.into() }),
+        (0, _) => Ok(if has_passed { 0 } else { RULE_FAILED }),
         (_, 1) => bail!("nothing was {done}"),
         (failed, all) => bail!("{failed} of {all} inputs were not {done}"),
     }

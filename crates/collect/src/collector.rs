@@ -21,6 +21,7 @@ const SCRIPTS: &str = concat!(
     include_str!("scripts/survey.js"),
     include_str!("scripts/text.js"),
     include_str!("scripts/tour.js"),
+    include_str!("scripts/traits.js"),
     // These are for sweeping, and use those above.
     include_str!("scripts/controls.js"),
     include_str!("scripts/cues.js"),
@@ -30,6 +31,7 @@ const SCRIPTS: &str = concat!(
     include_str!("scripts/stop.js"),
     include_str!("scripts/sweep.js"),
     // These are for the focus and for what follows a step.
+    include_str!("scripts/action.js"),
     include_str!("scripts/messages.js"),
     include_str!("scripts/obstacles.js"),
     include_str!("scripts/walk.js"),
@@ -50,7 +52,7 @@ static INSTALL_AND_CALL: LazyLock<String> = LazyLock::new(|| {
     let names = names.collect::<Vec<_>>().join(", ");
     format!(
         "async function (given) {{
-            function run([name, given]) {{ {SCRIPTS}
+            function run([name, given, PARTS]) {{ {SCRIPTS}
                 state.run = run;
                 return {{ {names} }}[name].apply(this, given);
             }}
@@ -69,13 +71,15 @@ pub(crate) type Outcome<T, D> = Result<T, Error<<D as Driver>::Failure>>;
 /// Works on the page that a driver has open.
 pub struct Collector<D> {
     pub driver: D,
+    /// CSS selectors. Each element that is named is given with the indices of those that it lies in.
+    pub parts: Vec<String>,
     /// How long a page may take to load, or to answer a step.
     pub(crate) timeout: Duration,
 }
 
 impl<D: Driver> Collector<D> {
     pub fn new(driver: D, timeout: Duration) -> Self {
-        Self { driver, timeout }
+        Self { driver, parts: Vec::new(), timeout }
     }
 
     /// `function` is a name in `scripts/`, and `arguments` a list.
@@ -85,7 +89,7 @@ impl<D: Driver> Collector<D> {
         function: &str,
         arguments: Value,
     ) -> Outcome<T, D> {
-        let arguments = json!([function, arguments]);
+        let arguments = json!([function, arguments, self.parts]);
         let mut reply = self.driver.evaluate(scope, CALL, arguments.clone()).await?;
         if reply.is_null() {
             reply = self.driver.evaluate(scope, &INSTALL_AND_CALL, arguments).await?;
@@ -167,6 +171,28 @@ impl<D: Driver> Collector<D> {
             }
             quiet = QUIET / 3;
         }
+    }
+
+    /// Takes back every change that the scripts have made.
+    pub async fn restore(&mut self) -> Outcome<(), D> {
+        self.despite_navigation(async |page| page.call_everywhere("restore").await).await
+    }
+
+    /// How many elements each of the `parts` has, in the page and its frames. Fails if a selector is not valid.
+    pub(crate) async fn count_parts(&mut self) -> Outcome<Vec<usize>, D> {
+        let mut sums = vec![0; self.parts.len()];
+        if sums.is_empty() {
+            return Ok(sums);
+        }
+        let frames = self.driver.frames().await?;
+        for scope in [Scope::Page].into_iter().chain(frames.iter().map(Scope::Within)) {
+            let counts = self.call_if_there::<Vec<Option<usize>>>(scope, "countParts", json!([]));
+            for (index, count) in counts.await?.into_iter().flatten().enumerate() {
+                sums[index] +=
+                    count.ok_or_else(|| Problem::BadSelector(self.parts[index].clone()))?;
+            }
+        }
+        Ok(sums)
     }
 
     /// The number of characters that the page shows.

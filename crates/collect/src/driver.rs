@@ -72,6 +72,9 @@ pub struct Clip {
     pub height: f64,
     /// How much it is magnified, besides the device's own scale.
     pub scale: f64,
+    /// The same part as left, top, width and height in the window's CSS pixels, if it lies within the window.
+    #[serde(skip)]
+    pub in_window: Option<[f64; 4]>,
 }
 
 /// Points are in CSS pixels from the window's top left.

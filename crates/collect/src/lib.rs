@@ -3,6 +3,7 @@
 //! threads, so it builds for the web.
 
 mod collector;
+pub mod devtools;
 mod driver;
 mod error;
 mod key;
@@ -11,6 +12,7 @@ mod log;
 mod painted;
 mod patches;
 mod picture;
+pub mod secrets;
 mod step;
 mod steps;
 mod survey;

@@ -18,6 +18,8 @@ pub struct Log<'a> {
     pub begins_on_a_stop: bool,
     /// Whether that walk has left the tab on another page than the one that was measured.
     pub has_walked_away: bool,
+    /// As [`Collector::parts`](crate::Collector::parts).
+    pub parts: Vec<String>,
     pub keep: Option<Keeper<'a>>,
     pub inventory: Inventory,
 }

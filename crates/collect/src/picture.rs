@@ -101,7 +101,7 @@ impl<D: Driver> Collector<D> {
     ) -> Outcome<T, D> {
         let outcome = self.despite_navigation(work).await;
         if !matches!(outcome, Err(Error::Driver(_))) {
-            self.despite_navigation(async |page| page.call_everywhere("restore").await).await?;
+            self.restore().await?;
         }
         outcome
     }

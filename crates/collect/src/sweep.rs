@@ -41,6 +41,11 @@ pub struct Swept {
     pub is_cut: bool,
 }
 
+impl Swept {
+    /// The warning for a page that is cut. It follows the page's name.
+    pub const CUT: &str = "keeps growing as it is scrolled, so only its start was audited";
+}
+
 /// What `beginSweep` returns.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,7 +92,7 @@ impl<D: Driver> Collector<D> {
                 restless_stops: 0,
             };
             let Swept { inventory, is_cut } = sweeper.all().await?;
-            log.inventory = inventory;
+            log.inventory = Inventory { part_counts: page.count_parts().await?, ..inventory };
             if log.walks_focus {
                 page.walk(&window, log).await?;
             }

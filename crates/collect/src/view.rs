@@ -2,7 +2,7 @@
 
 use askance_scene::Bounds;
 use askance_scene::interaction::Obstacle;
-use askance_scene::inventory::Identity;
+use askance_scene::inventory::{Identity, Traits};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -15,6 +15,7 @@ use crate::{Collector, Driver, Frame, Scope};
 pub struct Named {
     pub selector: String,
     pub text: String,
+    pub traits: Traits,
 }
 
 /// What `showFrame` and `placeFrame` return, in the CSS pixels of the frame's parent.
@@ -64,7 +65,8 @@ impl View {
     }
 
     fn within(self, document: usize, place: FramePlace) -> Self {
-        let FramePlace { identity: owner, shown, transform, .. } = place;
+        let FramePlace { identity: mut owner, shown, transform, .. } = place;
+        owner.traits = self.inherited(owner.traits);
         Self {
             document,
             transform: self.transform.after(transform),
@@ -104,14 +106,17 @@ impl View {
     }
 
     /// `bounds` is in the picture's pixels.
-    pub fn identity(
-        &self,
-        Named { selector, text }: Named,
-        bounds: Bounds,
-        screen: usize,
-    ) -> Identity {
+    pub fn identity(&self, named: Named, bounds: Bounds, screen: usize) -> Identity {
+        let Named { selector, text, traits } = named;
         let frame = self.frame.as_ref().map(|(owner, _)| owner.selector.clone());
-        Identity { selector, frame, text, bounds: bounds.moved(self.corner), screen }
+        let (bounds, traits) = (bounds.moved(self.corner), self.inherited(traits));
+        Identity { selector, frame, text, bounds, screen, traits }
+    }
+
+    /// An element lies in every part that its frame does.
+    pub fn inherited(&self, mut traits: Traits) -> Traits {
+        traits.parts.extend(self.frame.iter().flat_map(|(owner, _)| &owner.traits.parts));
+        traits
     }
 }
 

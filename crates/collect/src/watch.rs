@@ -2,6 +2,7 @@
 //!
 //! Scripts find the new text. If there is no message, whole pictures say whether anything else has changed.
 
+mod action;
 mod messages;
 mod pixels;
 
@@ -22,7 +23,9 @@ use crate::collector::Outcome;
 use crate::locate::Found;
 use crate::view::{Named, View};
 use crate::whole::Window;
-use crate::{Collector, Driver, Error, Frame, Log, Problem, Request, Scope, Status, Step, Wait};
+use crate::{
+    Collector, Driver, Error, Frame, Key, Log, Problem, Request, Scope, Status, Step, Wait,
+};
 
 const fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
@@ -39,6 +42,9 @@ const LEAST: [Duration; 3] = [ms(1000), ms(2000), ms(3000)];
 /// How long a page may stay busy or keep changing. A message that has come by then still gets its time to be read.
 const MOST: Duration = ms(10_000);
 
+/// How long a message takes to read, as the scripts are told.
+const READING: [f64; 3] = [READING_S[0], READING_S[1], LONGEST_READING_S];
+
 /// What `beginWatch` returns. Here and below, boxes are in a document's CSS pixels, from the top left of what it shows.
 #[derive(Deserialize)]
 struct Used {
@@ -46,6 +52,14 @@ struct Used {
     #[serde(rename = "box")]
     bounds: Bounds,
     gaze: Option<[f64; 2]>,
+}
+
+impl Used {
+    /// The element, and the gaze on the screen.
+    fn placed(self, view: &View, screen: usize) -> (Identity, Option<[f64; 2]>) {
+        let identity = view.identity(self.identity, view.on_screen(self.bounds), screen);
+        (identity, self.gaze.map(|it| view.point_on_screen(it)))
+    }
 }
 
 /// What `pollWatch` returns.
@@ -102,17 +116,13 @@ impl<D: Driver> Collector<D> {
         log.begins_on_a_stop = key.as_ref().is_some_and(|it| it.name == "Tab");
         let (verb, submits) = match (step, &key) {
             _ if !log.watches_steps => return self.perform(step).await,
-            (Step::Click(_), _) => {
-                (["clicking", "tapping"][usize::from(self.driver.status().has_touch)].into(), true)
-            }
-            (Step::Fill { .. } | Step::FillEnv { .. }, _) => ("filling in".into(), false),
-            (_, Some(key)) => {
-                (format!("pressing {key} on"), !key.name.starts_with(['T', 'A']) || key.control)
-            }
+            (Step::Click(_), _) => self.clicking(),
+            (Step::Fill { .. } | Step::FillEnv { .. }, _) => filling(),
+            (_, Some(key)) => pressing(key),
             _ => return self.perform(step).await,
         };
         let awaited = steps.get(index + 1).filter(|it| matches!(it, Step::WaitFor(_)));
-        let begin = async |page: &mut Self| page.before_step(step, wanted).await;
+        let begin = async |page: &mut Self| page.before_step(Some(step), wanted).await;
         let (found, window, pixels) = self.despite_navigation(begin).await?;
         let frames = self.driver.frames().await?;
         let mut watcher =
@@ -120,47 +130,52 @@ impl<D: Driver> Collector<D> {
         let (used, gaze) = watcher.begin(found.as_ref().map(|it| &it.frame)).await?;
         let before = watcher.page.driver.status();
         watcher.page.act(step, found).await?;
-        let mut action = Action {
-            number: index + 1,
-            last_screen: used.screen,
-            verb,
-            used,
-            gaze,
-            has_scrolled: false,
-            response: Response::NewPage,
-            messages: Vec::new(),
-        };
         let patience = Patience { submits, awaited: awaited.and_then(Step::selector), before };
-        match watcher.follow(&mut action, patience).await {
-            Err(Error::Page(Problem::Unanswered(_)))
-                if self.driver.status().navigations != before.navigations => {}
-            outcome => outcome?,
-        }
-        log.inventory.actions.push(action);
+        watcher.log_action(index + 1, verb, (used, gaze), patience).await?;
         self.settle().await
     }
 
-    /// Learns what changes by itself, gets ready for the step, and pictures the page.
+    fn clicking(&self) -> Doing {
+        (["clicking", "tapping"][usize::from(self.driver.status().has_touch)].into(), true)
+    }
+
+    /// Learns what changes by itself, gets ready for any step, and pictures the page.
     async fn before_step(
         &mut self,
-        step: &Step,
+        step: Option<&Step>,
         wanted: &Request,
     ) -> Outcome<(Option<Found>, Window, Pixels), D> {
+        let approach = async |page: &mut Self| match step {
+            Some(step) => page.approach(step).await,
+            None => Ok(None),
+        };
         self.call_everywhere("beginLearning").await?;
         let has_learnt: bool = self.call(Scope::Page, "hasLearnt", json!([])).await?;
         let window = self.window(wanted).await?;
         self.driver.wait(Wait::For(if has_learnt { Duration::ZERO } else { LEARNING })).await?;
         self.call_everywhere("endLearning").await?;
-        if let Some(found) = self.approach(step).await?.filter(|_| !matches!(step, Step::Click(_)))
+        if let Some(found) = approach(self).await?.filter(|_| !matches!(step, Some(Step::Click(_))))
         {
             self.call::<()>(found.frame.as_ref().into(), "revealFound", json!([])).await?;
         }
         self.call::<()>(Scope::Page, "comeToRest", json!([100, 400])).await?;
         let earlier = self.photograph(&window.framing).await?;
-        let found = self.approach(step).await?;
+        let found = approach(self).await?;
+        self.call_everywhere("notePicturedTexts").await?;
         let pixels = Pixels::new(earlier, self.photograph(&window.framing).await?);
         Ok((found, window, pixels))
     }
+}
+
+/// What a step does, as [`Action::verb`], and whether that may send something.
+type Doing = (String, bool);
+
+fn filling() -> Doing {
+    ("filling in".into(), false)
+}
+
+fn pressing(key: &Key) -> Doing {
+    (format!("pressing {key} on"), !key.name.starts_with(['T', 'A']) || key.control)
 }
 
 /// What decides how long a step is watched.
@@ -190,7 +205,7 @@ impl<D: Driver> Watcher<'_, '_, D> {
         for frame in [None].into_iter().chain(self.frames.clone().into_iter().map(Some)) {
             let used_is =
                 (frame == holder).then_some(if found.is_some() { "found" } else { "focused" });
-            let arguments = json!([used_is, [READING_S[0], READING_S[1], LONGEST_READING_S]]);
+            let arguments = json!([used_is, READING]);
             let Some(view) = self.view_of(frame.as_ref(), corner, None).await?.map(|it| it.0)
             else {
                 continue;
@@ -201,9 +216,8 @@ impl<D: Driver> Watcher<'_, '_, D> {
                 arguments,
             );
             let Some(its_own) = begun.await? else { continue };
-            if let Some(Used { identity, bounds, gaze: point }) = its_own {
-                used = view.identity(identity, view.on_screen(bounds), screen);
-                gaze = point.map(|it| view.point_on_screen(it));
+            if let Some(its_own) = its_own {
+                (used, gaze) = its_own.placed(&view, screen);
             }
             self.documents.push(Document {
                 is_used: frame == holder,
@@ -213,6 +227,35 @@ impl<D: Driver> Watcher<'_, '_, D> {
             });
         }
         Ok((used, gaze))
+    }
+
+    /// Follows a step that has just been done, and logs it.
+    async fn log_action(
+        mut self,
+        number: usize,
+        verb: String,
+        (used, gaze): (Identity, Option<[f64; 2]>),
+        patience: Patience<'_>,
+    ) -> Outcome<(), D> {
+        let (last_screen, response, navigations) =
+            (used.screen, Response::NewPage, patience.before.navigations);
+        let mut action = Action {
+            number,
+            verb,
+            used,
+            gaze,
+            has_scrolled: false,
+            response,
+            messages: Vec::new(),
+            last_screen,
+        };
+        match self.follow(&mut action, patience).await {
+            Err(Error::Page(Problem::Unanswered(_)))
+                if self.page.driver.status().navigations != navigations => {}
+            outcome => outcome?,
+        }
+        self.log.inventory.actions.push(action);
+        Ok(())
     }
 
     /// `corner` is the page's. Also gives whatever hides a box of a frame, in the documents that hold it.
@@ -281,6 +324,7 @@ impl<D: Driver> Watcher<'_, '_, D> {
                 true if is_changing || (!has_message && is_busy) => Response::Restless,
                 true if has_changed => Response::Changed,
                 true if is_pending || self.pixels.is_mostly_moving() => Response::Restless,
+                true if self.pixels.is_stale => Response::Unknown,
                 true if any(|it| it.was_busy) => Response::OnlyProgress,
                 true => Response::Nothing,
             };
@@ -329,7 +373,7 @@ impl<D: Driver> Watcher<'_, '_, D> {
                 }
             }
         }
-        Ok(Some((polls, has_lost_frame)))
+        Ok((!polls.is_empty()).then_some((polls, has_lost_frame)))
     }
 
     /// On the screen: the boxes in which a change says nothing of the step, and those of pictures that may move.

@@ -59,6 +59,7 @@ impl Framing {
                 width: (f64::from(wanted.viewport[0]) / page.zoom).round(),
                 height: (f64::from(rows) / per_css).ceil(),
                 scale: page.zoom,
+                in_window: None,
             };
             (Some(clip), rows)
         };
@@ -89,7 +90,9 @@ impl Window {
             [start.map(|it| (it / view.scale).ceil()), end.map(|it| (it / view.scale).floor())];
         let [x, y] = view.corner.map(|it| it / view.scale);
         let (width, height, scale) = (right - left, bottom - top, self.page.zoom);
-        let clip = Clip { x: self.page.origin + x + left, y: y + top, width, height, scale };
+        let in_window = Some([left, top, width, height].map(|it| it * scale));
+        let clip =
+            Clip { x: self.page.origin + x + left, y: y + top, width, height, scale, in_window };
         let corner = [left, top].map(|it| (it * view.scale).round() as usize);
         (width.min(height) * view.scale >= 2.0).then_some((clip, corner))
     }

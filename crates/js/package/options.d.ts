@@ -54,3 +54,29 @@ export interface Checking {
    * stands-out, 'rank<=3' or 'clutter<=50'. For one target, write NAME:readable. */
   require?: string | Array<string>;
 }
+
+export interface Auditing {
+  /** A TOML file of pages, rules and ignores. Other options override it, and any inputs take
+   * the place of its pages. */
+  config?: string;
+  /** An observer to judge for, such as age-75 or central-scotoma:3, besides typical, age-65,
+   * deuteranopia and protanopia. Text that is too small for one that you give is an error. */
+  observers?: string | Array<string>;
+  /** A file of known findings, which pass. Only new ones are reported. */
+  baseline?: string;
+  /** Write the findings into the `baseline`, and pass. Pages that are not audited keep their
+   * entries. */
+  updateBaseline?: boolean;
+  /** Let `output` or `updateBaseline` replace a file that is not askance's, or is damaged. An
+   * input is never replaced. */
+  force?: boolean;
+  /** A usual screen at its usual distance; for a page also its viewport, touch and user
+   * agent. Other options override it. */
+  device?: "phone" | "tablet" | "laptop" | "desktop";
+  /** The picture's own pixels per degree, 2 to 1000. Default: the device's, else 45 times the
+   * scale. */
+  ppd?: number;
+  /** A flat screen that shows the picture pixel for pixel, which gives true angles in place
+   * of `ppd`. */
+  screen?: { diagonal_cm: number; resolution: [number, number]; distance_cm: number };
+}

@@ -3,13 +3,14 @@
 #![cfg(target_family = "wasm")]
 
 mod offered;
+mod spelling;
 
 use askance::jobs::{Check, Control, Image, Samples, Simulation};
 use askance::options::{self, Field, Request};
 use askance::{Backend, Layout, Picture};
 use wasm_bindgen::prelude::*;
 
-use self::offered::SPELLING;
+use self::spelling::SPELLING;
 
 fn request<T: Request>(fields: &[Field], json: &str) -> Result<T, JsError> {
     Ok(options::read(fields, serde_json::from_str(json)?, SPELLING)?)

@@ -3,6 +3,7 @@
 mod audit;
 mod files;
 mod gaze;
+mod hosted;
 mod jobs;
 mod judge;
 mod keywords;
@@ -12,6 +13,8 @@ mod options;
 mod process;
 mod render;
 mod spelling;
+
+use std::ffi::OsString;
 
 use askance::jobs::{Fault, JobError};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
@@ -38,15 +41,25 @@ fn failed(error: JobError) -> PyErr {
     }
 }
 
+/// Runs the `askance` command as the whole of this process's work. `launch` starts it again.
+#[pyfunction]
+fn command(py: Python, launch: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| askance_cli::run(launch, arguments.into_iter()))
+}
+
 // Fork safety rests on the GIL; see `process`.
 #[pymodule(gil_used = true)]
 mod _native {
     #[pymodule_export]
     use crate::audit::audit;
     #[pymodule_export]
+    use crate::command;
+    #[pymodule_export]
     use crate::files::{is_page, load, overlay, png, save};
     #[pymodule_export]
     use crate::gaze::read_gaze;
+    #[pymodule_export]
+    use crate::hosted::Hosted;
     #[pymodule_export]
     use crate::jobs::{render_files, replay};
     #[pymodule_export]

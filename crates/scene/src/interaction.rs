@@ -119,6 +119,8 @@ pub enum Response {
     Nothing,
     /// It was still busy or changing when the time was up.
     Restless,
+    /// It showed no message, and there is no picture from just before the step to compare it with.
+    Unknown,
 }
 
 /// Something that appeared after a step.

@@ -29,6 +29,8 @@ pub struct Inventory {
     pub unmeasured: Vec<Unmeasured>,
     /// How many things are disabled, hidden on purpose, or kept for screen readers.
     pub exempt: usize,
+    /// For each selector of the parts that were asked about, how many elements it matches.
+    pub part_counts: Vec<usize>,
 }
 
 /// Which element something is, and where.
@@ -44,6 +46,19 @@ pub struct Identity {
     pub bounds: Bounds,
     /// The index of the first screen that shows it.
     pub screen: usize,
+    /// What is known of it whatever the layout.
+    pub traits: Traits,
+}
+
+/// What does not change when an element is moved or restyled. A picture's elements have none.
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
+pub struct Traits {
+    /// Its tag's name.
+    pub tag: String,
+    /// Its test id, its id or its field's name, unless those look generated.
+    pub id: String,
+    /// The indices of the parts that were asked about, and that it is or lies in.
+    pub parts: Vec<usize>,
 }
 
 /// A colour, and the colour that lies behind it.
@@ -281,8 +296,8 @@ impl Inventory {
         identities.extend(self.controls.iter_mut().map(|it| &mut it.identity));
         identities.extend(self.links.iter_mut().map(|it| &mut it.identity));
         identities.extend(self.swatches.iter_mut().map(|it| &mut it.identity));
-        for Identity { selector, frame, text, .. } in identities {
-            texts.extend([selector, text].into_iter().chain(frame));
+        for Identity { selector, frame, text, traits, .. } in identities {
+            texts.extend([selector, text, &mut traits.id].into_iter().chain(frame));
         }
         texts
     }

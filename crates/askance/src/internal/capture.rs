@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use askance_browser::{
     self as browser, Address, BrowserError, Captured, Emulation, Machine, Options, StorageState,
 };
-use askance_collect::{Log, Request};
+use askance_collect::{Log, Request, Swept};
 use askance_media::Scale;
 use askance_model::settings::check;
 
@@ -98,10 +98,12 @@ impl Visitor<'_> {
     }
 
     /// Measures every screen of the page, and whatever else the `log` asks for.
-    pub fn sweep(&self, log: Log) -> Result<(Inventory, Scale, Visit)> {
+    pub fn sweep(&self, log: Log, stays_on_origin: bool) -> Result<(Inventory, Scale, Visit)> {
         let wanted = self.request()?;
         let (swept, visit) = self.visit(|options| {
-            browser::sweep(self.address, &self.page.steps, &wanted, options, log)
+            let browsers = Some(self.run.browsers.clone());
+            let options = Options { stays_on_origin, browsers, ..options.clone() };
+            browser::sweep(self.address, &self.page.steps, &wanted, &options, log)
         })?;
         if self.page.zoom.is_some() && swept.inventory.scale < SHRUNK * wanted.scale {
             self.run.warn(format!(
@@ -110,12 +112,16 @@ impl Visitor<'_> {
             ));
         }
         if swept.is_cut {
-            self.run.warn(format!(
-                "{}: keeps growing as it is scrolled, so only its start was audited",
-                self.name
-            ));
+            self.run.warn(format!("{}: {}", self.name, Swept::CUT));
         }
         Ok((swept.inventory, self.marked(), visit))
+    }
+
+    /// The first `most_bytes` of the file at the address, which need not be a page.
+    pub fn fetch(&self, most_bytes: u64) -> Result<Vec<u8>> {
+        let options = browser_options(self.page, None, self.run)?;
+        let options = Options { browsers: Some(self.run.browsers.clone()), ..options };
+        Ok(browser::fetch(self.address, most_bytes, &options)?)
     }
 
     /// For a picture of the window alone. A browser zooms by giving the window fewer CSS pixels, each of them larger.

@@ -1,9 +1,11 @@
 //! Telling a picture, a video and a page apart, and opening each.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use askance_media::video::{self, Info, Reader};
 use askance_media::{Limits, Scale};
 use image::DynamicImage;
@@ -15,6 +17,7 @@ use crate::jobs::{Control, Geometry, JobError, Page, Visit};
 use crate::scene::inventory::Inventory;
 use crate::{MAX_PIXELS, MAX_SIDE};
 
+#[derive(Clone)]
 enum Kind {
     Picture,
     Video,
@@ -23,6 +26,7 @@ enum Kind {
 }
 
 /// What the user named. Only a file's first bytes have been read.
+#[derive(Clone)]
 pub struct Input {
     kind: Kind,
     /// For messages. An address has none of the parts that may be secret.
@@ -33,6 +37,8 @@ pub struct Input {
     pub stem: OsString,
     /// Its path, unless it is an address on the web.
     pub file: Option<PathBuf>,
+    /// Whether it is from a sitemap or a list, and so may not lead to another origin.
+    pub(crate) is_listed: bool,
 }
 
 /// What [`Input::first_picture`] gives.
@@ -79,7 +85,14 @@ impl Input {
         if let Some(address) = askance_browser::Address::of_input(given).transpose()? {
             let (name, stem, file) = (address.to_string(), address.stem().into(), address.file());
             let as_given = if given.is_file() { given.display().to_string() } else { name.clone() };
-            return Ok(Self { kind: Kind::Page(address), name, as_given, stem, file });
+            return Ok(Self {
+                kind: Kind::Page(address),
+                name,
+                as_given,
+                stem,
+                file,
+                is_listed: false,
+            });
         }
         Ok(Self {
             kind: if video::is_video(given) { Kind::Video } else { Kind::Picture },
@@ -87,17 +100,44 @@ impl Input {
             as_given: given.display().to_string(),
             stem: given.file_stem().unwrap_or_default().to_owned(),
             file: Some(given.to_owned()),
+            is_listed: false,
         })
     }
 
     /// The same for two spellings of one input. It may hold secrets.
-    pub(super) fn identity(&self) -> OsString {
+    pub(crate) fn identity(&self) -> OsString {
         #[cfg(feature = "pages")]
         if let Kind::Page(address) = &self.kind {
-            return address.with_credentials().into();
+            return address.url().as_str().into();
         }
         let path = self.file.clone().unwrap_or_default();
         path.canonicalize().unwrap_or(path).into()
+    }
+
+    /// Its address with any secrets, if it is on the web.
+    pub(crate) fn url(&self) -> Option<&url::Url> {
+        #[cfg(feature = "pages")]
+        if let Kind::Page(address) = &self.kind {
+            return self.file.is_none().then(|| address.url());
+        }
+        None
+    }
+
+    /// Up to `most_bytes` of it. What is on the web is fetched with the login of `page`.
+    #[cfg_attr(not(feature = "pages"), expect(unused_variables))]
+    pub(crate) fn bytes(&self, most_bytes: u64, page: &Page, run: &Run) -> Result<Vec<u8>> {
+        #[cfg(feature = "pages")]
+        if let (Kind::Page(address), None) = (&self.kind, &self.file) {
+            let geometry = Geometry::default();
+            return Visitor { address, name: &self.name, page, geometry, run }.fetch(most_bytes);
+        }
+        let mut bytes = Vec::new();
+        File::open(self.file.clone().unwrap_or_default())
+            .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
+            .map_err(|cause| {
+                anyhow!("{}: cannot be read ({}); check its name", self.as_given, cause.kind())
+            })?;
+        Ok(bytes)
     }
 
     /// Whether ffmpeg opens it.
@@ -170,7 +210,10 @@ impl Input {
     ) -> Option<Result<(Inventory, Scale, Visit)>> {
         #[cfg(feature = "pages")]
         if let Kind::Page(address) = &self.kind {
-            return Some(Visitor { address, name: &self.name, page, geometry, run }.sweep(log));
+            return Some(
+                Visitor { address, name: &self.name, page, geometry, run }
+                    .sweep(log, self.is_listed),
+            );
         }
         None
     }

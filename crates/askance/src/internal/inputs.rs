@@ -15,23 +15,24 @@ const DEFAULT_ENDING: &str = ".askance.png";
 pub fn expanded(inputs: &[PathBuf]) -> (Vec<Input>, Vec<Error>) {
     let (mut all, mut errors) = (Vec::new(), Vec::new());
     for input in inputs {
-        match if input.is_dir() {
-            pictures_in(input)
-        } else {
-            Input::new(input).map(|one| vec![one])
-        } {
+        match within(input) {
             Ok(found) => all.extend(found),
             Err(error) => errors.push(error),
         }
     }
     let mut listed = HashSet::new();
     all.retain(|input| listed.insert(input.identity()));
-    number_namesakes(&mut all);
+    number_namesakes(all.iter_mut());
     (all, errors)
 }
 
+/// The input that a name stands for, or the pictures in it if it is a folder.
+pub fn within(given: &Path) -> Result<Vec<Input>> {
+    if given.is_dir() { pictures_in(given) } else { Ok(vec![Input::new(given)?]) }
+}
+
 /// Addresses that differ only in what may be secret print alike, so each gets `(1)`, `(2)` and so on.
-fn number_namesakes(inputs: &mut [Input]) {
+pub fn number_namesakes<'a>(inputs: impl Iterator<Item = &'a mut Input>) {
     let mut by_name = HashMap::<_, Vec<_>>::new();
     for input in inputs {
         by_name.entry(input.name.clone()).or_default().push(input);

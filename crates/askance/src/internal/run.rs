@@ -19,6 +19,9 @@ pub struct Run<'a> {
     parts_done: AtomicUsize,
     /// How many outputs the current part has, and how many of them are written.
     outputs: [AtomicUsize; 2],
+    /// Those that the pages of an audit share. They end with the job.
+    #[cfg(feature = "pages")]
+    pub browsers: Arc<askance_browser::Browsers>,
 }
 
 impl<'a> Run<'a> {
@@ -33,6 +36,8 @@ impl<'a> Run<'a> {
             parts: 1.into(),
             parts_done: 0.into(),
             outputs: [1.into(), 0.into()],
+            #[cfg(feature = "pages")]
+            browsers: Arc::default(),
         };
         match run.advance(0.0).and_then(|()| work(&run)) {
             Ok(result) => {
@@ -41,6 +46,10 @@ impl<'a> Run<'a> {
             Err(_) if control.is_cancelled() => Err(JobError::cancelled()),
             Err(error) => Err(JobError::spelt(error, control.spelling)),
         }
+    }
+
+    pub fn control(&self) -> &Control {
+        self.control
     }
 
     pub fn spelling(&self) -> Spelling {

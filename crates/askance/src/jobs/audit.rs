@@ -1,26 +1,40 @@
 //! What is wrong with a page or a screenshot, found without being told where to look.
 
+mod baseline;
+pub(crate) mod config;
+mod junit;
+mod listing;
+mod markdown;
+mod outputs;
 mod picture;
+mod plan;
 mod report;
+mod sitemap;
+pub(crate) mod store;
+mod tasks;
+pub(crate) mod verdicts;
 pub mod wording;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use askance_audit::{Audience, is_wanted};
+use anyhow::{Result, ensure};
 pub use askance_audit::{
-    Feedback, Level, MessageSeen, Moment, PathStop, Problem, RuleLevel, SeenBy, Shown, Undecided,
-    Verdicts, ZoomNeeded, rule_names,
+    Feedback, Ignore, Known, Level, MessageSeen, Moment, PathStop, Problem, RuleLevel, SeenBy,
+    Shown, Undecided, Verdicts, ZoomNeeded, rule_names,
 };
+use askance_audit::{Scope, is_wanted};
 use askance_collect::Log;
 use askance_model::settings::check;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::report::{Reporter, Screens};
-use super::{Check, Control, Geometry, JobError, Page, Report, Viewed, Visit};
-use crate::internal::{Input, Protected, Run, Scale, inputs};
-use crate::options::forms::paths;
+use self::plan::Plan;
+pub(crate) use self::report::Screens;
+use self::store::Disk;
+use self::verdicts::Judging;
+use super::{Control, Geometry, JobError, Page, Report, Viewed, Visit};
+use crate::internal::{Run, Scale};
+use crate::options::forms::{any_path, paths};
 use crate::scene::inventory::{Aspect, Inventory};
 use crate::{Observer, Settings};
 
@@ -28,6 +42,7 @@ use crate::{Observer, Settings};
 const FORMAT: u32 = 1;
 
 const MOST_OBSERVERS: f64 = 32.0;
+const MOST_JOBS: f64 = 64.0;
 
 /// Finds text that is too faint or too small, faint icons and fields, what is told by colour alone, a focus that
 /// cannot be found and messages that are missed, as `askance audit` does.
@@ -50,10 +65,17 @@ const MOST_OBSERVERS: f64 = 32.0;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Audit {
-    /// URLs, HTML files, screenshots, or folders of screenshots.
+    /// URLs, HTML files, screenshots, folders of screenshots, sitemaps, or .txt lists of addresses.
     #[serde(deserialize_with = "paths")]
     #[schemars(title = "INPUT")]
     pub inputs: Vec<PathBuf>,
+    /// A TOML file of pages, rules and ignores. Other options override it, and any inputs take the place of its pages.
+    #[serde(deserialize_with = "any_path")]
+    #[schemars(title = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The address that paths such as /basket are under.
+    #[schemars(title = "URL")]
+    pub base_url: Option<String>,
     /// An observer to judge for, such as age-75 or central-scotoma:3, besides typical, age-65, deuteranopia and protanopia.
     /// Text that is too small for one that you give is an error.
     #[schemars(title = "WHO", with = "Vec<String>")]
@@ -62,12 +84,29 @@ pub struct Audit {
     /// colour-only, focus and feedback, and the levels off, warn and error.
     #[schemars(title = "NAME=LEVEL", with = "Vec<String>")]
     pub rules: Vec<RuleLevel>,
-    /// Also write a report to forward, as one HTML file.
+    /// A CSS selector. Only what is in its matches is audited, and a page with none is an error.
+    #[schemars(title = "SELECTOR")]
+    pub include: Vec<String>,
+    /// A CSS selector. Nothing in its matches is audited, though they stay in the page.
+    #[schemars(title = "SELECTOR")]
+    pub exclude: Vec<String>,
+    /// Findings that are counted but not reported. Front ends give them in a `config`.
+    #[schemars(skip)]
+    pub ignore: Vec<Ignore>,
+    /// A file of known findings, which pass. Only new ones are reported.
+    #[serde(deserialize_with = "any_path")]
+    #[schemars(title = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Write the findings into the `baseline`, and pass. Pages that are not audited keep their entries.
+    pub update_baseline: bool,
+    /// Also write an .html report to forward, JUnit's .xml, or an .md summary for a pull request.
     #[serde(deserialize_with = "paths")]
     #[schemars(title = "FILE")]
     pub output: Vec<PathBuf>,
-    /// Let `output` replace a file that askance did not write. An input is never replaced.
+    /// Let `output` or `update_baseline` replace a file that is not askance's, or is damaged. An input is never replaced.
     pub force: bool,
+    /// How many pages are open at once, up to 64. Default: one more than the cores, and at most 8.
+    pub jobs: Option<usize>,
     /// How each input is viewed.
     #[serde(flatten)]
     pub geometry: Geometry,
@@ -92,9 +131,9 @@ pub struct Audited {
 pub struct AuditedInput {
     /// The version of this format.
     pub format: u32,
-    /// Its name. An address has none of the parts that may be secret.
+    /// Its name, or the one that the configuration gives it. An address has none of the parts that may be secret.
     pub input: String,
-    /// Whether no finding is an error.
+    /// Whether no finding is an error, but for known and ignored ones.
     pub passed: bool,
     /// The names of those who were judged for.
     pub observers: Vec<String>,
@@ -115,15 +154,18 @@ impl Audited {
 }
 
 /// One input, measured.
-struct Measured {
-    inventory: Inventory,
-    marked: Option<Scale>,
-    visit: Option<Visit>,
+pub(crate) struct Measured {
+    pub inventory: Inventory,
+    pub marked: Option<Scale>,
+    pub visit: Option<Visit>,
     /// Those of a page are kept only for a report.
-    screens: Screens,
+    pub screens: Screens,
 }
 
 impl Audit {
+    /// The configuration that the command runs when it is given no input.
+    pub const USUAL_CONFIG: &str = "askance.toml";
+
     /// With the defaults.
     pub fn new(inputs: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { inputs: inputs.into_iter().map(Into::into).collect(), ..Self::default() }
@@ -135,113 +177,54 @@ impl Audit {
         Ok(Audited { inputs, report })
     }
 
-    fn check(&self, run: &Run) -> Result<()> {
-        ensure!(!self.inputs.is_empty(), "there are no inputs; name a page or a screenshot");
+    fn audit_inputs(&self, run: &Run) -> Result<Vec<AuditedInput>> {
+        let Plan { job, tasks, unusable, read } = Plan::of(self, run)?;
+        let pages = tasks.iter().filter(|task| task.input.is_page()).count();
+        self.page.unused(pages > 0, pages < tasks.len()).into_iter().for_each(|it| run.warn(it));
+        let mut judging = Judging::new(&job, tasks.len() + unusable.len(), &read, &Disk, run)?;
+        unusable.into_iter().try_for_each(|error| judging.fail(None, error))?;
+        tasks::measure_all(&tasks, job.jobs, run, |index, measured| {
+            judging.add(index, tasks[index].subject(), measured)
+        })?;
+        judging.warn_of_unused_ignores();
+        judging.finish()
+    }
+
+    /// Fails for options that no input could be audited with.
+    pub(crate) fn check(&self, run: &Run) -> Result<()> {
         check("the number of observers", self.observers.len() as f64, 0.0..=MOST_OBSERVERS)?;
+        check("the number of pages at once", self.jobs.unwrap_or(1) as f64, 1.0..=MOST_JOBS)?;
         for observer in [&Observer::default()].into_iter().chain(&self.observers) {
             let mut settings = Settings::default();
             settings.observer = observer.clone();
             self.geometry.resolve(&settings, None, None)?;
         }
-        self.output.iter().try_for_each(|output| Check::check_report_name(output))?;
+        self.output.iter().try_for_each(|output| outputs::Kind::of(output).map(drop))?;
+        ensure!(
+            self.baseline.is_some() || !self.update_baseline,
+            "\0[update_baseline] has no file to write; give \0[baseline] too, such as askance-baseline.json"
+        );
         if !self.page.look_at.is_empty() {
             run.warn("\0[look_at] has no effect, since an audit looks at each thing in turn");
         }
         Ok(())
     }
 
-    fn check_outputs(&self, inputs: &[Input]) -> Result<()> {
-        let files = inputs.iter().filter_map(|input| input.file.as_deref());
-        let protected = Protected::new(files.chain(self.page.storage_state.as_deref()));
-        self.output.iter().try_for_each(|output| protected.check_report(output, self.force))
+    fn scope(&self) -> Scope<'_> {
+        Scope { include: &self.include, exclude: &self.exclude, ignore: &self.ignore }
     }
 
-    fn audit_inputs(&self, run: &Run) -> Result<Vec<AuditedInput>> {
-        self.check(run)?;
-        let (inputs, bad_inputs) = inputs::expanded(&self.inputs);
-        self.check_outputs(&inputs)?;
-        let pages = inputs.iter().filter(|input| input.is_page()).count();
-        self.page.unused(pages > 0, pages < inputs.len()).into_iter().for_each(|it| run.warn(it));
-        run.expect(inputs.len() + bad_inputs.len());
-        let measured = inputs.iter().map(|it| Ok((it.as_given.as_str(), self.measured(it, run)?)));
-        self.judge_all(inputs.len(), bad_inputs.into_iter().map(Err).chain(measured), run)
-    }
-
-    /// Judges up to `count` inputs as each is measured, and writes the outputs.
-    fn judge_all<'a>(
-        &self,
-        count: usize,
-        measured: impl Iterator<Item = Result<(&'a str, Measured)>>,
-        run: &Run,
-    ) -> Result<Vec<AuditedInput>> {
-        let mut audited = Vec::new();
-        let mut reporter = (!self.output.is_empty()).then(|| Reporter::new(count));
-        for input in measured {
-            let judged = input.and_then(|(name, it)| self.judged(name, it, reporter.as_mut(), run));
-            run.end_part(judged.map(|it| audited.push(it)))?;
-        }
-        if let Some(reporter) = reporter {
-            let text = reporter.web_page(&audited, run)?;
-            for output in &self.output {
-                askance_media::write_atomically(output, text.as_bytes())
-                    .map_err(JobError::output)?;
-                run.wrote(output);
-            }
-        }
-        Ok(audited)
-    }
-
-    fn measured(&self, input: &Input, run: &Run) -> Result<Measured> {
-        let mut screens = Screens::default();
-        let mut keep = |index, image| screens.keep(index, image);
-        let log = Log {
+    /// What is to be gathered from a page. No screen is kept.
+    pub(crate) fn log<'a>(&self) -> Log<'a> {
+        Log {
             watches_steps: is_wanted(Aspect::Feedback, &self.rules),
             walks_focus: is_wanted(Aspect::Focus, &self.rules),
-            keep: (!self.output.is_empty()).then_some(&mut keep as _),
+            parts: self.scope().parts(),
             ..Log::default()
-        };
-        if let Some(swept) = input.sweep(&self.page, self.geometry, log, run) {
-            let (inventory, marked, visit) = swept?;
-            return Ok(Measured { inventory, marked: Some(marked), visit: Some(visit), screens });
         }
-        ensure!(
-            !input.is_video(),
-            "{}: is a video; save the frame that matters as a picture, and audit that",
-            input.name
-        );
-        self.measured_picture(input, run)
     }
 
-    fn judged(
-        &self,
-        name: &str,
-        Measured { inventory, marked, visit, screens }: Measured,
-        reporter: Option<&mut Reporter>,
-        run: &Run,
-    ) -> Result<AuditedInput> {
-        let assumed = self
-            .geometry
-            .resolve(&Settings::default(), marked, None)
-            .with_context(|| name.to_owned())?;
-        run.note(format!("judged at {}", assumed.in_words));
-        let zoom = visit.as_ref().map_or(100.0, |visit| visit.zoom);
-        let audience = Audience::new(&self.observers, assumed.settings.viewing, zoom);
-        let verdicts = askance_audit::audit(&inventory, &audience, &self.rules);
-        if verdicts.is_undecided() {
-            run.warn(format!("{name}: nothing in it could be judged; look at what is undecided"));
-        }
-        let audited = AuditedInput {
-            format: FORMAT,
-            input: name.into(),
-            passed: verdicts.passed(),
-            observers: audience.observers().map(|(name, _)| name.into()).collect(),
-            geometry: Viewed::of(&assumed, self.geometry),
-            page: visit,
-            verdicts,
-        };
-        if let Some(reporter) = reporter {
-            reporter.add(&audited, &audience, &screens, &inventory, run);
-        }
-        Ok(audited)
+    pub(crate) fn writes_a_report(&self) -> bool {
+        self.output.iter().any(|it| matches!(outputs::Kind::of(it), Ok(outputs::Kind::Report)))
     }
 }

@@ -31,6 +31,11 @@ pub fn steps() -> Vec<StepKind> {
     schema_of::<Step>()["oneOf"].as_array().into_iter().flatten().filter_map(kind).collect()
 }
 
+/// As [`tidied`], for a caller with messages of its own.
+pub(crate) fn step(given: Value) -> Option<Value> {
+    tidied(1, given).ok()
+}
+
 /// A step as serde reads it, from that form or from a list of its name and its values.
 pub(super) fn tidied(number: usize, given: Value) -> Result<Value, Refusal> {
     let (kinds, is_of_type) = (steps(), !given.is_array() && !given.is_object());

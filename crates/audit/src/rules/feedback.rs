@@ -93,14 +93,20 @@ fn judge(
         response: action.response,
         messages: sightings.iter().map(|it| it.record(onlookers, case)).collect(),
     });
-    if action.response == Response::Restless {
-        let why = format!(
+    let unsure = match action.response {
+        Response::Restless => Some(format!(
             "the page did not come to rest after {}, so what it answers is not known",
             doing(action)
-        );
-        ledger.undecided(&action.used, &why);
-    } else {
-        ledger.decide(&action.used, unanswered(action, case));
+        )),
+        Response::Unknown => Some(format!(
+            "no message followed {}, and the action scrolled or used something else first; wrap only its last line, and give that line's locator",
+            doing(action)
+        )),
+        _ => None,
+    };
+    match unsure {
+        Some(why) => ledger.undecided(&action.used, &why),
+        None => ledger.decide(&action.used, unanswered(action, case)),
     }
     // What never stops coming is no message.
     let is_judged = |it: &&Sighting| {

@@ -106,6 +106,7 @@ fn apply(case: &Case, ledger: &mut Ledger) {
             Some(both) => estimates::size(both, |it| finding(it, &readers, case), ledger),
         }
     }
+    let sized: Vec<_> = sized.into_iter().filter(|it| ledger.covers(&it.identity)).collect();
     for reader in readers.iter().filter(|it| it.has_low_vision && !sized.is_empty()) {
         let mut words: Vec<_> = sized
             .iter()

@@ -16,8 +16,8 @@ use crate::connection::{Connection, Message, PATIENCE};
 use crate::emulation::MOUSE;
 use crate::loading::Loading;
 use crate::protocol::{History, Navigated, Notice, Request, Target};
-use crate::secrets::Secrets;
 use crate::{Address, BrowserError, Cause, DialogKind, Emulation, Options, Viewport, storage};
+use askance_collect::secrets::Secrets;
 
 /// The longest that cancelling goes unnoticed.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
@@ -40,7 +40,7 @@ struct Tab {
 
 /// The driver of one tab.
 pub struct Page {
-    connection: Connection,
+    pub(crate) connection: Connection,
     inbox: Receiver<Message>,
     tab: Tab,
     /// The tabs that `tab` was opened from, to return to if it closes.
@@ -79,8 +79,9 @@ impl Tab {
 }
 
 impl Page {
-    /// Only if it `paints_all` can a screenshot show more than the window.
+    /// Opens an empty tab that is to show `address`. Only if it `paints_all` can a screenshot show more than the window.
     pub fn open(
+        address: &Address,
         options: &Options,
         viewport: Viewport,
         paints_all: bool,
@@ -90,7 +91,10 @@ impl Page {
         let settings: Vec<_> =
             [MOUSE, ANIMATE_ONCE].into_iter().chain(paints_all.then_some(PAINT_ALL)).collect();
         let flags = [viewport.flag(), format!("--blink-settings={}", settings.join(","))];
-        let mut connection = Connection::open(options, &flags, deliver)?;
+        let mut connection = match &options.browsers {
+            Some(shared) => Connection::join(shared.get(address, &flags, options)?, deliver)?,
+            None => Connection::open(options, &flags, deliver)?,
+        };
         let deadline = Instant::now() + PATIENCE;
         let tab = loop {
             match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
@@ -101,11 +105,14 @@ impl Page {
                     break Tab::new(session_id, target_info.target_id);
                 }
                 Ok(Message::Closed) | Err(_) => {
-                    return Err(connection.process.did_not_start().into());
+                    return Err(connection.did_not_start().into());
                 }
                 Ok(_) => {}
             }
         };
+        if options.stays_on_origin {
+            connection.confine(&tab.frame, address);
+        }
         let (mut secrets, mut warnings) = (Secrets::default(), Vec::new());
         if let Some(state) = &options.storage_state {
             state.tell(&mut secrets);
@@ -142,6 +149,8 @@ impl Page {
         let watching = [Request::WatchPage, Request::WATCH_NETWORK, Request::ATTACH_TO_ALL];
         let showing = [
             Request::HideScrollbars { hidden: true },
+            // Of a shared browser's windows, only one would have the focus.
+            Request::KeepFocus { enabled: self.connection.context.is_some() },
             self.emulation.metrics(self.viewport, None),
             Request::Resume,
             Request::BringToFront,
@@ -262,7 +271,10 @@ impl Page {
                 self.navigations += 1
             }
             Notice::Opening { url } => self.next_is_blank = url == BLANK,
-            Notice::Download { .. } => self.dialogs += 1,
+            Notice::Download { frame_id, .. } => {
+                self.dialogs +=
+                    u64::from(frame_id == self.tab.frame || self.sessions.contains_key(&frame_id))
+            }
             Notice::Dialog { r#type, .. } => {
                 self.dialogs += 1;
                 // Whoever follows a link means to leave.

@@ -3,10 +3,10 @@
 use std::sync::mpsc::{self, Receiver};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{BROWSER, Connection, Message, PATIENCE};
-use crate::protocol::{Notice, Request};
+use crate::protocol::{Argument, Called, Notice, Request, World};
 use crate::{Cause, lock};
 
 /// Tells its tab from any that a page opens meanwhile.
@@ -26,12 +26,15 @@ impl<'a> Errand<'a> {
         Self { connection, inbox, tab: None }
     }
 
-    /// Opened when first asked for. It is given an empty page for every address.
+    /// Opened when first asked for. It is given an empty page for every address, but what its scripts fetch is real.
     pub fn tab(&mut self) -> Result<(String, String), Cause> {
         if let Some(tab) = &self.tab {
             return Ok(tab.clone());
         }
-        self.ask::<IgnoredAny>(BROWSER, Request::OpenTab { url: START, background: true })?;
+        self.ask::<IgnoredAny>(
+            BROWSER,
+            Request::OpenTab { url: START, background: true, browser_context_id: self.context() },
+        )?;
         while self.tab.is_none() {
             self.step(0)?;
         }
@@ -41,13 +44,35 @@ impl<'a> Errand<'a> {
             Request::WATCH_NETWORK,
             Request::BypassWorkers { bypass: true },
             Request::Intercept {
-                patterns: json!([{"urlPattern": "*"}]),
+                patterns: json!(
+                    ["Document", "Image", "Other"].map(|kind| json!({"resourceType": kind}))
+                ),
                 handle_auth_requests: false,
             },
         ] {
             self.ask::<IgnoredAny>(&session, request)?;
         }
         Ok((session, frame))
+    }
+
+    /// As [`Connection::context`].
+    pub fn context(&self) -> Option<String> {
+        self.connection.context.clone()
+    }
+
+    /// Calls a JavaScript `function` in an empty page of this `origin`. The inner error is the script's own.
+    pub fn visit<T: DeserializeOwned>(
+        &mut self,
+        origin: &str,
+        function: &str,
+        value: Value,
+    ) -> Result<Result<T, Cause>, Cause> {
+        let (session, frame) = self.tab()?;
+        self.ask::<IgnoredAny>(&session, Request::Navigate { url: origin })?;
+        let world: World = self.ask(&session, Request::world(&frame))?;
+        Ok(self
+            .ask::<Called>(&session, Request::call(function, &[Argument { value }], world))?
+            .value())
     }
 
     pub fn ask<T: DeserializeOwned>(
@@ -66,7 +91,7 @@ impl<'a> Errand<'a> {
     }
 
     /// Takes one message, and gives its value if it is the reply to `asked`.
-    fn step(&mut self, asked: u64) -> Result<Option<serde_json::Value>, Cause> {
+    fn step(&mut self, asked: u64) -> Result<Option<Value>, Cause> {
         let message =
             self.inbox.recv_timeout(PATIENCE).map_err(|_| Cause::Unresponsive(PATIENCE))?;
         let is_mine = |session: &str| self.tab.as_ref().is_some_and(|tab| tab.0 == session);

@@ -12,8 +12,8 @@ use super::screen::Screen;
 use super::tab::Tab;
 use crate::connection::{BROWSER, Connection, Message, PATIENCE};
 use crate::protocol::Request;
-use crate::secrets::printable_address;
 use crate::{Address, Cause, Command, Emulation, Event, Options, StorageState, Viewport, storage};
+use askance_collect::secrets::printable_address;
 
 pub struct Session {
     connection: Connection,
@@ -137,7 +137,7 @@ impl Session {
     pub fn hear(&mut self, message: Message) -> Result<(), Cause> {
         match message {
             Message::Closed if self.starting_since.is_some() => {
-                return Err(self.connection.process.did_not_start());
+                return Err(self.connection.did_not_start());
             }
             Message::Closed => return Err(Cause::BrowserCrashed),
             Message::Reply { id, result: Ok(history) } if id == self.history_asked => {
@@ -182,7 +182,7 @@ impl Session {
     /// Sends what has been waiting, and reports what has taken too long.
     pub fn advance(&mut self) -> Result<(), Cause> {
         if self.starting_since.is_some_and(|since| since.elapsed() >= PATIENCE) {
-            return Err(self.connection.process.did_not_start());
+            return Err(self.connection.did_not_start());
         }
         let Some(tab) = self.tabs.last_mut() else {
             return self.starting_since.map(drop).ok_or(Cause::PageClosed);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::protocol::Notice;
-use crate::secrets::Secrets;
+use askance_collect::secrets::Secrets;
 
 /// The protocol's types of resource that change how a page looks, each with its name in a warning. Icons,
 /// beacons and prefetches do not. The first that is missing is the warning's example.

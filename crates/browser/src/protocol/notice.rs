@@ -8,11 +8,11 @@ use crate::DialogKind;
 #[serde(tag = "method", content = "params", rename_all_fields = "camelCase")]
 pub enum Notice {
     #[serde(rename = "Browser.downloadWillBegin")]
-    Download { url: String },
+    Download { url: String, frame_id: String },
     #[serde(rename = "Fetch.authRequired")]
     Challenged { request_id: String, auth_challenge: Challenge },
     #[serde(rename = "Fetch.requestPaused")]
-    Intercepted { request_id: String, request: Sent },
+    Intercepted { request_id: String, request: Sent, frame_id: String, resource_type: String },
     #[serde(rename = "Inspector.targetCrashed")]
     Crashed {},
     #[serde(rename = "Inspector.targetReloadedAfterCrash")]
@@ -118,6 +118,7 @@ pub struct Target {
     pub r#type: String,
     pub url: String,
     pub subtype: Option<String>,
+    pub browser_context_id: Option<String>,
 }
 
 impl Target {

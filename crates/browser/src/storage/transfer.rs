@@ -11,7 +11,7 @@ use url::Url;
 use super::{Cookie, Item, Origin, StorageState};
 use crate::Cause;
 use crate::connection::{BROWSER, Connection, Errand};
-use crate::protocol::{Argument, Called, Request, World};
+use crate::protocol::Request;
 
 const WRITE: &str =
     "(items) => items.forEach(({ name, value }) => localStorage.setItem(name, value))";
@@ -23,7 +23,10 @@ pub fn restore(connection: &mut Connection, state: &StorageState) -> Result<Opti
     let live: Vec<_> = state.cookies.iter().filter(|cookie| !cookie.has_expired()).collect();
     for cookie in &live {
         let cookies = json!([for_browser(cookie)]);
-        match errand.ask::<IgnoredAny>(BROWSER, Request::SetCookies { cookies }) {
+        match errand.ask::<IgnoredAny>(
+            BROWSER,
+            Request::SetCookies { cookies, browser_context_id: errand.context() },
+        ) {
             Ok(_) | Err(Cause::Protocol(_)) => {}
             Err(cause) => return Err(cause),
         }
@@ -63,7 +66,9 @@ fn jar(errand: &mut Errand) -> Result<Vec<Cookie>, Cause> {
     struct Jar {
         cookies: Vec<Cookie>,
     }
-    Ok(errand.ask::<Jar>(BROWSER, Request::Cookies)?.cookies)
+    Ok(errand
+        .ask::<Jar>(BROWSER, Request::Cookies { browser_context_id: errand.context() })?
+        .cookies)
 }
 
 /// All cookies, and the local storage of `origins`. Blocks until it is done.
@@ -97,12 +102,7 @@ fn visit<T: DeserializeOwned>(
     function: &str,
     value: Value,
 ) -> Result<T, Cause> {
-    let (session, frame) = errand.tab()?;
-    errand.ask::<IgnoredAny>(&session, Request::Navigate { url: origin })?;
-    let world: World = errand.ask(&session, Request::world(&frame))?;
-    let called: Called =
-        errand.ask(&session, Request::call(function, &[Argument { value }], world.into()))?;
-    called.value().map_err(|_| {
+    errand.visit(origin, function, value)?.map_err(|_| {
         Cause::BadStorageState(format!("the local storage of {origin} is full or out of reach"))
     })
 }

@@ -38,8 +38,10 @@ fn a_page_gets_back_its_styles_scrolling_and_focus() {
         let browser = Browser::new();
         let options =
             Options { program: Some(browser.program()), timeout: LONG, ..Options::default() };
-        let mut page = Collector::new(Page::open(&options, VIEWPORT, true).unwrap(), LONG);
-        page.driver.go_to(&Address::parse(&(site.clone() + path)).unwrap()).unwrap();
+        let address = Address::parse(&(site.clone() + path)).unwrap();
+        let mut page =
+            Collector::new(Page::open(&address, &options, VIEWPORT, true).unwrap(), LONG);
+        page.driver.go_to(&address).unwrap();
         let wanted = Capture {
             full_page,
             look_at: vec![look_at.into()],

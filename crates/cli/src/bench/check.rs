@@ -66,7 +66,7 @@ fn timed(command: &mut Command, runs: usize) -> Result<(f64, Vec<u8>)> {
 
 /// From starting the browser to the JSON, with the page's own elements as targets.
 fn of_page(page: &Path, what: &'static str, options: &[&str]) -> Result<Checking> {
-    let mut command = Command::new(std::env::current_exe()?);
+    let mut command = crate::own_process()?;
     let (seconds, json) = timed(command.arg("check").arg(page).arg("--json").args(options), 5)?;
     let Findings { targets, gazes, .. } = serde_json::from_slice(&json)?;
     Ok(Checking { what, targets: targets.len(), gazes: gazes.len(), seconds, peak_mb: None })
@@ -87,7 +87,7 @@ fn recorded(folder: &Path, picture: &Path, with_maps: bool) -> Result<Checking> 
         &recording,
         "x,y,start_ms,duration_ms\n".to_owned() + &(0..FIXATIONS).map(row).collect::<String>(),
     )?;
-    let mut command = Command::new(std::env::current_exe()?);
+    let mut command = crate::own_process()?;
     command.arg("check").arg(picture).arg("--recording").arg(recording);
     command
         .args(boxes(RECORDED_TARGETS).into_iter().flat_map(|target| ["--target".into(), target]));
@@ -107,7 +107,7 @@ pub fn measure(seconds: Duration, page: Option<&Path>) -> Result<Vec<Checking>> 
     let time = |targets: usize| {
         let (began, mut times_ms, mut peak_mb) = (Instant::now(), Vec::new(), None);
         while times_ms.is_empty() || began.elapsed() < 4 * seconds {
-            let (start, mut command) = (Instant::now(), Command::new(std::env::current_exe()?));
+            let (start, mut command) = (Instant::now(), crate::own_process()?);
             let child = command
                 .args(["bench", "--check-of"])
                 .arg(&path)

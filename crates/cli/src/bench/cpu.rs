@@ -1,6 +1,5 @@
 //! Timing the CPU back end, through the library.
 
-use std::process::Command;
 use std::sync::mpsc;
 use std::time::Instant;
 
@@ -73,7 +72,7 @@ pub fn row(case: &Case) -> Result<Row> {
 fn peak_mb(case: &Case) -> Result<Option<f64>> {
     let (size, mode) =
         (format!("{}x{}", case.size.width, case.size.height), case.settings.mode.name());
-    let child = Command::new(std::env::current_exe()?)
+    let child = crate::own_process()?
         .args(["bench", "--mode", mode, "--peak-memory-at", &size])
         .output()?;
     Ok(String::from_utf8_lossy(&child.stdout).trim().parse().ok())

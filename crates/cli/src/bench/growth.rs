@@ -1,6 +1,6 @@
 //! How the cost of `glance` grows: with the number of gazes, and with the area that a new picture changes.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -82,7 +82,7 @@ fn many_gazes(renderer: &Renderer) -> Result<Vec<(&'static str, [f64; 2])>> {
     let [input, output] = ["page.png", "seen.png"].map(|name| folder.path().join(name));
     page.save(&input)?;
     let process = both(&mut |gazes| {
-        let mut render = Command::new(std::env::current_exe()?);
+        let mut render = crate::own_process()?;
         render.arg("render").arg(&input).arg("-o").arg(&output);
         render.args(["--backend", renderer.backend().name()]);
         render.args(gazes.iter().map(|[x, y]| format!("--gaze={x},{y}")));

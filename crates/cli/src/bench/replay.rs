@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -82,10 +81,7 @@ pub fn own_reading(path: &Path) -> Result<Reading> {
 
 /// In a process of its own, for the sake of the peak.
 fn reading(path: &Path) -> Result<Reading> {
-    let child = Command::new(std::env::current_exe()?)
-        .args(["bench", "--reading-of"])
-        .arg(path)
-        .output()?;
+    let child = crate::own_process()?.args(["bench", "--reading-of"]).arg(path).output()?;
     ensure!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
     Ok(serde_json::from_slice(&child.stdout)?)
 }

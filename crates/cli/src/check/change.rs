@@ -1,7 +1,5 @@
 //! `askance check --then`.
 
-use std::process::ExitCode;
-
 use anyhow::{Result, ensure};
 use askance::jobs::{ChangeChecked, CheckChange, Page};
 
@@ -10,7 +8,7 @@ use super::table::{MOST_ROWS, list};
 use crate::flags::Flags;
 use crate::{job, print, remark};
 
-pub fn run(mut flags: Flags<Arguments>, json: bool) -> Result<ExitCode> {
+pub fn run(mut flags: Flags<Arguments>, json: bool) -> Result<u8> {
     ensure!(
         flags.data["inputs"][1].is_null(),
         "--then goes with one picture; name the one before the change first"

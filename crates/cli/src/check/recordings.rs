@@ -1,7 +1,5 @@
 //! `askance check --recording`.
 
-use std::process::ExitCode;
-
 use anyhow::{Result, bail, ensure};
 use askance::files::Protected;
 use askance::jobs::{CheckRecordings, Page, observer_parts};
@@ -10,7 +8,7 @@ use super::Arguments;
 use crate::flags::Flags;
 use crate::{job, print, remark};
 
-pub fn run(mut flags: Flags<Arguments>, json: bool) -> Result<ExitCode> {
+pub fn run(mut flags: Flags<Arguments>, json: bool) -> Result<u8> {
     ensure!(
         flags.data["inputs"][1].is_null(),
         "--recording goes with one picture, or one folder of them; name that first"
@@ -31,7 +29,7 @@ pub fn run(mut flags: Flags<Arguments>, json: bool) -> Result<ExitCode> {
         print(exposures.to_csv().trim_end())?;
     }
     match exposures.report.failures.len() {
-        0 => Ok(ExitCode::SUCCESS),
+        0 => Ok(0),
         _ if exposures.rows.is_empty() => bail!("nothing was judged"),
         failed => bail!("{failed} of the recordings, trials or stimuli have no rows"),
     }

@@ -1,12 +1,12 @@
 //! The tool `audit`, which answers with the command's own short list and writes nothing.
 
 use anyhow::{Result, bail, ensure};
-use askance::jobs::{Audit, Audited};
+use askance::jobs::{Audit, Audited, wording};
 use rmcp::model::ContentBlock;
 
 use super::brief::{MOST_BYTES, clipped};
 use super::requests::{Call, Form};
-use crate::audit::listing;
+use crate::flags::SPELLING;
 
 pub fn audit(call: Call) -> Result<Vec<ContentBlock>> {
     let mut job: Audit = call.request(&Form::audit())?;
@@ -21,7 +21,7 @@ pub fn audit(call: Call) -> Result<Vec<ContentBlock>> {
 
 /// The warnings and notes, and then the list. If that is too long, it loses its end, but keeps the verdict on its last line.
 fn fitted(audited: &Audited) -> String {
-    let list = listing::all(audited);
+    let list = wording::listing(audited, SPELLING);
     let (entries, verdict) = list.rsplit_once('\n').unwrap_or(("", &list));
     let warnings = audited.report.warnings.iter().map(|it| format!("warning: {it}"));
     let remarks: Vec<_> = warnings.chain(audited.report.notes.iter().cloned()).collect();

@@ -30,7 +30,8 @@ impl Form {
     /// It writes nothing, and looks at each thing in turn.
     pub fn audit() -> Self {
         let mut fields = options::of::<Audit>();
-        fields.retain(|field| !["output", "look_at"].contains(&field.name.as_str()));
+        let left_out = ["output", "look_at", "base_url", "update_baseline", "jobs"];
+        fields.retain(|field| !left_out.contains(&field.name.as_str()));
         Self::new(fields, None, "")
     }
 

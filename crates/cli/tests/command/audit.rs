@@ -1,12 +1,15 @@
 //! `askance audit`, with a real browser.
 #![cfg(unix)]
 
+mod baselines;
+mod config;
 mod coverage;
 mod eyes;
 mod feedback;
 mod fixes;
 mod focus;
 mod listing;
+mod many;
 mod reports;
 mod rules;
 mod screenshots;
@@ -40,6 +43,9 @@ impl Folder {
         fs::write(self.path(name), format!("{head}{body}")).unwrap();
     }
 }
+
+/// For tests that are not about the Tab walk or the window.
+const QUICKLY: &str = "--rule focus=off --viewport 600x400";
 
 /// The JSON for a page with this `body`.
 #[track_caller]

@@ -10,6 +10,8 @@
  * @property {Sweep} sweep
  * @property {Walk} walk
  * @property {Watch} [watch]
+ * @property {Snapshot["texts"]} [picturedTexts] Those that were shown just before the picture from before a step.
+ * @property {Use & { stop: () => void }} [use]
  * @property {MutationObserver} [learner] It fills `ambient`.
  * @property {WeakSet<Element>} [ambient] The elements whose words change by themselves.
  * @property {() => void} [scrollBack] What puts each scroller where `rememberPlace` found it.
@@ -79,6 +81,8 @@ function rememberPlace() {
   const scrolled = () => matches("*").filter((it) => it.scrollTop !== 0 || it.scrollLeft !== 0);
   const places = new Map(scrolled().map((it) => [it, { top: it.scrollTop, left: it.scrollLeft }]));
   const active = focused();
+  const field = active instanceof HTMLInputElement || active instanceof HTMLTextAreaElement ? active : null;
+  const [start, end] = [field?.selectionStart ?? null, field?.selectionEnd ?? null];
   const scrollBack = (state.scrollBack = () => {
     for (const element of new Set([...scrolled(), ...places.keys()])) {
       element.scrollTo({ top: 0, left: 0, ...places.get(element), behavior: "instant" });
@@ -89,8 +93,19 @@ function rememberPlace() {
     const now = focused();
     if (active !== now && now instanceof HTMLElement) now.blur();
     if (active !== now && active instanceof HTMLElement) active.focus({ preventScroll: true });
+    if (active !== now && active === document.body && !document.body.hasAttribute("tabindex")) restartTabOrder();
+    // Tab selects all of a field's text.
+    if (start !== null) field?.setSelectionRange(start, end);
     scrollBack();
   });
+}
+
+/** Has the next Tab go to the first stop, and not on from the last that had the focus. */
+function restartTabOrder() {
+  document.body.tabIndex = -1;
+  document.body.focus({ preventScroll: true });
+  document.body.blur();
+  document.body.removeAttribute("tabindex");
 }
 
 /**

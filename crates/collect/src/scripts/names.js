@@ -121,6 +121,6 @@ function namerFor(wanted) {
   const { selectorOf } = state.namer;
   return (/** @type {Element} */ element) => {
     const { name, role } = element.matches("html, body") ? { name: "", role: "" } : described(element);
-    return { selector: selectorOf(element), text: name === role || name === element.id ? "" : name };
+    return { selector: selectorOf(element), text: name === role || name === element.id ? "" : name, traits: traitsOf(element) };
   };
 }

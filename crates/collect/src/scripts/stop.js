@@ -21,7 +21,7 @@ const OVERLAPPING = 0.25;
 const selectorFor = (element) => (state.sweep.selectorOf ??= selectorMaker())(element);
 
 /** @type {(element: Element, text: string) => object} As `Named` in view.rs. */
-const identityOf = (element, text) => ({ selector: selectorFor(element), text });
+const identityOf = (element, text) => ({ selector: selectorFor(element), text, traits: traitsOf(element) });
 
 /** @type {(item: Item) => boolean} */
 const isPrivate = ({ element }) => ancestry(element).some((it) => it.matches(HOLDS_A_VALUE));

@@ -25,6 +25,7 @@
  * @property {Element | null} used
  * @property {Element[]} focusedBefore
  * @property {Map<Element, DOMRect>} movingBefore
+ * @property {DOMRect[]} changedBefore What changed between the picture from before the step and the step itself.
  * @property {Sighting[]} messages
  * @property {Animation[]} veils
  * @property {() => void} scan
@@ -74,6 +75,18 @@ function endLearning() {
   delete state.learner;
 }
 
+/** Notes the text that the picture from before the step is about to show. */
+function notePicturedTexts() {
+  state.picturedTexts = shownTexts();
+}
+
+/** @type {(texts: Snapshot["texts"]) => DOMRect[]} The boxes of the words that have come or gone since that picture. */
+function changedSincePicture(texts) {
+  const pictured = state.picturedTexts ?? texts;
+  const changed = [...pictured.keys(), ...texts.keys()].filter((it) => pictured.get(it)?.text !== texts.get(it)?.text);
+  return changed.flatMap((it) => [pictured, texts].flatMap((all) => all.get(it)?.box ?? []));
+}
+
 /** @type {(element: Element, used: Element | null) => boolean} */
 function isAmbient(element, used) {
   const family = ancestry(element).filter((it) => !it.matches("html, body"));
@@ -95,6 +108,7 @@ function stateOf(control) {
  * @param {number[]} readingS
  */
 function beginWatch(usedIs, readingS) {
+  state.watch?.end();
   const active = focused();
   const used = usedIs === "found" ? state.found : usedIs === "focused" ? (active ?? document.body) : null;
   const control = used?.closest(`${PRESSED}, label, [aria-expanded]`) ?? used;
@@ -139,6 +153,7 @@ function beginWatch(usedIs, readingS) {
   const watch = (state.watch = {
     ...{ before, used, focusedBefore: [active, control].flatMap((it) => (it && !it.matches("html, body") ? it : [])), messages: [], veils: [], changedAt: 0, textCount: 0, readingS, facts, scan },
     movingBefore: new Map(spinners().map((it) => [it, it.getBoundingClientRect()])),
+    changedBefore: changedSincePicture(before.texts),
     now: () => performance.now() - start,
     end: () => [() => clearTimeout(timer), ...listeners].forEach((stop) => stop()),
   });
@@ -282,9 +297,9 @@ function veil(numbers) {
 
 /** The boxes in which a change says nothing of the step: what moves by itself, and the rings of the focus. Then those of pictures that may move. */
 function unrelatedBoxes() {
-  const { movingBefore, focusedBefore, used, before } = /** @type {Watch} */ (state.watch);
+  const { movingBefore, changedBefore, focusedBefore, used, before } = /** @type {Watch} */ (state.watch);
   const ambient = [...before.texts.keys(), ...shownTexts().keys(), ...matches(CAROUSEL)].filter((it) => isAmbient(it, used));
-  const boxes = [...movingBefore.values(), ...ambient.flatMap((it) => before.texts.get(it)?.box ?? [])];
+  const boxes = [...movingBefore.values(), ...changedBefore, ...ambient.flatMap((it) => before.texts.get(it)?.box ?? [])];
   boxes.push(...[...ambient, ...movingBefore.keys(), ...focusedBefore, ...matches("video").filter((it) => it.matches("[autoplay]"))].map((it) => it.getBoundingClientRect()));
   return [boxes.map((it) => grown(it, RING_REACH)), movers()].map((list) => list.map(fromSight));
 }

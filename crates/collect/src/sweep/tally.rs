@@ -122,9 +122,10 @@ impl Tally {
                 .entry((view.document, link.link.selector.clone()))
                 .or_insert(links.len());
             if index == links.len() {
-                let Named { selector, text } = link.link;
+                let Named { selector, text, traits } = link.link;
+                let traits = view.inherited(traits);
                 links.push(Link {
-                    identity: Identity { selector, text, ..identity.clone() },
+                    identity: Identity { selector, text, traits, ..identity.clone() },
                     has_cue,
                     paint,
                     around,

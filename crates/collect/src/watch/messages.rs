@@ -98,8 +98,10 @@ impl<D: Driver> Watcher<'_, '_, D> {
                 patch(&self.pixels.before, part, shift)
             };
             let place = view.on_screen(bounds);
-            let was_on_screen =
-                |it: &Moved| first_view.on_screen(it.was).common(first_view.window).area() > 0.0;
+            let was_on_screen = |it: &Moved| {
+                !self.pixels.is_stale
+                    && first_view.on_screen(it.was).common(first_view.window).area() > 0.0
+            };
             let of_message = match own.filter(was_on_screen) {
                 Some(own) => since_step(own, place),
                 None => patch(&without, place, [0.0; 2]),

@@ -21,6 +21,8 @@ pub struct Pixels {
     /// The window just before the step, and a moment before that.
     pub before: RgbaImage,
     earlier: RgbaImage,
+    /// Whether the page was scrolled or used between those pictures and the step, so that they cannot be compared with later ones.
+    pub is_stale: bool,
     last_taken: Option<Duration>,
     /// The last picture that differed from `before`, where only the step can have made it differ.
     changed: Option<RgbaImage>,
@@ -37,6 +39,7 @@ impl Pixels {
         Self {
             before,
             earlier,
+            is_stale: false,
             last_taken: None,
             changed: None,
             late: None,
@@ -47,7 +50,7 @@ impl Pixels {
 
     /// Whether another picture is wanted, so long after the step.
     pub fn is_due(&self, spent: Duration) -> bool {
-        spent >= self.last_taken.map_or(PROMPT, |last| last + INTERVAL)
+        !self.is_stale && spent >= self.last_taken.map_or(PROMPT, |last| last + INTERVAL)
     }
 
     /// `has_cause` says whether the page has been fetching or showing progress, which explains a late change.
@@ -64,6 +67,13 @@ impl Pixels {
         self.moving_share = largest / f64::from(image.width() * image.height());
         for boxes in [&moving, unrelated, &self.recurring] {
             patches::mask(&mut image, &self.before, boxes);
+        }
+        // What an earlier picture showed may since have turned out to change by itself.
+        if let Some(changed) = &mut self.changed {
+            patches::mask(changed, &self.before, unrelated);
+            if patches::changed(&self.before, changed).is_none() {
+                (self.late, self.changed) = (None, None);
+            }
         }
         if let Some((_, Some(settled))) = &self.late {
             let again = patches::movement(settled, &image, movers);

@@ -3,6 +3,8 @@
 use anyhow::{Context, Result};
 use image::DynamicImage;
 
+use super::store::Disk;
+use super::verdicts::{Judging, Subject};
 use super::{Audit, Audited, Measured, Screens};
 use crate::internal::{Input, Run, Scale};
 use crate::jobs::{Control, Image, JobError};
@@ -19,12 +21,12 @@ impl Audit {
     /// Audits a screenshot in memory in place of the `inputs`, under this `name`.
     pub fn run_on(&self, name: &str, image: Image, control: &Control) -> Result<Audited, JobError> {
         let (inputs, report) = Run::of(control, |run| {
-            Self { inputs: vec![name.into()], ..self.clone() }.check(run)?;
-            self.check_outputs(&[])?;
+            let job = self.configured(&Disk, run)?;
             self.page.unused(false, false).into_iter().for_each(|it| run.warn(it));
-            run.expect(1);
-            let measured = self.measured_image(name, image.into_dynamic()?, None, run)?;
-            self.judge_all(1, [Ok((name, measured))].into_iter(), run)
+            let mut judging = Judging::new(&job, 1, &[], &Disk, run)?;
+            let measured = job.measured_image(name, image.into_dynamic()?, None, run)?;
+            judging.add(0, Subject { name, key: name, job: &job }, Ok(measured))?;
+            judging.finish()
         })?;
         Ok(Audited { inputs, report })
     }

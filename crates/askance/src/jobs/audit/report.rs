@@ -8,6 +8,8 @@ mod overview;
 mod screens;
 mod summary;
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use askance_audit::Audience;
 use serde_json::{Value, json};
@@ -35,18 +37,20 @@ struct Pictures {
 /// Makes each input's pictures as soon as it is judged, so that only one input's screens are ever held.
 pub struct Reporter {
     budget: Budget,
-    pictures: Vec<Pictures>,
+    /// By the indices of the inputs, which may come in any order.
+    pictures: BTreeMap<usize, Pictures>,
 }
 
 impl Reporter {
     /// For so many `inputs`.
     pub fn new(inputs: usize) -> Self {
-        Self { budget: Budget::new(inputs), pictures: Vec::new() }
+        Self { budget: Budget::new(inputs), pictures: BTreeMap::new() }
     }
 
     /// `screens` are those of the `inventory`. Pictures that cannot be made are a warning.
     pub fn add(
         &mut self,
+        index: usize,
         input: &AuditedInput,
         audience: &Audience,
         screens: &Screens,
@@ -56,20 +60,25 @@ impl Reporter {
         let mut pictures = Pictures::default();
         self.budget.begin_input();
         let source = Source { input, audience, screens, inventory, run };
-        if let Err(error) = self.draw(&source, &mut pictures) {
+        if let Err(error) = self.draw(index + 1, &source, &mut pictures) {
             run.warn(format!(
                 "{}: some pictures are left out of the report: {error:#}",
                 input.input
             ));
         }
-        self.pictures.push(pictures);
+        self.pictures.insert(index, pictures);
     }
 
     /// Spends the input's bytes on its opening view, then on the close-ups from the worst, the Tab path, and its other views.
-    fn draw(&mut self, source: &Source, pictures: &mut Pictures) -> Result<()> {
+    fn draw(
+        &mut self,
+        input_number: usize,
+        source: &Source,
+        pictures: &mut Pictures,
+    ) -> Result<()> {
         let causes: Vec<_> =
             source.input.verdicts.causes().take(self.budget.most_causes()).collect();
-        let (views, input_number) = (View::chosen(source, &causes), self.pictures.len() + 1);
+        let views = View::chosen(source, &causes);
         let mut add_view = |index: usize, budget: &mut Budget| -> Result<()> {
             if let Some(view) = views.get(index).filter(|_| budget.has_room()) {
                 let id = format!("view-{input_number}-{index}");
@@ -99,14 +108,14 @@ impl Reporter {
         let so_far = run.so_far();
         let is_passed = so_far.failures.is_empty() && inputs.iter().all(|input| input.passed);
         let names = summary::short_names(inputs);
-        let each = inputs.iter().zip(&self.pictures).zip(&names);
+        let each = inputs.iter().zip(self.pictures.values()).zip(&names);
         let context = json!({
             "outcome": match is_passed {
                 true if inputs.iter().any(|it| it.verdicts.is_undecided()) => "plain",
                 true => "passed",
                 false => "failed",
             },
-            "headline": summary::headline(inputs, so_far.failures.len()),
+            "headline": wording::headline(inputs, so_far.failures.len()),
             "counts": (!inputs.is_empty()).then(|| wording::counts(inputs)),
             "has_several": so_far.attempted > 1,
             "attempted": so_far.attempted,
@@ -140,7 +149,7 @@ impl Reporter {
             "short_name": printable(short_name),
             "is_passed": input.passed,
             "without_errors": wording::without_errors(std::slice::from_ref(input)),
-            "tally": summary::tally(std::slice::from_ref(input)),
+            "tally": wording::outcome(std::slice::from_ref(input)),
             "counts": wording::counts(std::slice::from_ref(input)),
             "zoom": wording::zoom(input).collect::<Vec<_>>(),
             "views": pictures.views,

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+pub use super::listing::listing;
 use super::{AuditedInput, Level, Problem, Undecided};
 use crate::text::counted;
 
@@ -92,6 +93,37 @@ pub fn tally(inputs: &[AuditedInput]) -> String {
         .join(" and ")
 }
 
+/// As [`tally`], or else "no problems found".
+pub fn outcome(inputs: &[AuditedInput]) -> String {
+    let found = tally(inputs);
+    let is_judged = inputs.iter().flat_map(|it| it.verdicts.checked.values()).any(|&it| it > 0);
+    match (found.is_empty(), is_judged) {
+        (false, _) => found,
+        (true, true) if inputs.iter().any(|it| !it.verdicts.known.is_empty()) => {
+            "no new problems".into()
+        }
+        (true, true) => "no problems found".into(),
+        (true, false) => "nothing was judged".into(),
+    }
+}
+
+/// The verdict. `unusable` counts the inputs that could not be audited.
+pub fn headline(inputs: &[AuditedInput], unusable: usize) -> String {
+    let (all, failed) = (inputs.len() + unusable, inputs.iter().filter(|it| !it.passed).count());
+    let noun = if inputs.iter().all(|it| it.page.is_some()) { "page" } else { "input" };
+    match (failed, unusable) {
+        _ if inputs.is_empty() => "Failed: nothing could be audited".into(),
+        (0, 0) => format!("{}: {}", without_errors(inputs), outcome(inputs)),
+        _ if all == 1 => format!("Failed: {}", outcome(inputs)),
+        (0, _) => format!("Failed: {unusable} of {} could not be audited", counted(all, noun)),
+        (_, 0) => format!("Failed: errors on {failed} of {}", counted(all, noun)),
+        _ => format!(
+            "Failed: errors on {failed} of {}, and {unusable} could not be audited",
+            counted(all, noun)
+        ),
+    }
+}
+
 /// The counts over some inputs, as in "2 errors and 1 warning, on 43 elements; 212 checks made, and 3 undecided."
 pub fn counts(inputs: &[AuditedInput]) -> String {
     let sum = |count: &dyn Fn(&AuditedInput) -> usize| inputs.iter().map(count).sum::<usize>();
@@ -105,12 +137,26 @@ pub fn counts(inputs: &[AuditedInput]) -> String {
     });
     let (checked, undecided) =
         (sum(&|it| it.verdicts.checked.values().sum()), sum(&|it| it.verdicts.undecided.len()));
+    let known = sum(&|it| it.verdicts.known.len());
     let found = match elements {
         0 if checked + undecided == 0 && inputs.iter().all(|it| it.verdicts.checked.is_empty()) => return "Nothing was judged, since every rule is off.".into(),
         0 if checked + undecided == 0 => return "There was nothing to judge: all of it is exempt, as hidden, disabled or a picture.".into(),
         0 if checked == 0 => "Nothing could be judged".into(),
+        0 if known > 0 => "No new problems".into(),
         0 => "No problems".into(),
         _ => format!("{}, on {}", tally(inputs), counted(elements, "element")),
     };
-    format!("{found}; {} made, and {undecided} undecided.", counted(checked, "check"))
+    let apart = [
+        (known, "known"),
+        (sum(&|it| it.verdicts.mended.len()), "mended"),
+        (sum(&|it| it.verdicts.ignored.len()), "ignored"),
+    ];
+    let apart: Vec<_> =
+        apart.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}")).collect();
+    let apart = if apart.is_empty() {
+        String::new()
+    } else {
+        format!(" Other findings: {}.", apart.join(", "))
+    };
+    format!("{found}; {} made, and {undecided} undecided.{apart}", counted(checked, "check"))
 }

@@ -2,44 +2,22 @@
 
 use std::time::{Duration, Instant};
 
+use askance_collect::devtools::{Documents, Sessions};
 use askance_collect::{Clip, Driver, Error, Frame, Input, Key, Problem, Scope, Status, Wait};
 use image::RgbaImage;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::Page;
 use crate::connection::PATIENCE;
 use crate::frame::decode_frame;
-use crate::protocol::{Argument, Called, MouseEvent, Receiver, Request, Screenshot, World};
+use crate::protocol::{MouseEvent, Request, Screenshot};
 use crate::{BrowserError, Cause, Modifiers, keys};
 
 /// The longest that one of the collector's scripts waits on purpose, as for a page to stop moving.
 const LONGEST_SCRIPT: Duration = Duration::from_secs(12);
 
 type Outcome<T> = Result<T, Error<BrowserError>>;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Tree {
-    frame: TreeFrame,
-    #[serde(default)]
-    child_frames: Vec<Tree>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct TreeFrame {
-    id: String,
-    parent_id: Option<String>,
-}
-
-impl Tree {
-    fn list(self, frames: &mut Vec<TreeFrame>) {
-        frames.push(self.frame);
-        self.child_frames.into_iter().for_each(|child| child.list(frames));
-    }
-}
 
 /// The protocol has no code for a frame or a page that has gone.
 impl From<BrowserError> for Error<BrowserError> {
@@ -51,57 +29,35 @@ impl From<BrowserError> for Error<BrowserError> {
     }
 }
 
+impl Sessions for Page {
+    type Failure = BrowserError;
+
+    async fn send(&mut self, session: &str, method: &str, params: Value) -> Outcome<Value> {
+        Ok(self.ask_in(session, Request::Other { method, params })?)
+    }
+}
+
+impl Page {
+    fn documents(&self) -> Documents {
+        let (main_session, main_frame) = (self.tab.session.clone(), self.tab.frame.clone());
+        Documents { main_session, main_frame, sessions: self.sessions.clone() }
+    }
+}
+
 impl Driver for Page {
     type Failure = BrowserError;
 
     async fn frames(&mut self) -> Outcome<Vec<Frame>> {
         self.allow(self.timeout, Cause::Unresponsive);
-        let mut frames = Vec::new();
-        // A frame from another site has a session of its own.
-        for session in [vec![self.tab.session.clone()], self.tab.frame_sessions.clone()].concat() {
-            let mut reply = match self.ask_in::<Value>(&session, Request::FrameTree) {
-                // It has just gone.
-                Err(BrowserError { cause: Cause::Protocol(_), .. }) => continue,
-                reply => reply?,
-            };
-            let tree = Tree::deserialize(reply["frameTree"].take());
-            let mut own = Vec::new();
-            tree.map_err(|cause| Problem::Unanswered(cause.to_string()))?.list(&mut own);
-            for TreeFrame { id, parent_id } in own.into_iter().filter(|it| it.parent_id.is_some()) {
-                self.sessions.insert(id.clone(), session.clone());
-                frames.push(Frame { id, parent: parent_id.filter(|it| *it != self.tab.frame) });
-            }
-        }
-        Ok(frames)
+        let (mut documents, others) = (self.documents(), self.tab.frame_sessions.clone());
+        let frames = documents.frames(self, &others).await;
+        self.sessions = documents.sessions;
+        frames
     }
 
     async fn evaluate(&mut self, scope: Scope<'_>, function: &str, value: Value) -> Outcome<Value> {
         self.allow(self.timeout + LONGEST_SCRIPT.min(self.timeout), Cause::Unresponsive);
-        let frame = match scope {
-            Scope::Page => None,
-            Scope::Within(frame) => Some(&frame.id),
-            Scope::Owner(frame) => frame.parent.as_ref(),
-        };
-        let session =
-            &frame.and_then(|it| self.sessions.get(it)).unwrap_or(&self.tab.session).clone();
-        let frame = frame.unwrap_or(&self.tab.frame).clone();
-        let world: World = self.ask_in(session, Request::world(&frame))?;
-        let receiver = match scope {
-            Scope::Owner(inner) => {
-                let mut owner: Value =
-                    self.ask_in(session, Request::FrameOwner { frame_id: &inner.id })?;
-                let request = Request::ResolveNode {
-                    backend_node_id: owner["backendNodeId"].take(),
-                    execution_context_id: world.execution_context_id,
-                };
-                let mut node: Value = self.ask_in(session, request)?;
-                Receiver::ObjectId(node["object"]["objectId"].take())
-            }
-            _ => world.into(),
-        };
-        let called: Called =
-            self.ask_in(session, Request::call(function, &[Argument { value }], receiver))?;
-        Ok(called.value().map_err(BrowserError::from)?)
+        self.documents().evaluate(self, scope, function, value).await
     }
 
     async fn screenshot(&mut self, clip: Option<Clip>) -> Outcome<RgbaImage> {

@@ -5,8 +5,8 @@ use std::time::Instant;
 use super::Session;
 use crate::live::tab::{self, Report, Tab};
 use crate::protocol::{Notice, Request, Target};
-use crate::secrets::{Secrets, printable_address};
 use crate::{Cause, Event};
+use askance_collect::secrets::{Secrets, printable_address};
 
 impl Session {
     pub(super) fn follow(&mut self, session: &str, notice: Notice, received: Instant) {
@@ -59,7 +59,7 @@ impl Session {
                 self.outlet.tell(Event::Dialog { kind, message, default_text });
             }
             Notice::DialogClosed {} => self.close_dialog(),
-            Notice::Download { url }
+            Notice::Download { url, .. }
                 if self.page_asked.is_none() && self.told_download.as_ref() != Some(&url) =>
             {
                 self.outlet.complain(Cause::Download.at(printable_address(&url)))

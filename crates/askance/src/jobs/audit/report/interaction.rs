@@ -104,6 +104,7 @@ pub fn steps(input: &AuditedInput) -> Vec<Value> {
             Response::OnlyProgress => "A sign of progress comes and goes.",
             Response::Nothing => "Nothing changes.",
             Response::Restless => "The page does not come to rest.",
+            Response::Unknown => "It shows no message, and other changes could not be told.",
             _ => "",
         };
         let messages: Vec<_> = it.messages.iter().map(row).collect();

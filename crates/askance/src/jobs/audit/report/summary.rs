@@ -6,37 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::{AuditedInput, Problem, entry, wording};
-use crate::text::{counted, printable};
+use crate::text::printable;
 
 const MOST_CHANGES: usize = 6;
-
-/// Such as "2 errors and 1 warning".
-pub fn tally(inputs: &[AuditedInput]) -> String {
-    let found = wording::tally(inputs);
-    let is_judged = inputs.iter().flat_map(|it| it.verdicts.checked.values()).any(|&it| it > 0);
-    match (found.is_empty(), is_judged) {
-        (false, _) => found,
-        (true, true) => "no problems found".into(),
-        (true, false) => "nothing was judged".into(),
-    }
-}
-
-/// The verdict. `unusable` counts the inputs that could not be audited.
-pub fn headline(inputs: &[AuditedInput], unusable: usize) -> String {
-    let (all, failed) = (inputs.len() + unusable, inputs.iter().filter(|it| !it.passed).count());
-    let noun = if inputs.iter().all(|it| it.page.is_some()) { "page" } else { "input" };
-    match (failed, unusable) {
-        _ if inputs.is_empty() => "Failed: nothing could be audited".into(),
-        (0, 0) => format!("{}: {}", wording::without_errors(inputs), tally(inputs)),
-        _ if all == 1 => format!("Failed: {}", tally(inputs)),
-        (0, _) => format!("Failed: {unusable} of {} could not be audited", counted(all, noun)),
-        (_, 0) => format!("Failed: errors on {failed} of {}", counted(all, noun)),
-        _ => format!(
-            "Failed: errors on {failed} of {}, and {unusable} could not be audited",
-            counted(all, noun)
-        ),
-    }
-}
 
 /// Each input's name, less the folders that all of them start with.
 pub fn short_names(inputs: &[AuditedInput]) -> Vec<&str> {

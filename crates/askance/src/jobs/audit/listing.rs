@@ -1,9 +1,7 @@
 //! An audit as a short list for a terminal.
 
-use askance::jobs::{Audited, AuditedInput, Problem, wording};
-use askance::text::counted;
-
-use crate::printable;
+use super::{Audited, AuditedInput, Problem, wording};
+use crate::text::{Spelling, counted};
 
 /// Of an input's causes, of its reasons for leaving something undecided, and of the other elements of each, only so many are shown.
 const MOST_CAUSES: usize = 25;
@@ -12,17 +10,19 @@ const MOST_OTHERS: usize = 2;
 
 const INDENT: &str = "           ";
 
-pub fn all(audited: &Audited) -> String {
+/// The list that the command prints. Its last line is the verdict.
+pub fn listing(audited: &Audited, spelling: Spelling) -> String {
     let has_several = audited.report.attempted > 1;
     let mut lines = Vec::new();
     for input in &audited.inputs {
-        if has_several {
+        let entries = one(input);
+        if has_several && !entries.is_empty() {
             lines.extend([
                 format!("{}: {}", input.input, wording::counts(std::slice::from_ref(input))),
                 String::new(),
             ]);
         }
-        lines.extend(one(input));
+        lines.extend(entries);
     }
     let failures = audited.report.failures.len();
     let missing =
@@ -34,10 +34,10 @@ pub fn all(audited: &Audited) -> String {
         wording::counts(&audited.inputs),
         missing.unwrap_or_default()
     ));
-    lines.iter().map(printable).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|it| spelling.printable(it)).collect::<Vec<_>>().join("\n")
 }
 
-fn one(input: &AuditedInput) -> Vec<String> {
+pub fn one(input: &AuditedInput) -> Vec<String> {
     let mut lines: Vec<_> = wording::zoom(input)
         .chain(wording::searches(input))
         .flat_map(|it| [it, String::new()])
@@ -55,15 +55,13 @@ fn one(input: &AuditedInput) -> Vec<String> {
     let more =
         causes.len().saturating_sub(MOST_CAUSES) + reasons.len().saturating_sub(MOST_REASONS);
     if more > 0 {
-        lines.extend([
-            format!("And {more} more; see -o report.html, or --json for all."),
-            String::new(),
-        ]);
+        lines
+            .extend([format!("And {more} more; the report and the JSON have all."), String::new()]);
     }
     lines
 }
 
-fn cause(problems: &[Problem], input: &AuditedInput) -> [String; 6] {
+pub fn cause(problems: &[Problem], input: &AuditedInput) -> [String; 6] {
     let [worst, others @ ..] = problems else { unreachable!("a cause has a finding") };
     let places = others.iter().map(|it| wording::place(&it.selector, it.frame.as_deref()));
     let also = (!others.is_empty()).then(|| format!(" Also in {}.", some_of(places, others.len())));

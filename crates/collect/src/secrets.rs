@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use askance_scene::inventory::Inventory;
 use percent_encoding::percent_decode_str;
 use url::{Position, Url, form_urlencoded};
 
@@ -95,6 +96,11 @@ impl Secrets {
                 _ => self.add(&format!("{name}={value}")),
             }
         }
+    }
+
+    /// Masks every text of an `inventory` that repeats a secret.
+    pub fn mask_all(&self, inventory: &mut Inventory) {
+        inventory.texts_mut().into_iter().for_each(|text| *text = self.mask(text).into());
     }
 
     /// All of `text`, or none if it holds a secret.
