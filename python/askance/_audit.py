@@ -150,7 +150,11 @@ def audit(
     """
     if isinstance(observers, str):
         raise TypeError(f"observers must be a list, such as [{observers!r}]")
-    inputs, image = sources(source)
+    if keywords.get("base_url") and isinstance(source, str | list | tuple):
+        # Paths under the base are no files.
+        inputs, image = [source] if isinstance(source, str) else list(source), None
+    else:
+        inputs, image = sources(source)
     settings, rest = split(keywords, AuditOptions)
     stored = [json.loads(loaded(observer).stored) for observer in observers]
     request = {"inputs": inputs, "observers": stored, **rest}

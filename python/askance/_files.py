@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def must_exist(source: Name) -> None:
     """Raises the `OSError` that opening a file would. An address is left to the browser."""
-    if not _native.is_page(source):
+    if not _native.is_page(source) and not os.fspath(source).lower().startswith("file://"):
         os.stat(source)
 
 

@@ -94,7 +94,7 @@ class Host:
     async def reply(self, ask: dict[str, Any]) -> tuple[str, bytes]:
         try:
             value, error = await self.done(await self.do(ask)), None
-        except Exception as cause:
+        except Exception as cause:  # noqa: BLE001 The audit decides which failures end it.
             value, error = None, str(cause)
         picture = value if isinstance(value, bytes) else b""
         events, self.events = self.events, []

@@ -66,8 +66,9 @@ def test_a_configuration_gives_a_list_and_a_baseline_passes_what_it_knows():
 
 
 def test_the_package_has_the_command(command):
+    arguments = ["audit", "a.html", "--viewport", "400x200"]
     ours, built = (
-        subprocess.run([*program, "audit", "a.html", "--viewport", "400x200"], capture_output=True)
+        subprocess.run([*program, *arguments], capture_output=True, check=False)
         for program in ([sys.executable, "-m", "askance"], [command])
     )
     assert (ours.returncode, ours.stdout) == (3, built.stdout)

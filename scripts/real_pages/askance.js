@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { confinedBrowser } from "./pages.js";
 
 const RULE_FAILED = 3;
-const env = { ...process.env, ASKANCE_BROWSER: confinedBrowser() };
+export const env = { ...process.env, ASKANCE_BROWSER: confinedBrowser() };
 
 /** The JSON that a program prints. */
 export async function json(program, args) {

@@ -64,6 +64,18 @@ export async function sitePages() {
   return all;
 }
 
+/** The addresses of so many different pages of the same sites, taken from each in turn. */
+export async function manyPages(count) {
+  const sites = [];
+  for (const [name, folder] of SITES) {
+    const [root, site] = [join(unpacked(name), folder), await served(join(unpacked(name), folder))];
+    const files = readdirSync(root, { recursive: true }).filter((it) => it.endsWith(".html") && !/vendor|docs|node_modules|empty|blank/.test(it));
+    sites.push(files.sort().map((it) => `${site}/${it}`));
+  }
+  const longest = Math.max(...sites.map((it) => it.length));
+  return [...Array(longest).keys()].flatMap((at) => sites.flatMap((pages) => pages[at] ?? [])).slice(0, count);
+}
+
 /** A page for each component of each design system, with all the examples that the system shows of it. */
 export async function componentPages() {
   const all = [];

@@ -82,5 +82,5 @@ export function show(state) {
   }
   write(element("verdict"), verdictOf(state));
   clearTimeout(resting);
-  resting = setTimeout(() => write(element("spoken"), state.verdict.flat().join(". ")), REST_MS);
+  resting = window.setTimeout(() => write(element("spoken"), state.verdict.flat().join(". ")), REST_MS);
 }

@@ -26,7 +26,9 @@ class Host {
   constructor(page, eventNames, action) {
     const engine = page.context().browser()?.browserType().name() ?? "chromium";
     if (engine !== "chromium") throw new Error(`askance: an audit needs Chromium, and this is ${engine}; use test.skip(browserName !== "chromium")`);
-    [this.page, this.eventNames, this.action] = [page, eventNames, action];
+    this.page = page;
+    this.eventNames = eventNames;
+    this.action = action;
   }
 
   /** @type {(parts: string | Locator | (string | Locator)[], isNeeded: boolean) => string[]} */
