@@ -70,7 +70,8 @@ export async function manyPages(count) {
   for (const [name, folder] of SITES) {
     const [root, site] = [join(unpacked(name), folder), await served(join(unpacked(name), folder))];
     const files = readdirSync(root, { recursive: true }).filter((it) => it.endsWith(".html") && !/vendor|docs|node_modules|empty|blank/.test(it));
-    sites.push(files.sort().map((it) => `${site}/${it}`));
+    const isRedirect = (file) => /http-equiv="?refresh/i.test(readFileSync(join(root, file), "utf8"));
+    sites.push(files.filter((it) => !isRedirect(it)).sort().map((it) => `${site}/${it}`));
   }
   const longest = Math.max(...sites.map((it) => it.length));
   return [...Array(longest).keys()].flatMap((at) => sites.flatMap((pages) => pages[at] ?? [])).slice(0, count);
