@@ -71,6 +71,12 @@ test("any action can be wrapped, and what cannot be told is undecided", async ({
   await expect(after(() => Promise.reject(new RangeError("its own")))).rejects.toThrow(RangeError);
 });
 
+test("words that change just before a click are not its answer", async ({ page }) => {
+  await page.setContent(`${PALE}<button>Dead</button><p id=slide style="margin-top: 300px">Sow in spring`);
+  const turnAndClick = async (button) => (await page.evaluate(() => (window.slide.textContent = "Pick in summer")), button.click());
+  expect((await auditAction(page.locator("button"), turnAndClick, QUIETLY)).feedback[0].response).toBe("nothing");
+});
+
 test("the page gets back its scrolling, focus, caret and styles, whatever its clock", async ({ page }) => {
   await page.clock.install();
   await page.setContent(`${PALE}<header style="position: fixed">Bar</header><input value="Some words" aria-label=Name style="margin-top: 900px">
