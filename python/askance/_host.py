@@ -16,6 +16,9 @@ from ._files import warn
 from ._observer import loaded
 from ._settings import check_names
 
+# How long a part that is to be included may take to appear, as in Playwright's own assertions.
+_PATIENCE_MS = 5000
+
 _MARK = "(elements, name) => elements.forEach((it) => it.setAttribute(name, ''))"
 _UNMARK = "(elements, name) => elements.forEach((it) => it.removeAttribute(name))"
 
@@ -155,7 +158,7 @@ class Host:
     async def mark(self) -> None:
         for locator, attribute, is_needed in self.marks:
             if is_needed:
-                await self.done(locator.first.wait_for(state="attached"))
+                await self.done(locator.first.wait_for(state="attached", timeout=_PATIENCE_MS))
             await self.done(locator.evaluate_all(_MARK, attribute))
 
     async def leave(self) -> None:

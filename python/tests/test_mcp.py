@@ -26,19 +26,15 @@ SMALL = {"viewport": [200, 100]}
 
 
 @pytest.fixture
-def connect(command, tmp_path, monkeypatch):
+def connect(command, tmp_path, confined_browser):
     """Starts a server in a folder that is also its home, with a browser confined to loopback."""
-    monkeypatch.chdir(tmp_path)
-    Path("browser").mkdir()
-    Path("browser/real").symlink_to(shutil.which(os.environ.get("ASKANCE_BROWSER", "chromium")))
-    Path("browser/run").symlink_to(ROOT / "crates/browser/tests/pages/browser.sh")
     basket = askance.load(ROOT / "examples/page.png")[200:420, 1000:]
     PIL.Image.fromarray(basket).save("basket.png")
     PIL.Image.fromarray(255 - (255 - basket) // 40).save("pale.png")
 
     @asynccontextmanager
     async def connected(*flags, **variables):
-        env = {"HOME": str(tmp_path), "ASKANCE_BROWSER": str(tmp_path / "browser/run"), **variables}
+        env = {"HOME": str(tmp_path), "ASKANCE_BROWSER": str(confined_browser), **variables}
         server = mcp.StdioServerParameters(command=str(command), args=["mcp", *flags], env=env)
         async with mcp.Client(server) as client:
             yield client

@@ -38,9 +38,12 @@ const FACTS: &str = "() => {
         scale: devicePixelRatio,
         has_touch: navigator.maxTouchPoints > 0 && matchMedia('(hover: none)').matches,
         is_dark: matchMedia('(prefers-color-scheme: dark)').matches,
+        is_hovering: !!document.querySelector(':is(a[href], button, [role=button]):hover:not(:focus)'),
         values: [...stored(), ...[...document.querySelectorAll('input[type=password]')].map((it) => ['password', it.value])],
     };
 }";
+
+const HOVERING: &str = "the pointer is over a link or a button, which is judged in its hover colours; for its usual ones, first call page.mouse.move(0, 0)";
 
 /// The options of [`Audit`] that a host offers. The page and its window are the host's own.
 pub fn fields() -> Vec<Field> {
@@ -82,6 +85,8 @@ struct Facts {
     scale: f64,
     has_touch: bool,
     is_dark: bool,
+    /// Whether the pointer is over a link or a button that was not the last to be used.
+    is_hovering: bool,
     /// Names and values that it stores, some of which are secret.
     values: Vec<(String, String)>,
 }
@@ -115,7 +120,8 @@ pub struct Gathered {
     hosting: Hosting,
     name: String,
     measured: Measured,
-    is_cut: bool,
+    /// Each follows the page's name in a message.
+    warnings: Vec<&'static str>,
 }
 
 /// What [`Gathered::judge`] gives.
@@ -276,7 +282,11 @@ async fn measure(
         hosting,
         name,
         measured: Measured { inventory, marked, visit: Some(visit), screens },
-        is_cut,
+        warnings: is_cut
+            .then_some(Swept::CUT)
+            .into_iter()
+            .chain(facts.is_hovering.then_some(HOVERING))
+            .collect(),
     })
 }
 
@@ -290,15 +300,13 @@ fn learn(secrets: &mut Secrets, described: &Described, facts: &Facts) {
 impl Gathered {
     /// Applies the rules, and writes any baseline and outputs.
     pub fn judge(self, store: &dyn Store, control: &Control) -> Result<Judged, JobError> {
-        let Self { job, hosting, name, measured, is_cut } = self;
+        let Self { job, hosting, name, measured, warnings } = self;
         let ((inputs, page), report) = Run::of(control, |run| {
             let mut judging = Judging::new(&job, 1, &[], store, run)?;
             if hosting.wants_report {
                 judging.keep_a_report();
             }
-            if is_cut {
-                run.warn(format!("{name}: {}", Swept::CUT));
-            }
+            warnings.iter().for_each(|warning| run.warn(format!("{name}: {warning}")));
             judging.add(
                 0,
                 Subject { name: &name, key: &job.key(&name), job: &job },

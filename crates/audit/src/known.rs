@@ -17,6 +17,12 @@ const LONGEST_WORD: usize = 24;
 /// A word with more digits may be a code, a card's number or a key.
 const MOST_DIGITS: usize = 3;
 
+/// One word in so many may be edited.
+const WORDS_PER_EDIT: usize = 6;
+
+/// Of changed findings with changed entries, word by word. The findings past this are new.
+const MOST_COMPARISONS: usize = 1_000_000;
+
 /// A finding as a baseline stores it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -114,7 +120,46 @@ pub fn paired<'a>(
             }
         }
     }
+    let is_gone =
+        |&index: &usize| !is_taken[index] && !present.contains(&baseline[index].element());
+    let mut gone: Vec<_> =
+        (0..baseline.len()).filter(is_gone).map(|index| (index, words(&baseline[index]))).collect();
+    let unknown: Vec<_> = found.iter().zip(&mut is_known).filter(|it| !*it.1).collect();
+    for (finding, is_known) in unknown.into_iter().take(MOST_COMPARISONS / gone.len().max(1)) {
+        let is_its_own = |(index, left): &mut (usize, Vec<&str>)| {
+            (may_have_become(&baseline[*index], finding) && takes_words(left, words(finding)))
+                .then_some(*index)
+        };
+        if let Some(index) = gone.iter_mut().find_map(is_its_own) {
+            (*is_known, is_taken[index]) = (true, true);
+        }
+    }
     (is_known, baseline.iter().zip(is_taken).filter(|it| !it.1).map(|it| it.0).collect())
+}
+
+fn words(finding: &Known) -> Vec<&str> {
+    finding.text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect()
+}
+
+fn may_have_become(entry: &Known, finding: &Known) -> bool {
+    entry.rule == finding.rule
+        && entry.level <= finding.level
+        && (finding.id.is_empty() || finding.id == entry.id)
+}
+
+/// Takes a finding's `own` words from those `left` of an entry, if all of them are there, or all but one in every few.
+/// So a sentence may be edited, or split by markup, but a copy of it finds no words left.
+fn takes_words(left: &mut Vec<&str>, own: Vec<&str>) -> bool {
+    let mut rest = left.clone();
+    let taken = own
+        .iter()
+        .filter_map(|word| Some(rest.swap_remove(rest.iter().position(|it| it == word)?)))
+        .count();
+    let is_alike = taken > 0 && own.len() - taken <= own.len() / WORDS_PER_EDIT;
+    if is_alike {
+        *left = rest;
+    }
+    is_alike
 }
 
 /// Whether an entry's element is among those that its rule left undecided.

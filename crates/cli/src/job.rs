@@ -1,6 +1,7 @@
 //! Showing a job of the library as it runs.
 
 use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
@@ -9,7 +10,7 @@ use askance::jobs::{Control, Event, Geometry, JobError, Page, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::flags::SPELLING;
-use crate::{print, printable, remark};
+use crate::{IS_ENDING, print, printable, remark};
 
 const STEPS: f64 = 10_000.0;
 
@@ -57,6 +58,8 @@ pub fn show_naming<T>(
         let say = || match &event {
             Event::Note(note) => remark(note),
             Event::Warning(warning) => remark(format_args!("warning: {warning}")),
+            // An interruption ends the browsers under their pages.
+            Event::Failed(_) if IS_ENDING.load(SeqCst) => {}
             Event::Failed(error) => remark(format_args!("error: {error}")),
             Event::Wrote(path) => name(printable(path.display()))
                 .unwrap_or_else(|error| drop(its_unprinted.set(error))),

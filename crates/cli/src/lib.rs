@@ -111,6 +111,9 @@ fn parsed(arguments: impl Iterator<Item = OsString>) -> Cli {
     })
 }
 
+/// Whether the command has been interrupted.
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
 /// As given to [`run`].
 static LAUNCH: OnceLock<Vec<OsString>> = OnceLock::new();
 
@@ -130,7 +133,6 @@ pub fn run(launch: Vec<OsString>, arguments: impl Iterator<Item = OsString>) -> 
     #[cfg(unix)]
     set_up_process();
     const INTERRUPTED: i32 = 130;
-    static IS_ENDING: AtomicBool = AtomicBool::new(false);
     let end = || {
         IS_ENDING.store(true, SeqCst);
         view::sum_up();

@@ -92,7 +92,9 @@ impl<D: Driver> Collector<D> {
                 restless_stops: 0,
             };
             let Swept { inventory, is_cut } = sweeper.all().await?;
-            log.inventory = Inventory { part_counts: page.count_parts().await?, ..inventory };
+            let lacks_styles = page.call(Scope::Page, "lacksStyles", json!([])).await?;
+            log.inventory =
+                Inventory { part_counts: page.count_parts().await?, lacks_styles, ..inventory };
             if log.walks_focus {
                 page.walk(&window, log).await?;
             }

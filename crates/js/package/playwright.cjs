@@ -96,15 +96,20 @@ async function run(page, { include = [], exclude = [], rules = {}, focus = false
   const levels = Array.isArray(rules) ? rules : Object.entries(rules).map((pair) => pair.join("="));
   const options = { ...rest, rules: levels, include: host.selectors(include, true), exclude: host.selectors(exclude, false) };
   const hosting = { name, focus, has_action: !!action, wants_report: report ?? !!test };
-  const hosted = new Hosted(JSON.stringify(options), JSON.stringify(hosting), files);
+  let hosted;
   try {
-    await (test ? test.step("askance: audit", () => host.serve(hosted), { box: true }) : host.serve(hosted));
+    const begun = (hosted = new Hosted(JSON.stringify(options), JSON.stringify(hosting), files));
+    await (test ? test.step("askance: audit", () => host.serve(begun), { box: true }) : host.serve(begun));
     const judged = JSON.parse(hosted.judge());
     if (test && judged.report) await attach(test.info(), judged.report);
     for (const warning of judged.warnings) test?.info().annotations.push({ type: "askance", description: warning });
     return { ...judged.audited, summary: judged.summary, warnings: judged.warnings, ...(report === true && { report: judged.report }) };
+  } catch (error) {
+    // The module's own frames would fill the stack, and hide the test's line.
+    if (error instanceof Error && error.stack?.includes("wasm://")) Error.captureStackTrace(error);
+    throw error;
   } finally {
-    hosted.free();
+    hosted?.free();
   }
 }
 
@@ -143,9 +148,9 @@ async function auditAction(target, action, options = {}) {
 async function toPassAudit(received, options) {
   const isAudited = "findings" in Object(received);
   if (isAudited && options) throw new TypeError("askance: this is an audit's result already; give the options to that audit");
-  const { passed, checked, undecided, summary } = isAudited ? /** @type {Audited} */ (received) : await audit(/** @type {Page} */ (received), options);
+  const { passed, checked, undecided, summary, warnings } = isAudited ? /** @type {Audited} */ (received) : await audit(/** @type {Page} */ (received), options);
   const pass = passed && (undecided.length === 0 || Object.values(checked).some((count) => count > 0));
-  return { name: "toPassAudit", pass, message: () => `askance: the page ${pass ? "passes" : "does not pass"} its audit.\n\n${summary}` };
+  return { name: "toPassAudit", pass, message: () => [`askance: the page ${pass ? "passes" : "does not pass"} its audit.`, ...warnings, summary].join("\n\n") };
 }
 
 exports.audit = audit;

@@ -77,6 +77,12 @@ test("words that change just before a click are not its answer", async ({ page }
   expect((await auditAction(page.locator("button"), turnAndClick, QUIETLY)).feedback[0].response).toBe("nothing");
 });
 
+test("it says so if the pointer has been left over a control", async ({ page }) => {
+  await page.setContent("<button>Cancel</button>");
+  await page.hover("button");
+  expect((await audit(page, QUIETLY)).warnings).toEqual([expect.stringContaining("hover colours")]);
+});
+
 test("the page gets back its scrolling, focus, caret and styles, whatever its clock", async ({ page }) => {
   await page.clock.install();
   await page.setContent(`${PALE}<header style="position: fixed">Bar</header><input value="Some words" aria-label=Name style="margin-top: 900px">
@@ -103,6 +109,7 @@ test("parts are chosen by selector or locator, in frames from other sites too", 
   await expect(page.locator("canvas")).not.toPassAudit(QUIETLY);
   await expect(expect(page).toPassAudit(QUIETLY)).rejects.toThrow(/does not pass[^]*Contrast is 2.3:1/);
   await expect(audit(page, { include: "nav", ...QUIETLY })).rejects.toThrow("`include` `nav` matches nothing");
+  await expect(audit(page.locator("nav"), QUIETLY)).rejects.toThrow("Timeout 5000ms");
   await expect(audit(page, { exclud: "nav" })).rejects.toThrow("no option exclud");
 });
 

@@ -31,6 +31,8 @@ pub struct Inventory {
     pub exempt: usize,
     /// For each selector of the parts that were asked about, how many elements it matches.
     pub part_counts: Vec<usize>,
+    /// Whether one of the page's own style sheets did not load.
+    pub lacks_styles: bool,
 }
 
 /// Which element something is, and where.

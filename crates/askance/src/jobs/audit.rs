@@ -178,7 +178,7 @@ impl Audit {
     }
 
     fn audit_inputs(&self, run: &Run) -> Result<Vec<AuditedInput>> {
-        let Plan { job, tasks, unusable, read } = Plan::of(self, run)?;
+        let Plan { job, tasks, unusable, read, is_partial } = Plan::of(self, run)?;
         let pages = tasks.iter().filter(|task| task.input.is_page()).count();
         self.page.unused(pages > 0, pages < tasks.len()).into_iter().for_each(|it| run.warn(it));
         let mut judging = Judging::new(&job, tasks.len() + unusable.len(), &read, &Disk, run)?;
@@ -186,7 +186,9 @@ impl Audit {
         tasks::measure_all(&tasks, job.jobs, run, |index, measured| {
             judging.add(index, tasks[index].subject(), measured)
         })?;
-        judging.warn_of_unused_ignores();
+        if !is_partial {
+            judging.warn_of_unused_ignores();
+        }
         judging.finish()
     }
 

@@ -120,3 +120,9 @@ function nextFrame() {
 function pause(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
+
+/** Whether the page's own server refused one of its style sheets. Those of other origins do not say. */
+function lacksStyles() {
+  const links = [...document.querySelectorAll("link")].filter((it) => it.relList.contains("stylesheet") && it.href.startsWith(`${origin}/`));
+  return links.some(({ href }) => /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByName(href)).some((it) => it.responseStatus >= 400));
+}

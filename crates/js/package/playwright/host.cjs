@@ -6,6 +6,9 @@ const { setTimeout: sleep } = require("node:timers/promises");
 /** @typedef {import("playwright-core").Locator} Locator */
 /** @typedef {import("playwright-core").CDPSession} Session */
 
+/** How long a part that is to be included may take to appear, as in Playwright's own assertions. */
+const PATIENCE_MS = 5000;
+
 class Host {
   /** @type {Session[]} The page's own is first. */
   #sessions = [];
@@ -113,7 +116,7 @@ class Host {
 
   async #mark() {
     for (const { locator, attribute, isNeeded } of this.#marks) {
-      if (isNeeded) await locator.first().waitFor({ state: "attached" });
+      if (isNeeded) await locator.first().waitFor({ state: "attached", timeout: PATIENCE_MS });
       await locator.evaluateAll((elements, name) => elements.forEach((it) => it.setAttribute(name, "")), attribute);
     }
   }

@@ -1,10 +1,10 @@
 //! An audit as a short list for a terminal.
 
-use super::{Audited, AuditedInput, Problem, wording};
+use super::{Audited, AuditedInput, Known, Problem, wording};
 use crate::text::{Spelling, counted};
 
 /// Of an input's causes, of its reasons for leaving something undecided, and of the other elements of each, only so many are shown.
-const MOST_CAUSES: usize = 25;
+pub const MOST_CAUSES: usize = 25;
 const MOST_REASONS: usize = 5;
 const MOST_OTHERS: usize = 2;
 
@@ -15,7 +15,7 @@ pub fn listing(audited: &Audited, spelling: Spelling) -> String {
     let has_several = audited.report.attempted > 1;
     let mut lines = Vec::new();
     for input in &audited.inputs {
-        let entries = one(input);
+        let entries = one(input, MOST_CAUSES);
         if has_several && !entries.is_empty() {
             lines.extend([
                 format!("{}: {}", input.input, wording::counts(std::slice::from_ref(input))),
@@ -37,13 +37,13 @@ pub fn listing(audited: &Audited, spelling: Spelling) -> String {
     lines.iter().map(|it| spelling.printable(it)).collect::<Vec<_>>().join("\n")
 }
 
-pub fn one(input: &AuditedInput) -> Vec<String> {
+pub fn one(input: &AuditedInput, most_causes: usize) -> Vec<String> {
     let mut lines: Vec<_> = wording::zoom(input)
         .chain(wording::searches(input))
         .flat_map(|it| [it, String::new()])
         .collect();
     let causes: Vec<_> = input.verdicts.causes().collect();
-    lines.extend(causes.iter().take(MOST_CAUSES).flat_map(|it| cause(it, input)));
+    lines.extend(causes.iter().take(most_causes).flat_map(|it| cause(it, input)));
     let reasons = wording::undecided(input);
     for reason in reasons.iter().take(MOST_REASONS) {
         let places = reason.iter().map(|it| wording::place(&it.selector, it.frame.as_deref()));
@@ -53,10 +53,24 @@ pub fn one(input: &AuditedInput) -> Vec<String> {
         ]);
     }
     let more =
-        causes.len().saturating_sub(MOST_CAUSES) + reasons.len().saturating_sub(MOST_REASONS);
+        causes.len().saturating_sub(most_causes) + reasons.len().saturating_sub(MOST_REASONS);
     if more > 0 {
         lines
             .extend([format!("And {more} more; the report and the JSON have all."), String::new()]);
+    }
+    let mended = &input.verdicts.mended;
+    if !mended.is_empty() {
+        let called = |it: &Known| {
+            format!(
+                "{} ({})",
+                wording::quoted(&it.text).unwrap_or_else(|| format!("<{}>", it.tag)),
+                it.rule
+            )
+        };
+        lines.extend([
+            format!("mended     {}.", some_of(mended.iter().map(called), mended.len())),
+            String::new(),
+        ]);
     }
     lines
 }

@@ -11,14 +11,23 @@ pub const MARK: &str = "<!-- askance audit -->";
 /// GitHub takes 65,536 characters in a comment.
 const MOST_BYTES: usize = 60_000;
 
+/// About what one cause takes, with its share of the headings.
+const CAUSE_BYTES: usize = 600;
+
 pub fn summary(audited: &[AuditedInput], failed: &[Failed], warnings: &[String]) -> String {
     let mut text = format!("{MARK}\n## askance: {}\n", wording::headline(audited, failed.len()));
     if !audited.is_empty() {
         text += &format!("\n{}\n", wording::counts(audited));
     }
+    if audited.iter().any(|it| !it.verdicts.mended.is_empty()) {
+        text += "\nUpdate the baseline, so that what is mended cannot come back unnoticed.\n";
+    }
+    let with_findings = audited.iter().filter(|it| !it.verdicts.findings.is_empty()).count();
+    let most_causes =
+        (MOST_BYTES / CAUSE_BYTES / with_findings.max(1)).clamp(1, listing::MOST_CAUSES);
     let mut inputs: Vec<_> = audited
         .iter()
-        .map(|it| (it, listing::one(it)))
+        .map(|it| (it, listing::one(it, most_causes)))
         .filter(|(_, lines)| !lines.is_empty())
         .collect();
     inputs.sort_by_key(|(input, _)| input.passed);

@@ -24,6 +24,8 @@ pub struct Plan {
     pub unusable: Vec<Error>,
     /// The files that no output may replace.
     pub read: Vec<PathBuf>,
+    /// Whether inputs have taken the place of the configuration's own pages.
+    pub is_partial: bool,
 }
 
 /// One group's options for each of its devices, and what follows a page's name on that device.
@@ -46,7 +48,9 @@ impl Plan {
         let job = given.over(&config.shared.job);
         job.check(run)?;
         let base = job.base_url.as_deref().map(base_of).transpose()?;
-        let plan = Self { job, tasks: Vec::new(), unusable: Vec::new(), read: Vec::new() };
+        let is_partial = !given.inputs.is_empty() && config.pages.len() + config.lists.len() > 0;
+        let plan =
+            Self { is_partial, job, tasks: Vec::new(), unusable: Vec::new(), read: Vec::new() };
         let mut planner = Planner { given, config, base, run, plan, planned: HashMap::new() };
         match &given.config {
             Some(path) if given.inputs.is_empty() => planner.add_configured(path)?,

@@ -126,6 +126,11 @@ impl<'a> Judging<'a> {
             accepts_all: job.update_baseline,
         };
         let mut verdicts = askance_audit::audit(&inventory, &audience, terms);
+        // A page that has lost its styles is black on white, and would seem to be mended.
+        ensure!(
+            !inventory.lacks_styles || verdicts.mended.is_empty() || job.force,
+            "{name}: one of its own style sheets did not load, so its known findings may only seem mended; mend that link, or give \0[force] if they are"
+        );
         if verdicts.is_undecided() {
             self.run
                 .warn(format!("{name}: nothing in it could be judged; look at what is undecided"));

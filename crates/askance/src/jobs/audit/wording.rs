@@ -22,10 +22,15 @@ pub fn place(selector: &str, frame: Option<&str>) -> String {
 /// Its place, and the start of its words.
 pub fn element(Problem { selector, frame, text, .. }: &Problem) -> String {
     let place = place(selector, frame.as_deref());
+    quoted(text).map_or(place.clone(), |words| format!("{place} {words}"))
+}
+
+/// The start of an element's words, unless it has none.
+pub(super) fn quoted(text: &str) -> Option<String> {
     match text.char_indices().nth(LONGEST_TEXT) {
-        _ if text.is_empty() => place,
-        Some((end, _)) => format!("{place} “{}…”", text[..end].trim_end()),
-        None => format!("{place} “{text}”"),
+        _ if text.is_empty() => None,
+        Some((end, _)) => Some(format!("“{}…”", text[..end].trim_end())),
+        None => Some(format!("“{text}”")),
     }
 }
 

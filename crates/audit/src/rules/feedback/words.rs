@@ -226,7 +226,10 @@ fn outside(place: Bounds, case: &Case) -> String {
     ];
     let beyond = gaps.into_iter().find(|it| it.0 >= 0.0);
     beyond.map_or("outside what shows of its pane".into(), |(gap, side)| {
-        format!("{:.0} px {side} of the window", gap / case.inventory.scale)
+        match (gap / case.inventory.scale).round() {
+            0.0 => format!("just {side} of the window"),
+            px => format!("{px} px {side} of the window"),
+        }
     })
 }
 

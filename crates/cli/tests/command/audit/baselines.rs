@@ -42,6 +42,41 @@ fn a_finding_is_known_through_any_layout_and_another_element_is_new() {
 }
 
 #[test]
+fn words_may_be_edited_or_split_by_markup_but_not_copied_or_replaced() {
+    let (folder, long) = (Folder::new(), "You can return any seeds within thirty days");
+    let page = |first: &str, second: &str| format!("<p class=css-a>{first}<p class=css-a>{second}");
+    assert_eq!(compared(&folder, &page("Log in with Google", long), "--update-baseline").1, 2);
+    let edited = page("Log in with <b>Google</b>", &long.replace("can", "may"));
+    assert_eq!(compared(&folder, &edited, ""), (vec![], 3, 0));
+    let replaced =
+        page("Log in with Apple", &long.replace("can", "may")) + "<p class=css-a>thirty days";
+    let (mut new, known, mended) = compared(&folder, &replaced, "");
+    new.sort();
+    assert_eq!(
+        (new, known, mended),
+        (vec!["Log in with Apple".into(), "thirty days".into()], 1, 1)
+    );
+}
+
+#[test]
+fn a_page_that_has_lost_its_style_sheet_has_mended_nothing() {
+    let page = |style: &str| serve(&[("/", &format!("{style}<p>Delivery"))]);
+    let folder = Folder::new();
+    let audit = |site: String, options: &str| {
+        folder.audit(&format!("{site} {QUICKLY} --baseline known.json {options}"))
+    };
+    assert!(audit(page("<style>p { color: #aaa }</style>"), "--update-baseline").succeeded);
+    let lost = audit(page("<link rel=stylesheet href=/gone.css>"), "--update-baseline");
+    assert!(lost.code == Some(1) && lost.err.contains("style sheets did not load"), "{}", lost.err);
+    let mended = audit(page(""), "");
+    assert!(
+        mended.succeeded && mended.out.contains("mended     “Delivery” (text-contrast)."),
+        "{}",
+        mended.out
+    );
+}
+
+#[test]
 fn the_file_is_sorted_holds_no_secret_and_keeps_what_was_not_audited() {
     let page = "<p style=color:#aaa>Zed owes 4111111111111111<p style=color:#aaa>Ann is ann@example.org with sk_live_9f8e7d6c
         <p style=color:#aaa id=echo></p><p style=font-size:7px>Tiny</p><script>echo.textContent = location.search</script>";

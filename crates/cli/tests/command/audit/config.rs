@@ -140,6 +140,10 @@ fn a_mistake_in_the_configuration_is_named_with_its_line_and_the_nearest_name() 
         ("[[pages]]\nname = 'A'", "line 1: this page has no `url`"),
         ("\npages = ['/no/such/path']", "line 2: a path needs a base"),
         ("format = 2\nnew_key = 1", "line 1: this askance reads `format = 1`"),
+        (
+            "pages = ['a.html']\n[[pages]]",
+            "line 2: is not TOML (duplicate key); give each key once",
+        ),
         ("dark = true", "names no pages"),
     ] {
         fs::write(folder.path("askance.toml"), text).unwrap();

@@ -39,8 +39,14 @@ impl<'a> Source<'a> {
     }
 
     pub fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let remedy = match error.message() {
+            "duplicate key" => {
+                "give each key once. A list is either `pages = [\"/\", { url = \"/menu\" }]` or [[pages]] headings, and not both"
+            }
+            _ => "mend that line",
+        };
         anyhow!(
-            "{}: is not TOML ({}); mend that line",
+            "{}: is not TOML ({}); {remedy}",
             self.place(error.span().map_or(0, |it| it.start)),
             error.message()
         )
