@@ -150,6 +150,7 @@ impl<'a> Ledger<'a> {
 
     pub fn finish(self) -> Verdicts {
         let Self { terms, mut verdicts, mut findings, present, unjudged, .. } = self;
+        verdicts.undecided.extend(of_empty_parts(&verdicts, terms.scope.include));
         findings.sort_by_key(|it| it.problem.rank());
         let found: Vec<_> = findings.iter().map(|it| it.element.clone()).collect();
         let (are_known, unpaired) = known::paired(&found, terms.baseline, &present);
@@ -172,6 +173,16 @@ impl<'a> Ledger<'a> {
         [verdicts.findings, verdicts.known, verdicts.ignored] = [new, known, ignored].map(by_cause);
         verdicts
     }
+}
+
+/// A part that was asked for, such as a dialog that has not opened, must not pass with nothing judged.
+fn of_empty_parts(verdicts: &Verdicts, include: &[String]) -> Option<Undecided> {
+    let is_empty =
+        verdicts.undecided.is_empty() && verdicts.checked.values().all(|&count| count == 0);
+    let rule =
+        verdicts.checked.keys().next_back().filter(|_| is_empty && !include.is_empty())?.clone();
+    let why = "it shows no text and no control, and may be hidden".into();
+    Some(Undecided { rule, selector: include.join(", "), frame: None, text: String::new(), why })
 }
 
 /// Numbers the causes of some findings, which are in order, and puts those of each together.

@@ -101,12 +101,12 @@ test("the page gets back its scrolling, focus, caret and styles, whatever its cl
 
 test("parts are chosen by selector or locator, in frames from other sites too", async ({ page }) => {
   await page.route("http://*.test/", (route) => route.fulfill({ contentType: "text/html", body: route.request().url().includes("shop")
-    ? `${PALE}<p id=out class=pale>Out</p><main><p id=in class=pale>In</p><p id=advert class=pale>Buy</p><iframe src="http://other.test/"></iframe></main><h1>Sound</h1><canvas></canvas>`
+    ? `${PALE}<p id=out class=pale>Out</p><main><p id=in class=pale>In</p><p id=advert class=pale>Buy</p><iframe src="http://other.test/"></iframe></main><h1>Sound</h1><canvas></canvas><dialog>Shut</dialog>`
     : `${PALE}<p id=framed class=pale>Framed` }));
   await page.goto("http://shop.test/");
   expect(selectors(await audit(page.locator("main"), { exclude: "#advert", ...QUIETLY }))).toEqual(["#framed", "#in"]);
   await expect(page.getByRole("heading")).toPassAudit(QUIETLY);
-  await expect(page.locator("canvas")).not.toPassAudit(QUIETLY);
+  for (const unjudged of ["canvas", "dialog"]) await expect(page.locator(unjudged)).not.toPassAudit(QUIETLY);
   await expect(expect(page).toPassAudit(QUIETLY)).rejects.toThrow(/does not pass[^]*Contrast is 2.3:1/);
   await expect(audit(page, { include: "nav", ...QUIETLY })).rejects.toThrow("`include` `nav` matches nothing");
   await expect(audit(page.locator("nav"), QUIETLY)).rejects.toThrow("Timeout 5000ms");

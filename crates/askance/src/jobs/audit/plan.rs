@@ -132,7 +132,8 @@ impl Planner<'_> {
 
     /// What a configuration means by a page's or a list's name. With a base, only a list `may_be_a_file`.
     fn located(&self, name: &str, may_be_a_file: bool) -> Result<PathBuf> {
-        let (file, is_whole) = (self.config.folder.join(name), name.contains("://"));
+        let (file, is_whole) =
+            (self.config.folder.join(name), !name.starts_with('/') && name.contains("://"));
         let is_file = file.exists() && name != "/" && (may_be_a_file || self.base.is_none());
         if let Some(address) = self.under_base(name).filter(|_| !is_file && !is_whole) {
             return Ok(address);
