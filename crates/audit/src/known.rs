@@ -56,7 +56,8 @@ impl Known {
         }
     }
 
-    fn element(&self) -> Self {
+    /// The same element, whatever the level.
+    pub(crate) fn element(&self) -> Self {
         Self { level: Level::Error, ..self.clone() }
     }
 }
@@ -126,8 +127,9 @@ pub fn paired<'a>(
         (0..baseline.len()).filter(is_gone).map(|index| (index, words(&baseline[index]))).collect();
     let unknown: Vec<_> = found.iter().zip(&mut is_known).filter(|it| !*it.1).collect();
     for (finding, is_known) in unknown.into_iter().take(MOST_COMPARISONS / gone.len().max(1)) {
+        let own = words(finding);
         let is_its_own = |(index, left): &mut (usize, Vec<&str>)| {
-            (may_have_become(&baseline[*index], finding) && takes_words(left, words(finding)))
+            (may_have_become(&baseline[*index], finding) && takes_words(left, &own))
                 .then_some(*index)
         };
         if let Some(index) = gone.iter_mut().find_map(is_its_own) {
@@ -149,7 +151,7 @@ fn may_have_become(entry: &Known, finding: &Known) -> bool {
 
 /// Takes a finding's `own` words from those `left` of an entry, if all of them are there, or all but one in every few.
 /// So a sentence may be edited, or split by markup, but a copy of it finds no words left.
-fn takes_words(left: &mut Vec<&str>, own: Vec<&str>) -> bool {
+fn takes_words(left: &mut Vec<&str>, own: &[&str]) -> bool {
     let mut rest = left.clone();
     let taken = own
         .iter()
@@ -160,11 +162,6 @@ fn takes_words(left: &mut Vec<&str>, own: Vec<&str>) -> bool {
         *left = rest;
     }
     is_alike
-}
-
-/// Whether an entry's element is among those that its rule left undecided.
-pub fn is_among(entry: &Known, elements: &HashSet<Known>) -> bool {
-    elements.contains(&entry.element())
 }
 
 #[cfg(test)]

@@ -156,7 +156,7 @@ impl<'a> Ledger<'a> {
         let (are_known, unpaired) = known::paired(&found, terms.baseline, &present);
         for entry in unpaired {
             let is_judged =
-                verdicts.checked.contains_key(&entry.rule) && !known::is_among(entry, &unjudged);
+                verdicts.checked.contains_key(&entry.rule) && !unjudged.contains(&entry.element());
             let list = if is_judged { &mut verdicts.mended } else { &mut verdicts.next_baseline };
             list.push(entry.clone());
         }

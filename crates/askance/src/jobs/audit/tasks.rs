@@ -11,7 +11,7 @@ use super::verdicts::Subject;
 use super::{Audit, Measured, Screens};
 use crate::internal::{Input, Run};
 
-/// Unless the user says otherwise. Each open page takes about 150 MB of the browser's.
+/// Unless the user says otherwise. The browser's memory grows with each open page.
 const MOST_AT_ONCE: usize = 8;
 
 /// One input, on one device.
