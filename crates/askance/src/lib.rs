@@ -27,8 +27,8 @@
 //! they are left out, and the crate needs no image codecs, browser or ffmpeg, and builds for the web.
 //!
 //! The other modules serve front ends. [`options`] lists a job's options and reads them, and [`text`] makes
-//! messages fit to show. [`model`], [`files`], [`recordings`], [`browser`] and [`figures`] have the parts that a
-//! viewer is made of, and [`hosted`] audits a page that a test has open. These may change in any release.
+//! messages fit to show. [`model`], [`files`], [`recordings`], [`browser`], [`figures`] and [`live`] have the parts
+//! that a viewer is made of, and [`hosted`] audits a page that a test has open. These may change in any release.
 
 #![deny(missing_docs)]
 
@@ -53,6 +53,8 @@ pub mod hosted;
 mod internal;
 #[cfg(feature = "files")]
 pub mod jobs;
+#[cfg(feature = "files")]
+pub mod live;
 pub mod model;
 #[cfg(feature = "files")]
 pub mod options;

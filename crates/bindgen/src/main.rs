@@ -11,6 +11,6 @@ fn main() -> Result<()> {
         .web(true)?
         .typescript(true)
         .remove_name_section(true)
-        .omit_default_module_path(false)
+        .omit_default_module_path(true)
         .generate(folder)
 }

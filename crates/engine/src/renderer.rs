@@ -139,6 +139,11 @@ impl Renderer {
         }
     }
 
+    /// The GPU's device, on which a [texture](crate::Prepared::texture) can be used. None while the CPU renders.
+    pub fn wgpu_device(&self) -> Option<wgpu::Device> {
+        if let Device::Gpu(gpu) = self.device() { Some(gpu.device.clone()) } else { None }
+    }
+
     /// The hardware in words, such as "CPU, 8 threads, AVX2".
     pub fn description(&self) -> String {
         let since = self.gpu_failure().map(|cause| format!(", since {cause}")).unwrap_or_default();

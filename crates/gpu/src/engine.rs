@@ -159,6 +159,11 @@ impl Engine {
         self.submit(self.first_of_render..self.passes.len())
     }
 
+    /// As [`Gpu::wait`].
+    pub fn wait(&self) -> Result<(), GpuError> {
+        self.gpu.wait()
+    }
+
     /// Waits for the output and copies `part` of it to `rows`, which are `row_bytes` apart.
     pub async fn download(
         &mut self,

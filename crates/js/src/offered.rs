@@ -1,6 +1,6 @@
 //! The options of the JavaScript package. The generator of its types includes this file.
 
-use askance::jobs::{Check, Page, Simulation};
+use askance::jobs::{Audit, Check, Page, Simulation};
 use askance::options::{self, Field, Kind};
 
 pub fn for_rendering() -> Vec<Field> {
@@ -16,5 +16,13 @@ pub fn for_checking() -> Vec<Field> {
             && !["force", "observers", "backend", "mode", "curve", "grid"]
                 .contains(&field.name.as_str())
     });
+    fields
+}
+
+/// An audit of pixels in memory has no files and no pages.
+pub fn for_auditing() -> Vec<Field> {
+    let mut fields = options::of::<Audit>();
+    let offered = ["observers", "rules", "display", "ppd", "screen", "scale"];
+    fields.retain(|field| offered.contains(&field.name.as_str()));
     fields
 }

@@ -1,4 +1,4 @@
-//! The names of the JavaScript package's options. Both its modules, and the generator of its types, include this file.
+//! The names of the JavaScript package's options. Its modules, and the generator of its types, include this file.
 
 use askance::text::Spelling;
 

@@ -28,6 +28,7 @@ use askance_model::settings::check;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::picture::AuditedPixels;
 use self::plan::Plan;
 pub(crate) use self::report::Screens;
 use self::store::Disk;

@@ -50,6 +50,14 @@ impl<S: Sample> Prepared<S> {
         Ok(self.on_gpu(gaze, |engine, eye| engine.render(eye, whole))?.is_some())
     }
 
+    /// Whether the [`texture`](Self::texture) was rendered, which a browser tells only once the GPU's work is done.
+    /// Elsewhere this waits for that work. If it gives false, render to memory.
+    pub fn confirm_texture(&mut self) -> Result<bool, Error> {
+        let Executor::Gpu(engine) = &self.executor else { return Ok(false) };
+        let Err(failure) = engine.wait() else { return Ok(true) };
+        self.move_to_cpu(failure.into()).map(|()| false)
+    }
+
     /// As [`render_texture`](Self::render_texture), but waits, and gives the milliseconds that the GPU took, or
     /// None if there is no texture. With `with_prepare`, the picture is prepared again within that time.
     pub fn time_texture(

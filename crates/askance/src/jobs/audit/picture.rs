@@ -3,11 +3,12 @@
 use anyhow::{Context, Result};
 use image::DynamicImage;
 
+use super::report::Reporter;
 use super::store::Disk;
 use super::verdicts::{Judging, Subject};
-use super::{Audit, Audited, Measured, Screens};
+use super::{Audit, Audited, AuditedInput, Measured, Screens};
 use crate::internal::{Input, Run, Scale};
-use crate::jobs::{Control, Image, JobError};
+use crate::jobs::{Control, Image, JobError, Report};
 use crate::scene::inventory::Inventory;
 use crate::{Layout, Picture, Settings, inventory_of};
 
@@ -16,6 +17,18 @@ const UNLIKELY_LETTER_HEIGHT: f64 = 11.5;
 
 /// Fewer passages than this may all be headings.
 const ENOUGH_PASSAGES: usize = 5;
+
+/// What [`Audit::findings_on`] gives.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AuditedPixels {
+    /// What the rules found.
+    pub audited: AuditedInput,
+    /// Whether nearly all its text is large, as it is when the scale is too low.
+    pub looks_dense: bool,
+    /// It has the warnings.
+    pub report: Report,
+}
 
 impl Audit {
     /// Audits a screenshot in memory in place of the `inputs`, under this `name`.
@@ -29,6 +42,35 @@ impl Audit {
             judging.finish()
         })?;
         Ok(Audited { inputs, report })
+    }
+
+    /// The same with no configuration, baseline or output, so that a wasm module need not hold their code.
+    pub fn findings_on(
+        &self,
+        name: &str,
+        image: Image,
+        control: &Control,
+    ) -> Result<AuditedPixels, JobError> {
+        let ((audited, looks_dense), report) = Run::of(control, |run| {
+            self.check(run)?;
+            let measured = self.measured_image(name, image.into_dynamic()?, None, run)?;
+            Ok((self.judge(name, &measured, &[], run)?.0, looks_dense(&measured.inventory)))
+        })?;
+        Ok(AuditedPixels { audited, looks_dense, report })
+    }
+
+    /// The report on a screenshot in memory, as one web page.
+    pub fn report_on(&self, name: &str, image: Image, control: &Control) -> Result<String, JobError> {
+        let reported = |run: &Run| {
+            self.check(run)?;
+            run.expect(1);
+            let measured = self.measured_image(name, image.into_dynamic()?, None, run)?;
+            let ((audited, audience), mut reporter) =
+                (self.judge(name, &measured, &[], run)?, Reporter::new(1));
+            reporter.add(0, &audited, &audience, &measured.screens, &measured.inventory, run);
+            reporter.web_page(&[audited], run)
+        };
+        Ok(Run::of(control, reported)?.0)
     }
 
     pub(super) fn measured_picture(&self, input: &Input, run: &Run) -> Result<Measured> {

@@ -10,7 +10,7 @@ use super::baseline::Baseline;
 use super::outputs::{self, Failed};
 use super::report::Reporter;
 use super::store::Store;
-use super::{Audit, AuditedInput, FORMAT, Measured, wording};
+use super::{Audit, AuditedInput, FORMAT, Known, Measured, wording};
 use crate::Settings;
 use crate::internal::Run;
 use crate::jobs::Viewed;
@@ -41,6 +41,39 @@ pub struct Judging<'a> {
     failed: Vec<Failed>,
     /// Whether each ignore, by its rule and selector, has covered anything.
     ignores: BTreeMap<(String, String), bool>,
+}
+
+impl Audit {
+    /// Applies the rules to one input. `baseline` has its known findings.
+    pub(super) fn judge(
+        &self,
+        name: &str,
+        Measured { inventory, marked, visit, .. }: &Measured,
+        baseline: &[Known],
+        run: &Run,
+    ) -> Result<(AuditedInput, Audience)> {
+        let assumed = self.geometry.resolve(&Settings::default(), *marked, None);
+        let assumed = assumed.with_context(|| name.to_owned())?;
+        run.note(format!("judged at {}", assumed.in_words));
+        let zoom = visit.as_ref().map_or(100.0, |visit| visit.zoom);
+        let audience = Audience::new(&self.observers, assumed.settings.viewing, zoom);
+        let (levels, accepts_all) = (&self.rules, self.update_baseline);
+        let terms = Terms { levels, scope: self.scope(), baseline, accepts_all };
+        let verdicts = askance_audit::audit(inventory, &audience, terms);
+        if verdicts.is_undecided() {
+            run.warn(format!("{name}: nothing in it could be judged; look at what is undecided"));
+        }
+        let audited = AuditedInput {
+            format: FORMAT,
+            input: name.into(),
+            passed: verdicts.passed(),
+            observers: audience.observers().map(|(name, _)| name.into()).collect(),
+            geometry: Viewed::of(&assumed, self.geometry),
+            page: visit.clone(),
+            verdicts,
+        };
+        Ok((audited, audience))
+    }
 }
 
 impl<'a> Judging<'a> {
@@ -108,33 +141,17 @@ impl<'a> Judging<'a> {
         Subject { name, key, job }: Subject,
         measured: Measured,
     ) -> Result<AuditedInput> {
-        let Measured { inventory, marked, visit, screens } = measured;
+        let Measured { inventory, screens, .. } = &measured;
         self.check_parts(name, job, &inventory.part_counts)?;
-        let assumed = job
-            .geometry
-            .resolve(&Settings::default(), marked, None)
-            .with_context(|| name.to_owned())?;
-        self.run.note(format!("judged at {}", assumed.in_words));
-        let zoom = visit.as_ref().map_or(100.0, |visit| visit.zoom);
-        let audience = Audience::new(&job.observers, assumed.settings.viewing, zoom);
         let known = self.baseline.pages.get(key);
         let baseline = known.map_or(&[][..], Vec::as_slice);
-        let terms = Terms {
-            levels: &job.rules,
-            scope: job.scope(),
-            baseline,
-            accepts_all: job.update_baseline,
-        };
-        let mut verdicts = askance_audit::audit(&inventory, &audience, terms);
+        let (mut audited, audience) = job.judge(name, &measured, baseline, self.run)?;
+        let verdicts = &mut audited.verdicts;
         // A page that has lost its styles is black on white, and would seem to be mended.
         ensure!(
             !inventory.lacks_styles || verdicts.mended.is_empty() || job.force,
             "{name}: one of its own style sheets did not load, so its known findings may only seem mended; mend that link, or give \0[force] if they are"
         );
-        if verdicts.is_undecided() {
-            self.run
-                .warn(format!("{name}: nothing in it could be judged; look at what is undecided"));
-        }
         if known.is_none()
             && job.baseline.is_some()
             && !job.update_baseline
@@ -152,17 +169,8 @@ impl<'a> Judging<'a> {
                 self.ignores.entry((ignore.rule.clone(), ignore.selector.clone())).or_default();
             *is_used |= verdicts.used_ignores.contains(&number);
         }
-        let audited = AuditedInput {
-            format: FORMAT,
-            input: name.into(),
-            passed: verdicts.passed(),
-            observers: audience.observers().map(|(name, _)| name.into()).collect(),
-            geometry: Viewed::of(&assumed, job.geometry),
-            page: visit,
-            verdicts,
-        };
         if let Some(reporter) = &mut self.reporter {
-            reporter.add(index, &audited, &audience, &screens, &inventory, self.run);
+            reporter.add(index, &audited, &audience, screens, inventory, self.run);
         }
         Ok(audited)
     }

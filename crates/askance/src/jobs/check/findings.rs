@@ -228,7 +228,7 @@ impl<T> Reaches<T> {
         Self { visible: None, readable: None }
     }
 
-    pub(super) fn map<U>(&self, change: impl Fn(&T) -> U) -> Reaches<U> {
+    pub(crate) fn map<U>(&self, change: impl Fn(&T) -> U) -> Reaches<U> {
         Reaches {
             visible: self.visible.as_ref().map(&change),
             readable: self.readable.as_ref().map(&change),

@@ -1,0 +1,82 @@
+//! The engine, for `package/rendering.js`.
+
+use askance::{Backend, Layout, Picture};
+use wasm_bindgen::prelude::*;
+
+use crate::arguments::simulation;
+
+#[wasm_bindgen]
+pub struct Renderer(askance::Renderer);
+
+#[wasm_bindgen]
+pub struct Prepared {
+    prepared: askance::Prepared<u8>,
+    renderer: askance::Renderer,
+}
+
+#[wasm_bindgen]
+impl Renderer {
+    /// With `fallback`, the CPU stands in for a GPU that is missing or fails, even if one was asked for.
+    pub async fn open(backend: String, fallback: bool) -> Result<Renderer, JsError> {
+        Ok(Self(match askance::Renderer::new_async(backend.parse()?).await {
+            Ok(renderer) if fallback => renderer.with_fallback(),
+            Err(_) if fallback => askance::Renderer::new_async(Backend::Auto).await?,
+            opened => opened?,
+        }))
+    }
+
+    pub fn prepare(
+        &self,
+        rgba: &[u8],
+        width: usize,
+        height: usize,
+        options: &str,
+    ) -> Result<Prepared, JsError> {
+        let picture = Picture::new(rgba, width, height, Layout::Rgba)?;
+        let prepared = self.0.prepare(&picture, &simulation(options)?.1)?;
+        Ok(Prepared { prepared, renderer: self.0.clone() })
+    }
+}
+
+#[wasm_bindgen]
+impl Prepared {
+    pub fn is_on_gpu(&self) -> bool {
+        self.prepared.backend() == Backend::Gpu
+    }
+
+    pub fn why_cpu(&self) -> Option<String> {
+        self.renderer.why_cpu().map(String::from)
+    }
+
+    pub fn take_warning(&self) -> Option<String> {
+        self.renderer.take_warning()
+    }
+
+    pub fn update(&mut self, rgba: &[u8], width: usize, height: usize) -> Result<(), JsError> {
+        Ok(self.prepared.update(&Picture::new(rgba, width, height, Layout::Rgba)?)?)
+    }
+
+    pub async fn render(&mut self, x: f64, y: f64) -> Result<Vec<u8>, JsError> {
+        Ok(self.prepared.render_async([x, y]).await?)
+    }
+
+    /// Gives the `GPUDevice` and the `GPUTexture` that will hold the output, or nothing if it is not on the GPU.
+    pub fn render_texture(&mut self, x: f64, y: f64) -> Result<Vec<JsValue>, JsError> {
+        let is_rendered = self.prepared.render_texture([x, y])?;
+        let handles = || {
+            let (device, view) = (self.renderer.wgpu_device()?, self.prepared.texture()?);
+            Some(vec![device.as_webgpu()?.into(), view.texture().as_webgpu()?.into()])
+        };
+        Ok(handles().filter(|_| is_rendered).unwrap_or_default())
+    }
+
+    pub fn confirm_texture(&mut self) -> Result<bool, JsError> {
+        Ok(self.prepared.confirm_texture()?)
+    }
+}
+
+/// Checks the options, and gives the picture's pixels per degree.
+#[wasm_bindgen]
+pub fn pixels_per_degree(options: &str) -> Result<f64, JsError> {
+    Ok(simulation(options)?.1.viewing.ppd())
+}

@@ -1,0 +1,40 @@
+// The audit's findings, in the groups that are listed and marked.
+
+import { signal } from "@preact/signals";
+import type { Box, Finding } from "askance";
+import type { Findings } from "../work/judging";
+import { TYPICAL, inWords } from "./observers";
+import type { Picture } from "./picture";
+
+/** The findings of one cause, or the elements that are undecided for one reason. */
+export interface Group {
+  /** A cause's number, or a reason. */
+  key: number | string;
+  level: Finding["level"] | "undecided";
+  /** There are none for a reason that is about the whole picture. */
+  boxes: Box[];
+  worst?: Finding;
+}
+
+/** The group that is picked out on its picture. */
+export const picked = signal<{ findings: Findings; key: Group["key"] } | null>(null);
+
+export function groupsOf({ findings, undecided }: Findings, picture: Picture): Group[] {
+  const groups = new Map<Group["key"], Group>();
+  for (const worst of findings) {
+    if (!groups.has(worst.cause)) groups.set(worst.cause, { key: worst.cause, level: worst.level, boxes: [], worst });
+    groups.get(worst.cause)?.boxes.push(worst.box);
+  }
+  const seen = new Set<string>();
+  for (const { selector, why } of undecided) {
+    if (!groups.has(why)) groups.set(why, { key: why, level: "undecided", boxes: [] });
+    const isPart = selector !== `0,0,${picture.width}x${picture.height}`;
+    if (isPart && !seen.has(selector + why)) groups.get(why)?.boxes.push(selector.split(/[,x]/).map(Number) as Box);
+    seen.add(selector + why);
+  }
+  return [...groups.values()];
+}
+
+export function affected({ observers }: Finding, findings: Findings): string {
+  return observers.includes(TYPICAL) && observers.length === findings.observers.length ? "everyone" : observers.map(inWords).join("; ");
+}

@@ -1,0 +1,39 @@
+// The line under the picture, which says what is on show and what to do next.
+
+import { isChoosing, sketch, stopChoosing } from "../state/choosing";
+import { making } from "../state/downloads";
+import { opening } from "../state/opening";
+import { activePane } from "../state/panes";
+import { isOnPhone, layer, map, showing } from "../state/view";
+
+function aboutChoosing(): string {
+  if (isOnPhone) return "Drag a box round the target, or tap it.";
+  if (sketch.value?.corner) return "Move to the opposite corner with the arrows, and press Enter.";
+  return "Drag a box round the target, or click it. By keys: arrows move, and Enter sets each corner.";
+}
+
+function hint(): string {
+  const pane = activePane.value;
+  const [isPinned, answers] = [Boolean(pane.picture.value?.board.pinned.value), pane.answers.value];
+  if (opening.value) return `Opening ${opening.value}…`;
+  if (making.value) return `Making ${making.value}…`;
+  if (isChoosing.value) return aboutChoosing();
+  if (map.value && !answers?.result) return answers?.problem ? `There is no map: ${answers.problem}.` : "Making the map…";
+  if (map.value === "attention") return isPinned ? "Darker red is where people look next, from the cross." : "Darker red is where people look first. Pin the gaze for where they look next.";
+  if (map.value === "clutter") return `Clutter is ${answers?.result?.clutter.toFixed(0)} of 100. Darker red is busier.`;
+  if (map.value === "legibility") return "Blue letters can be read from the gaze, and orange ones cannot.";
+  if (showing.value === "original") return "This is the picture as it is. Choose “At a glance” for what the eye takes in.";
+  if (layer.value) return `This is one ${layer.value.kind} of the model. Choose a mode under Settings to go back.`;
+  if (isOnPhone) return "Tap where someone would look. The rest is what they can make out from there.";
+  if (isPinned) return "The eye is on the cross. Click elsewhere to move it, or on it to let it go.";
+  return "Your pointer is the eye, and the rest is what it can make out. A click pins it.";
+}
+
+export function Hint() {
+  return (
+    <div id="hint">
+      <p role="status">{hint()}</p>
+      {isChoosing.value && <button onClick={stopChoosing}>Cancel</button>}
+    </div>
+  );
+}
