@@ -45,8 +45,9 @@ mod target;
 pub use askance_collect::{Secret, Step};
 
 pub use self::audit::{
-    Audit, Audited, AuditedInput, AuditedPixels, Feedback, Ignore, Known, Level, MessageSeen, Moment, PathStop,
-    Problem, RuleLevel, SeenBy, Shown, Undecided, Verdicts, ZoomNeeded, rule_names, wording,
+    Audit, Audited, AuditedInput, AuditedPixels, Feedback, Ignore, Known, Level, MessageSeen,
+    Moment, PathStop, Problem, RuleLevel, SeenBy, Shown, Undecided, Verdicts, ZoomNeeded,
+    rule_names, wording,
 };
 pub use self::change::{ChangeChecked, ChangeFindings, ChangeFrom, Changed, CheckChange};
 pub use self::check::{

@@ -208,10 +208,15 @@ fn the_types_of_javascripts_options_are_current() {
         );
     }
     // The package takes the others in more forms.
-    let audits = [("Auditing", askance::hosted::fields()), ("AuditingPixels", javascript::for_auditing())];
+    let audits =
+        [("Auditing", askance::hosted::fields()), ("AuditingPixels", javascript::for_auditing())];
     for (name, fields) in audits {
-        let own = fields.iter().filter(|it| !["rules", "include", "exclude"].contains(&it.name.as_str()));
-        text += &format!("\nexport interface {name} {{\n{}}}\n", own.map(typescript_option).collect::<String>());
+        let own =
+            fields.iter().filter(|it| !["rules", "include", "exclude"].contains(&it.name.as_str()));
+        text += &format!(
+            "\nexport interface {name} {{\n{}}}\n",
+            own.map(typescript_option).collect::<String>()
+        );
     }
     assert_is_current("../js/package/options.d.ts", &text);
 }

@@ -81,3 +81,21 @@ export interface Auditing {
    * of `ppd`. */
   screen?: { diagonal_cm: number; resolution: [number, number]; distance_cm: number };
 }
+
+export interface AuditingPixels {
+  /** An observer to judge for, such as age-75 or central-scotoma:3, besides typical, age-65,
+   * deuteranopia and protanopia. Text that is too small for one that you give is an error. */
+  observers?: string | Array<string>;
+  /** A usual screen at its usual distance; for a page also its viewport, touch and user
+   * agent. Other options override it. */
+  device?: "phone" | "tablet" | "laptop" | "desktop";
+  /** The picture's own pixels per degree, 2 to 1000. Default: the device's, else 45 times the
+   * scale. */
+  ppd?: number;
+  /** A flat screen that shows the picture pixel for pixel, which gives true angles in place
+   * of `ppd`. */
+  screen?: { diagonal_cm: number; resolution: [number, number]; distance_cm: number };
+  /** Device pixels per CSS pixel, 0.1 to 16: 2 for a high-density screenshot. Default: as the
+   * file says, else the device's, else 1. */
+  scale?: number;
+}

@@ -44,7 +44,13 @@ pub fn layer(
 }
 
 #[wasm_bindgen]
-pub fn cells(width: usize, height: usize, x: f64, y: f64, options: &str) -> Result<String, JsError> {
+pub fn cells(
+    width: usize,
+    height: usize,
+    x: f64,
+    y: f64,
+    options: &str,
+) -> Result<String, JsError> {
     model::check("the longer side", width.max(height) as f64, 1.0..=askance::MAX_SIDE as f64)?;
     let (settings, size) = (simulation(options)?.1, Size::new(width, height));
     let rings = Rings { a: Degrees(settings.cmf_a_deg), step: settings.sector_step };

@@ -28,7 +28,8 @@ pub fn audit(
     options: &str,
 ) -> Result<String, JsError> {
     let job: Audit = request(&offered::for_auditing(), options)?;
-    let AuditedPixels { audited, looks_dense, report, .. } = job.findings_on(name, image(rgba, width, height), &control())?;
+    let AuditedPixels { audited, looks_dense, report, .. } =
+        job.findings_on(name, image(rgba, width, height), &control())?;
     let words = json!({
         "summary": wording::counts(std::slice::from_ref(&audited)),
         "notes": wording::zoom(&audited).collect::<Vec<_>>(),

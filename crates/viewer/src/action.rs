@@ -35,6 +35,8 @@ pub enum Action {
     NoLayer,
     /// With the next drag or click.
     ChooseTarget,
+    /// Of the box that is being chosen, at the gaze.
+    Corner,
     /// The element that the eye is on.
     TargetAtGaze,
     ClearTarget,
@@ -47,13 +49,13 @@ pub enum Action {
     /// Forwards, or back.
     Step(bool),
     /// From 0.
-    #[cfg(not(target_family = "wasm"))]
     Trial(usize),
-    #[cfg(not(target_family = "wasm"))]
     CloseRecording,
     Record,
     /// `None` is the window itself.
     Device(Option<Device>),
+    /// A picture's pixels to each CSS pixel.
+    Scale(f64),
     Dark,
     /// The cookies and local storage of a live page.
     SaveLogin,
@@ -157,6 +159,7 @@ fn moving(key: Key, modifiers: Modifiers) -> Option<Action> {
         Key::ArrowRight => Action::MoveGaze(vec2(step, 0.0)),
         Key::ArrowUp => Action::MoveGaze(vec2(0.0, -step)),
         Key::ArrowDown => Action::MoveGaze(vec2(0.0, step)),
+        Key::Enter => Action::Corner,
         Key::Space => Action::Play,
         Key::PageUp => Action::Scroll(-0.85),
         Key::PageDown => Action::Scroll(0.85),

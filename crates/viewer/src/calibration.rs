@@ -34,9 +34,6 @@ impl Calibration {
 pub const ASSUMED: Calibration =
     Calibration { points_per_cm: REFERENCE_PPD.to_degrees() / 50.0, distance_cm: 50.0 };
 
-/// Or, on a phone, the 6.1 inches of [`Device::Phone`](askance::jobs::Device::Phone).
-pub const PHONE: Calibration = Calibration { points_per_cm: 60.0, distance_cm: 30.0 };
-
 /// The geometry of the screen that the window is on, in its physical pixels.
 pub fn viewing(ctx: &egui::Context, calibration: Option<Calibration>) -> Viewing {
     let density = f64::from(ctx.pixels_per_point());
@@ -59,13 +56,12 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
     // Enter on a button or in a number belongs to that control.
     let mut enter_saves = false;
     let modal = theme::modal(ctx, "calibration").show(ctx, |ui| {
-        let is_narrow = theme::is_narrow(ctx);
-        ui.set_width(theme::modal_width(ctx).min(560.0));
+        ui.set_width(560.0);
         ui.heading("Calibrate the screen");
         ui.label("Hold a bank card to the screen, and make the outline match it.");
         ui.spacing_mut().slider_width = (ui.available_width() - 230.0).max(100.0);
         egui::Grid::new("measures").spacing([12.0, 8.0]).show(ui, |ui| {
-            let label = ui.label(if is_narrow { "Card length" } else { "Card width" });
+            let label = ui.label("Card width");
             let mut width = draft.points_per_cm * CARD_CM[0];
             let widths =
                 (POINTS_PER_CM.start() * CARD_CM[0]).ceil()..=POINTS_PER_CM.end() * CARD_CM[0];
@@ -85,7 +81,7 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
             enter_saves = (card.has_focus() || distance.has_focus()) && !ctx.text_edit_focused();
             ui.end_row();
         });
-        outline(ui, draft.points_per_cm, is_narrow);
+        outline(ui, draft.points_per_cm);
         ui.horizontal_wrapped(|ui| {
             let pressed = [
                 ("Save", Outcome::Keep(Some(*draft))),
@@ -107,17 +103,14 @@ pub fn dialog(ctx: &egui::Context, draft: &mut Calibration) -> Option<Outcome> {
 
 /// The top-left corner holds still, so that the card can rest against it. The space does too, or
 /// the slider would move under the pointer.
-fn outline(ui: &mut egui::Ui, points_per_cm: f64, is_upright: bool) {
-    let height = (ui.ctx().content_rect().height() - 230.0)
-        .clamp(0.0, if is_upright { 520.0 } else { 340.0 });
+fn outline(ui: &mut egui::Ui, points_per_cm: f64) {
+    let height = (ui.ctx().content_rect().height() - 230.0).clamp(0.0, 340.0);
     let accent = ui.visuals().hyperlink_color;
     let (_, space) = ui.allocate_space(vec2(ui.available_width(), height));
     let points = |cm: f64| (cm * points_per_cm) as f32;
     let size = egui::Vec2::from(CARD_CM.map(points));
-    let card = egui::Rect::from_min_size(space.min, if is_upright { size.yx() } else { size });
-    // Where there is no room for its length, its width is enough.
-    let room = if is_upright { space.with_max_x(f32::INFINITY) } else { egui::Rect::EVERYTHING };
-    let painter = ui.ctx().layer_painter(ui.layer_id()).with_clip_rect(room);
+    let card = egui::Rect::from_min_size(space.min, size);
+    let painter = ui.ctx().layer_painter(ui.layer_id());
     let edge = Stroke::new(1.5, accent);
     painter.rect(
         card,
@@ -129,7 +122,7 @@ fn outline(ui: &mut egui::Ui, points_per_cm: f64, is_upright: bool) {
     painter.text(
         card.center(),
         Align2::CENTER_CENTER,
-        if is_upright { "54 mm wide" } else { "85.6 mm" },
+        "85.6 mm",
         FontId::proportional(13.0),
         accent,
     );

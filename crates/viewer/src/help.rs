@@ -2,15 +2,7 @@
 
 use eframe::egui::{self, RichText};
 
-const IN_A_TAB: &[(&str, &str)] = &[
-    ("Ctrl+O, Ctrl+V", "Open a picture, or paste one"),
-    ("Ctrl+S", "Download the view"),
-    ("Ctrl+plus, minus, 0", "Zoom in, out, to true size"),
-    ("Tab, Escape", "To the next control, back to the picture"),
-    ("Shift+Tab", "From the picture to the page's buttons"),
-];
-
-const IN_A_WINDOW: &[(&str, &str)] = &[
+const ANYWHERE: &[(&str, &str)] = &[
     ("Ctrl+O", "Open a picture, video, recording or page"),
     ("Ctrl+L or F6", "Type an address or a path"),
     ("Ctrl+V", "Paste a picture, a path or an address"),
@@ -30,16 +22,14 @@ const LOOKING: &[(&str, &str)] = &[
     ("Page Up, Page Down", "Scroll; Home and End go to the ends"),
     ("S  ,  .", "Split the view, move the divider"),
     ("V, E, X", "Choose a target, take the one at the gaze, clear it"),
+    ("Enter, Escape", "While choosing: set a corner at the gaze, cancel"),
     ("A", "Attention, clutter, legibility, none"),
-    ("M", "Save a report on this view"),
+    ("M", "Save a report"),
     ("R, G", "Rings, next grid"),
     ("L, B, N", "Next level, next band, no layer"),
     ("F", "Fit the picture to the window"),
     ("C", "Calibrate the screen"),
     ("H", "Hide or show the controls"),
-];
-
-const LOOKING_IN_A_WINDOW: &[(&str, &str)] = &[
     ("Space, J, K", "Play or pause, step back, step on"),
     ("T", "Record the gaze, or stop"),
     ("D", "Ask a page for dark colours, or light"),
@@ -54,7 +44,7 @@ pub fn show(ctx: &egui::Context) -> bool {
         let table = |ui: &mut egui::Ui, rows: &[(&str, &str)]| {
             egui::Grid::new(rows[0].0)
                 .min_col_width(150.0)
-                .max_col_width(crate::theme::modal_width(ctx) - 170.0)
+                .max_col_width(480.0)
                 .spacing([16.0, 2.0])
                 .show(ui, |ui| {
                     for (keys, meaning) in rows {
@@ -67,13 +57,10 @@ pub fn show(ctx: &egui::Context) -> bool {
         let room = ctx.content_rect().height() - 140.0;
         ui.spacing_mut().interact_size.y = 20.0;
         egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
-            if crate::IS_WEB {
-                return table(ui, &[IN_A_TAB, LOOKING].concat());
-            }
-            table(ui, IN_A_WINDOW);
+            table(ui, ANYWHERE);
             ui.separator();
             ui.weak("On a live page, hold Alt with these:");
-            table(ui, &[LOOKING, LOOKING_IN_A_WINDOW].concat());
+            table(ui, LOOKING);
         });
         ui.button("Close").clicked()
     });

@@ -1,48 +1,37 @@
-//! Verdicts on a chosen target as the gaze moves, and the layers that come from the same survey.
+//! Verdicts on a chosen target as the gaze moves, and the maps that come from the same survey. Every place is in the
+//! pixels of the scene's source.
 
 mod paint;
 mod survey;
+mod surveyor;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use askance::Settings;
-use eframe::egui::{
-    self, ColorImage, CursorIcon, Pos2, Rect, Sense, TextureHandle, TextureOptions, Ui,
-};
-use serde::{Deserialize, Serialize};
+use askance::live::Area;
+use eframe::egui::{ColorImage, CursorIcon, Pos2, Sense, TextureHandle, TextureOptions, Ui};
 
-pub use self::survey::{Answer, Question, Survey};
-use self::survey::{Area, Heat};
-use crate::pane::Placement;
+use self::paint::Painter;
+pub use self::paint::letter_tint;
+pub use self::survey::Answer;
+use self::survey::{Heat, Question};
+use self::surveyor::Surveyor;
 use crate::stage::{self, Scene};
 
 /// Laid over the original, in place of the simulation.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Map {
     Attention,
     Clutter,
     Legibility,
 }
 
-/// Keeps a [`Survey`] of the stage, without holding up the window.
-pub trait Examiner {
-    /// Until there is a survey that fits the scene, gives why the last one failed, if it did.
-    fn ask(
-        &mut self,
-        ctx: &egui::Context,
-        of: (&Scene, &Settings, Placement),
-        question: Question,
-    ) -> Result<Result<Answer, Option<String>>>;
-
-    /// Nothing is being asked.
-    fn rest(&mut self);
-}
-
+#[derive(Clone, Copy)]
 enum Choice {
     /// The element there, once there is a survey.
     At([f64; 2]),
-    /// Opposite corners, in the source's pixels.
+    /// Opposite corners.
     Box([[f64; 2]; 2]),
 }
 
@@ -53,12 +42,19 @@ pub struct Judging {
     pub is_choosing: bool,
     /// Whether the element under the gaze is to be chosen.
     pub wants_gazed: bool,
+    /// Whether a corner of the target is to be set at the gaze.
+    pub wants_corner: bool,
     /// The verdict or what stands in its way, a line each, and then any advice.
     pub lines: [Vec<String>; 2],
-    /// The target, within the stage's pixels.
-    pub region: Option<Area>,
+    /// What was last drawn over the stage.
+    pub shown: Option<Answer>,
     choice: Option<Choice>,
-    pub heat: Option<(Arc<Heat>, TextureHandle)>,
+    /// The first corner of a box that is being drawn.
+    corner: Option<[f64; 2]>,
+    /// Whether a box is asked for, since no element was found.
+    has_missed: bool,
+    heat: Option<(Arc<Heat>, TextureHandle)>,
+    surveyor: Surveyor,
 }
 
 impl Map {
@@ -70,8 +66,13 @@ impl Judging {
         self.choice.is_some()
     }
 
+    pub fn stop_choosing(&mut self) {
+        (self.is_choosing, self.corner, self.has_missed) = (false, None, false);
+    }
+
     pub fn clear_target(&mut self) {
-        (self.choice, self.region, self.is_choosing) = (None, None, false);
+        self.choice = None;
+        self.stop_choosing();
     }
 
     /// Through the maps, and then to none.
@@ -79,140 +80,123 @@ impl Judging {
         self.map = Map::ALL.get(self.map.map_or(0, |map| map as usize + 1)).copied();
     }
 
+    /// The part of the target that lies within the source, if any.
+    pub fn region(&self, scene: &Scene) -> Option<Area> {
+        let Choice::Box(corners) = self.choice? else { return None };
+        area_between(corners, scene)
+    }
+
     /// Takes the pointer if a target is being chosen, and draws over the stage.
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        scene: &Scene,
-        settings: &Settings,
-        placement: Placement,
-        examiner: &mut impl Examiner,
-    ) -> Result<()> {
-        let (corner, magnification) = placement;
-        let in_source =
-            |at: [f64; 2]| [0, 1].map(|axis| (at[axis] + corner[axis]) / magnification[axis]);
+    pub fn show(&mut self, ui: &Ui, scene: &Scene, settings: &Settings) -> Result<()> {
+        let before = (std::mem::take(&mut self.lines), self.is_choosing);
         if std::mem::take(&mut self.wants_gazed) {
-            self.choice = Some(Choice::At(in_source(scene.eye.gaze)));
+            self.choose(Choice::At(scene.gaze()));
         }
         if self.is_choosing {
-            self.choose(ui, scene, in_source);
+            self.follow_choosing(ui, scene);
         }
-        let before = std::mem::take(&mut self.lines);
+        self.shown = None;
         if self.choice.is_some() || self.map.is_some() {
-            let question = self.question(scene, placement);
-            match examiner.ask(ui.ctx(), (scene, settings, placement), question)? {
-                Ok(answer) => self.present(ui, scene, placement, question, answer),
+            let question = Question {
+                gaze: scene.gaze(),
+                is_held: scene.marks_gaze,
+                map: self.map,
+                element_at: if let Some(Choice::At(at)) = self.choice { Some(at) } else { None },
+                target: self.region(scene),
+            };
+            match self.surveyor.ask(ui.ctx(), &scene.source, settings, question)? {
+                Ok(answer) => self.present(ui, scene, answer),
                 Err(problem) => self.lines[0] = vec![problem.unwrap_or("Surveying…".into())],
             }
         } else {
-            examiner.rest();
-            self.heat = None;
+            (self.surveyor, self.heat) = Default::default();
+        }
+        if self.has_missed {
+            self.lines[0].push("No element is there. Drag a box round it.".into());
         }
         // The panel was drawn before the stage.
-        if self.lines != before {
+        if (&self.lines, self.is_choosing) != (&before.0, before.1) {
             ui.ctx().request_repaint();
         }
         Ok(())
     }
 
-    fn choose(&mut self, ui: &Ui, scene: &Scene, in_source: impl Fn([f64; 2]) -> [f64; 2]) {
+    fn choose(&mut self, choice: Choice) {
+        self.choice = Some(choice);
+        self.stop_choosing();
+    }
+
+    /// Corners that enclose nothing stand for the element there.
+    fn follow_choosing(&mut self, ui: &Ui, scene: &Scene) {
         let response =
             ui.interact(scene.rect, stage::id().with("choosing"), Sense::CLICK | Sense::DRAG);
         let place = |at: Pos2| {
-            in_source(
-                [0, 1].map(|axis| f64::from((at - scene.rect.min)[axis] * ui.pixels_per_point())),
-            )
+            let from_corner = (at - scene.rect.min) * ui.pixels_per_point();
+            scene.in_source([from_corner.x.into(), from_corner.y.into()])
         };
-        let (origin, now) =
+        let (origin, pointer) =
             ui.input(|input| (input.pointer.press_origin(), input.pointer.latest_pos()));
-        if let (true, Some(from), Some(to)) = (response.dragged(), origin, now) {
-            self.choice = Some(Choice::Box([from, to].map(place)));
-            paint::frame(&ui.painter_at(scene.rect), Rect::from_two_pos(from, to));
-        } else if let (true, Some(at)) = (response.clicked(), now) {
-            self.choice = Some(Choice::At(place(at)));
+        let is_released = response.clicked() || response.drag_stopped();
+        let now = pointer.filter(|_| is_released || response.dragged()).map_or(scene.gaze(), place);
+        let has_corner = self.corner.is_some();
+        if response.dragged() {
+            self.corner = origin.map(place);
         }
-        self.is_choosing = !(response.clicked() || response.drag_stopped());
+        let wants_corner = std::mem::take(&mut self.wants_corner);
+        let corners = [self.corner.unwrap_or(now), now];
+        if is_released || (wants_corner && has_corner) {
+            self.choose(
+                area_between(corners, scene).map_or(Choice::At(now), |_| Choice::Box(corners)),
+            );
+        } else if wants_corner {
+            self.corner = Some(now);
+        } else if self.corner.is_some() {
+            Painter::new(ui, scene).frame(corners);
+        }
         response.on_hover_cursor(CursorIcon::Crosshair);
     }
 
-    fn question(&mut self, scene: &Scene, (corner, magnification): Placement) -> Question {
-        let on_stage =
-            |at: [f64; 2]| [0, 1].map(|axis| at[axis] * magnification[axis] - corner[axis]);
-        self.region = match self.choice {
-            Some(Choice::Box(corners)) if !self.is_choosing => region(corners.map(on_stage), scene),
-            _ => None,
-        };
-        Question {
-            gaze: scene.eye.gaze,
-            is_held: scene.marks_gaze,
-            map: self.map,
-            element_at: if let Some(Choice::At(at)) = self.choice {
-                Some(on_stage(at))
-            } else {
-                None
-            },
-            target: self.region,
+    fn present(&mut self, ui: &Ui, scene: &Scene, answer: Answer) {
+        let painter = Painter::new(ui, scene);
+        if let Some(heat) = &answer.heat {
+            let last = self.heat.take().filter(|last| Arc::ptr_eq(&last.0, heat));
+            let (heat, texture) = self.heat.insert(last.unwrap_or_else(|| {
+                let size = [heat.image.width(), heat.image.height()].map(|side| side as usize);
+                let image = ColorImage::from_rgba_unmultiplied(size, &heat.image);
+                (heat.clone(), ui.ctx().load_texture("heat", image, TextureOptions::LINEAR))
+            }));
+            painter.heat(texture.id(), &heat.title);
+        } else if self.map.is_some() {
+            painter.legibility(&answer.letters);
         }
-    }
-
-    /// Leaves out what answers an earlier question about another map or target.
-    fn present(
-        &mut self,
-        ui: &Ui,
-        scene: &Scene,
-        (corner, magnification): Placement,
-        asked: Question,
-        answer: Answer,
-    ) {
-        let painter = paint::Painter::new(ui, scene);
-        match answer.heat {
-            _ if asked.map != answer.question.map => {}
-            Some(heat) => {
-                let (heat, texture) =
-                    self.heat.take().filter(|last| Arc::ptr_eq(&last.0, &heat)).unwrap_or_else(
-                        || {
-                            let image = ColorImage::from_rgba_unmultiplied(heat.size, &heat.rgba);
-                            (heat, ui.ctx().load_texture("heat", image, TextureOptions::LINEAR))
-                        },
-                    );
-                painter.heat(texture.id(), &heat.title);
-                self.heat = Some((heat, texture));
+        match (self.choice, answer.element, &answer.verdict) {
+            (_, Some([x, y, width, height]), _) => {
+                let corners = [[x, y], [x + width, y + height]];
+                self.choice = Some(Choice::Box(corners.map(|it| it.map(|edge| edge as f64))));
+                ui.ctx().request_repaint();
             }
-            None if asked.map.is_some() => painter.legibility(&answer.letters),
-            None => {}
+            (.., Some(verdict)) => {
+                painter.target(verdict);
+                self.lines = verdict.lines.clone();
+            }
+            (Some(Choice::At(_)), ..) => {
+                (self.choice, self.is_choosing, self.has_missed) = (None, true, true);
+            }
+            (Some(Choice::Box(_)), ..) => self.lines[0].push("The target is off screen.".into()),
+            (None, ..) => {}
         }
-        if (asked.element_at, asked.target) != (answer.question.element_at, answer.question.target)
-        {
-            return;
-        }
-        if let Some([x, y, width, height]) = answer.element {
-            let in_source = |at: [usize; 2]| {
-                [0, 1].map(|axis| (at[axis] as f64 + corner[axis]) / magnification[axis])
-            };
-            self.choice = Some(Choice::Box([[x, y], [x + width, y + height]].map(in_source)));
-            ui.ctx().request_repaint();
-        } else if let Some((area, verdict)) = asked.target.zip(answer.verdict) {
-            painter.target(area, &verdict.outlines, &verdict.in_short);
-            self.lines = verdict.lines;
-        } else {
-            self.lines[0].extend(match self.choice {
-                Some(Choice::At(_)) => Some("No element is there. Drag a box round it.".into()),
-                Some(Choice::Box(_)) if !self.is_choosing => {
-                    Some("The target is off screen.".into())
-                }
-                _ => None,
-            });
-        }
+        self.shown = Some(answer);
     }
 }
 
-/// The part of a box that is on the stage, if any.
-fn region([from, to]: [[f64; 2]; 2], scene: &Scene) -> Option<Area> {
-    let span = |axis: usize, side: usize| {
+/// The part of a box that lies within the source, if any.
+fn area_between([from, to]: [[f64; 2]; 2], scene: &Scene) -> Option<Area> {
+    let span = |axis: usize, side: u32| {
         let [start, end] = [from[axis].min(to[axis]), from[axis].max(to[axis])]
-            .map(|edge| (edge.round() as usize).min(side));
+            .map(|edge| (edge.round() as usize).min(side as usize));
         (end > start).then_some((start, end - start))
     };
-    let ((x, width), (y, height)) = (span(0, scene.size.width)?, span(1, scene.size.height)?);
+    let ((x, width), (y, height)) =
+        (span(0, scene.source.width())?, span(1, scene.source.height())?);
     Some([x, y, width, height])
 }

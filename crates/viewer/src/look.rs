@@ -2,7 +2,7 @@
 
 use askance::figures::layers::{LEVEL_COUNT, Layer};
 use askance::model::BAND_COUNT;
-use askance::{Grid, Mode, SettingError, Settings};
+use askance::{Grid, Mode, SettingError, Settings, Viewing};
 
 /// In the order of the number keys, each with what it shows.
 pub const MODES: [(Mode, &str); 7] = [
@@ -36,14 +36,16 @@ impl Look {
     }
 
     /// The settings for verdicts, which must be from the spot that the stage shows, and not from the best.
-    pub fn judged(&self) -> Settings {
+    pub fn judged(&self, viewing: Viewing) -> Settings {
         let mut settings = self.settings.clone();
+        settings.viewing = viewing;
         if settings.observer.spot().is_none() && settings.observer.has_central_loss() {
             settings.observer =
                 settings.observer.replaced(&[], "spot:0,0").unwrap_or(settings.observer);
         }
         settings
     }
+
     pub fn toggle_split(&mut self) {
         self.split = self.split.xor(Some(0.5));
     }

@@ -9,6 +9,9 @@ use crate::theme::ACCENT;
 
 pub const SHADE: Color32 = Color32::from_black_alpha(150);
 
+/// One thin line of a middle tone: two would fill the small cells.
+pub const CELL_LINE: Stroke = Stroke { width: 0.6, color: Color32::from_rgb(235, 90, 60) };
+
 /// Paints in the pixels of the visible picture, which fills the painter's clip.
 pub struct Marks<'a> {
     pub painter: &'a Painter,
@@ -25,10 +28,8 @@ impl Marks<'_> {
         let settings = &look.settings;
         if look.cells {
             let rings = Rings { a: Degrees(settings.cmf_a_deg), step: settings.sector_step };
-            // One thin line of a middle tone: two would fill the small cells.
-            let stroke = Stroke::new(0.6, Color32::from_rgb(235, 90, 60));
             let lines = outlines::cells(settings.grid, rings, self.eye, self.size);
-            self.painter.extend(self.shapes(&lines, stroke));
+            self.painter.extend(self.shapes(&lines, CELL_LINE));
         }
         if look.rings {
             let density = self.painter.pixels_per_point();

@@ -8,7 +8,6 @@ pub struct Notice {
     pub text: String,
     pub is_problem: bool,
     /// By egui's clock.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub first_shown: Option<f64>,
 }
 
@@ -38,7 +37,6 @@ impl Notices {
         self.0.push(Notice { text, is_problem, first_shown: None });
     }
 
-    #[cfg(not(target_family = "wasm"))]
     pub fn clear(&mut self) {
         self.0.clear();
     }

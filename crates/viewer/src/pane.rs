@@ -5,7 +5,6 @@ use eframe::egui::{Vec2, vec2};
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use image::RgbaImage;
-use serde::{Deserialize, Serialize};
 
 /// Height over width from which a picture is a page: fitted by its width alone, and scrolled.
 const TALL: f32 = 1.6;
@@ -26,7 +25,7 @@ pub struct Pane {
 }
 
 /// A part of the zoomed picture, all in screen pixels.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Crop {
     whole: [f32; 2],
     corner: [f32; 2],
@@ -39,7 +38,6 @@ impl Pane {
     }
 
     /// Scrolls to a point of the picture each time that it moves out of view.
-    #[cfg(not(target_family = "wasm"))]
     pub fn keep_in_view(&mut self, point: Vec2) {
         if self.followed.is_none_or(|(last, _)| last != point) {
             self.followed = Some((point, true));

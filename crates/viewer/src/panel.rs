@@ -5,7 +5,7 @@ mod observer;
 mod verdict;
 
 use askance::SettingError;
-use askance::jobs::Device;
+use askance::jobs::{Assumed, Device};
 use eframe::egui::{self, Button, RichText, Ui, vec2};
 
 use crate::action::Action;
@@ -16,8 +16,9 @@ pub const WIDTH: f32 = 280.0;
 
 /// What the controls show, and change only through actions.
 pub struct State {
-    /// None where the gaze cannot be recorded.
-    pub is_recording: Option<bool>,
+    pub is_recording: bool,
+    /// How a picture is taken to be viewed. None for a live page.
+    pub picture: Option<Assumed>,
     pub device: Option<Device>,
     /// Of a live page: whether it is asked for dark colours.
     pub is_dark: Option<bool>,
@@ -34,30 +35,27 @@ pub fn show(
     let screen = match view.calibration {
         _ if state.is_replaying => "The participant's, at this zoom",
         Some(_) => "Measured with a card and a distance",
-        None if view.is_on_phone => "Assumed: a phone at 30 cm",
         None => "Assumed: a laptop at 50 cm",
     };
-    let View { look, stage, judging, is_on_phone, .. } = view;
+    let View { look, stage, judging, .. } = view;
     ui.spacing_mut().slider_width = 170.0;
     ui.spacing_mut().item_spacing.y = 4.0;
     heading(ui, "Showing");
     ui.label(MODES.iter().find(|mode| mode.0 == look.settings.mode).map_or("", |mode| mode.1));
     ui.add_space(4.0);
     for (is_on, label, key, action) in [
-        (Some(stage.pinned), "Pinned gaze", "P", Action::Pin),
-        (Some(look.split.is_some()), "Split with the original", "S", Action::Split),
-        (Some(look.rings), "Rings of distance", "R", Action::Rings),
+        (stage.pinned, "Pinned gaze", "P", Action::Pin),
+        (look.split.is_some(), "Split with the original", "S", Action::Split),
+        (look.rings, "Rings of distance", "R", Action::Rings),
         (state.is_recording, "Record the gaze", "T", Action::Record),
     ] {
-        let Some(is_on) = is_on else { continue };
         // A live page takes the keys that come without Alt.
         let key = if state.is_dark.is_some() { &format!("Alt+{key}") } else { key };
-        let key = if *is_on_phone { "" } else { key };
         actions.extend(switch(ui, &mut { is_on }, label, key).then_some(action));
     }
     heading(ui, "Can it be seen and read?");
     if let Some(percent) =
-        stage.shown_percent().filter(|_| judging.has_target() && !state.is_replaying)
+        stage.shown_percent().filter(|_| judging.has_target() && state.picture.is_none())
     {
         ui.colored_label(
             ui.visuals().hyperlink_color,
@@ -72,12 +70,11 @@ pub fn show(
         .show_unindented(ui, |ui| observer::show(ui, &look.settings.observer, &mut changes));
     heading(ui, "As seen on");
     devices(ui, state.device, actions);
+    if let Some(assumed) = state.picture.as_ref().filter(|_| !state.is_replaying) {
+        scales(ui, assumed, actions);
+    }
     if let Some(is_dark) = state.is_dark {
         page(ui, is_dark, actions);
-    }
-    // A desktop always has keys for these.
-    if crate::IS_WEB {
-        zoom(ui, stage.zoom, actions);
     }
     heading(ui, "Your screen");
     ui.horizontal(|ui| {
@@ -135,18 +132,19 @@ fn devices(ui: &mut Ui, chosen: Option<Device>, actions: &mut Vec<Action>) {
     );
 }
 
-fn zoom(ui: &mut Ui, zoom: f32, actions: &mut Vec<Action>) {
+fn scales(ui: &mut Ui, assumed: &Assumed, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        for (label, action) in [
-            ("−", Action::Zoom(-1)),
-            ("+", Action::Zoom(1)),
-            ("100%", Action::TrueSize),
-            ("Fit", Action::Fit),
-        ] {
-            actions.extend(ui.button(label).clicked().then_some(action));
+        ui.label("Scale");
+        for scale in [1.0, 2.0, 3.0] {
+            let button =
+                Button::new(format!("{scale}x")).selected(assumed.scale.unwrap_or(1.0) == scale);
+            actions.extend(ui.add(button).clicked().then_some(Action::Scale(scale)));
         }
-        ui.weak(format!("{:.0}%", 100.0 * zoom));
     });
+    explain(
+        ui,
+        &format!("Judged at {:.0} of its pixels per degree", assumed.settings.viewing.ppd()),
+    );
 }
 
 fn page(ui: &mut Ui, is_dark: bool, actions: &mut Vec<Action>) {

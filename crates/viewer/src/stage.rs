@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use askance::Settings;
-use askance::figures::layers::Layer;
 use askance::model::{Eye, MAX_GAZE, Size};
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
@@ -15,7 +13,9 @@ use image::RgbaImage;
 
 use crate::look::Look;
 use crate::marks::{self, Marks};
-use crate::pane::{Crop, Pane};
+use crate::pane::{Crop, Pane, Placement, UNMOVED};
+use crate::still::Still;
+use crate::surface::Surface;
 
 const ZOOM_STEPS: [f32; 17] =
     [0.02, 0.05, 0.1, 0.15, 0.25, 0.33, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 2.0, 3.0, 4.0];
@@ -26,16 +26,16 @@ pub fn id() -> Id {
 
 pub struct Stage {
     pub rect: Rect,
-    /// In the window's points. It stays there as the picture scrolls, as an eye does.
+    /// In the window's points.
     gaze: Option<Pos2>,
+    /// The point of a picture that a pinned or steered gaze stays on, in its pixels. While it is none, it is taken from `gaze`.
+    anchor: Option<[f64; 2]>,
     /// From a tracker. It wins over the pointer and the keys, and may lie off the stage.
     tracked: Option<Pos2>,
     pub pinned: bool,
     /// Whether keys or a finger moved the gaze last, so that the pointer does not mark it.
     steered: bool,
     has_pointer: bool,
-    /// Whether the picture is larger than the stage, so that a drag scrolls it.
-    pub overflows: bool,
     /// As a share of true size. None fits a picture that is too large, and leaves a page at 1.
     pub wanted_zoom: Option<f32>,
     /// As last drawn.
@@ -45,6 +45,9 @@ pub struct Stage {
 /// The pixels on the stage this frame, and the eye on them.
 pub struct Scene {
     pub pixels: Arc<RgbaImage>,
+    /// All of a picture in its own pixels, or for a page the same as `pixels`.
+    pub source: Arc<RgbaImage>,
+    pub placement: Placement,
     /// In the window's points.
     pub rect: Rect,
     pub eye: Eye,
@@ -53,23 +56,6 @@ pub struct Scene {
     pub pointer: Option<[f64; 2]>,
     /// Whether the gaze needs a mark, since the pointer is not on it.
     pub marks_gaze: bool,
-}
-
-/// What the stage draws of its pixels. None stands for a texture that is still being made.
-pub trait Textures {
-    fn original(&mut self, pixels: &Arc<RgbaImage>) -> TextureId;
-    fn layer(
-        &mut self,
-        pixels: &Arc<RgbaImage>,
-        settings: &Settings,
-        layer: Layer,
-    ) -> Result<Option<TextureId>>;
-    fn simulation(
-        &mut self,
-        pixels: &Arc<RgbaImage>,
-        settings: &Settings,
-        gaze: [f64; 2],
-    ) -> Result<Option<TextureId>>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,11 +72,11 @@ impl Default for Stage {
         Self {
             rect: Rect::ZERO,
             gaze: None,
+            anchor: None,
             tracked: None,
             pinned: false,
             steered: false,
             has_pointer: false,
-            overflows: false,
             wanted_zoom: None,
             zoom: 1.0,
         }
@@ -103,7 +89,6 @@ impl Stage {
     }
 
     /// In the window's points.
-    #[cfg(not(target_family = "wasm"))]
     pub fn track(&mut self, gaze: Pos2) {
         self.tracked = Some(gaze);
     }
@@ -116,9 +101,20 @@ impl Stage {
         self.pinned ^= true;
     }
 
+    /// For another picture, which has the gaze at the same place in the window.
+    pub fn start_afresh(&mut self) {
+        (self.wanted_zoom, self.anchor) = (None, None);
+    }
+
+    /// Before a scroll by a key. A gaze that is not pinned stays in view.
+    pub fn let_slide(&mut self) {
+        self.anchor.take_if(|_| !self.pinned);
+    }
+
     /// Returns the part of the move that would leave the stage.
     pub fn move_gaze(&mut self, by: Vec2) -> Vec2 {
-        let wanted = self.gaze() + by;
+        // An anchored gaze may have been scrolled off the stage.
+        let wanted = self.anchor.take().and(self.gaze).unwrap_or(self.gaze()) + by;
         (self.gaze, self.steered) = (Some(wanted), true);
         wanted - self.gaze()
     }
@@ -139,22 +135,30 @@ impl Stage {
         self.wanted_zoom = next.or(self.wanted_zoom);
     }
 
-    /// Takes this frame's input. `true_size` is in screen pixels for each of the picture's own. `pixels` gives
-    /// those of a crop or, until they are ready, of an earlier one.
+    /// Takes this frame's input. `true_size` is in screen pixels for each of the picture's own.
     pub fn arrange(
         &mut self,
         ui: &Ui,
-        (title, pane): (&str, &mut Pane),
+        still: &mut Still,
         look: &Look,
         true_size: f32,
-        pixels: impl FnOnce(Crop) -> Result<Option<Arc<RgbaImage>>>,
-    ) -> Result<Option<Scene>> {
-        let (response, room) = self.take_input(ui, title, false);
-        let Some(pixels) = pixels(self.crop(ui, &response, pane, room, true_size))? else {
-            return Ok(None);
-        };
+    ) -> Result<Scene> {
+        let (response, room) = self.take_input(ui, &still.name, false);
+        let crop = self.crop(ui, &response, &mut still.pane, room, true_size);
+        let pixels = still.pixels.within(crop)?;
         let spare = room - vec2(pixels.width() as f32, pixels.height() as f32);
-        self.scene(ui, &response, look, pixels, (spare / 2.0).floor()).map(Some)
+        let mut scene = self.scene(ui, &response, look, pixels, (spare / 2.0).floor())?;
+        (scene.source, scene.placement) = (still.pixels.whole.clone(), still.pane.placement(crop));
+        if (self.pinned || self.steered) && self.tracked.is_none() {
+            let point = scene.in_source(scene.eye.gaze);
+            let within = [0, 1].map(|axis| point[axis].clamp(0.0, still.pane.size[axis].into()));
+            scene.look_at(*self.anchor.get_or_insert(within));
+            let from_corner = Vec2::from(scene.eye.gaze.map(|it| it as f32));
+            self.gaze = Some(scene.rect.min + from_corner / ui.pixels_per_point());
+        } else {
+            self.anchor = None;
+        }
+        Ok(scene)
     }
 
     /// Also gives the stage's size in screen pixels.
@@ -187,6 +191,8 @@ impl Stage {
         let eye =
             Eye::new(look.settings.viewing, size, gaze.map(|it| it.clamp(-MAX_GAZE, MAX_GAZE)))?;
         Ok(Scene {
+            source: pixels.clone(),
+            placement: UNMOVED,
             pixels,
             rect,
             eye,
@@ -208,20 +214,15 @@ impl Stage {
                     || input.events.iter().any(|event| matches!(event, Event::Touch { .. }))
             })
         {
-            let is_led = response.dragged()
-                && !self.overflows
-                && ui.input(|input| input.multi_touch().is_none());
-            if let Some(at) =
-                response.interact_pointer_pos().filter(|_| response.clicked() || is_led)
-            {
-                (self.gaze, self.steered) = (Some(at), true);
+            if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+                (self.gaze, self.anchor, self.steered) = (Some(at), None, true);
             }
             return;
         }
         // A key can "click" the focused stage too, but is not meant for it.
         let pins = response.clicked_by(egui::PointerButton::Primary) && (alt || !is_page);
         if pins || (moved && !self.pinned && response.contains_pointer()) {
-            (self.gaze, self.steered) = (pointer.or(self.gaze), false);
+            (self.gaze, self.anchor, self.steered) = (pointer.or(self.gaze), None, false);
         }
         self.pinned ^= pins && self.tracked.is_none();
         self.has_pointer = response.contains_pointer();
@@ -260,7 +261,6 @@ impl Stage {
                 (pane.scroll + gaze - margin(self.zoom)) * zoom / self.zoom - gaze + margin(zoom);
         }
         self.zoom = zoom;
-        self.overflows = (pane.zoomed(zoom * true_size) - room).max_elem() > 0.0;
         pane.crop(room, zoom * true_size)
     }
 
@@ -269,28 +269,21 @@ impl Stage {
         &self,
         ui: &Ui,
         scene: &Scene,
-        surface: &mut impl Textures,
+        surface: &mut Surface,
         look: &Look,
         shows: Shows,
     ) -> Result<()> {
         let seen = match look.layer {
-            _ if shows != Shows::Look => Some(surface.original(&scene.pixels)),
+            _ if shows != Shows::Look => surface.original(&scene.pixels),
             Some(layer) => surface.layer(&scene.pixels, &look.settings, layer)?,
             None => surface.simulation(&scene.pixels, &look.settings, scene.eye.gaze)?,
         };
-        seen.inspect(|&seen| scene.draw(&ui.painter_at(self.rect), seen));
+        scene.draw(&ui.painter_at(self.rect), seen);
         Ok(())
     }
 
     /// What lies over the stimulus. Draws the original only where it has been asked for.
-    pub fn mark(
-        &self,
-        ui: &Ui,
-        scene: &Scene,
-        surface: &mut impl Textures,
-        look: &Look,
-        shows: Shows,
-    ) {
+    pub fn mark(&self, ui: &Ui, scene: &Scene, surface: &mut Surface, look: &Look, shows: Shows) {
         let original = shows != Shows::Look;
         let painter = ui.painter_at(scene.rect.intersect(self.rect));
         let divider = look.split.filter(|_| !original).map(|share| scene.divider(share));
@@ -369,6 +362,33 @@ impl Stage {
 }
 
 impl Scene {
+    /// From the stage's pixels to the source's.
+    pub fn in_source(&self, at: [f64; 2]) -> [f64; 2] {
+        let (corner, magnification) = self.placement;
+        [0, 1].map(|axis| (at[axis] + corner[axis]) / magnification[axis])
+    }
+
+    /// The other way.
+    pub fn on_stage(&self, at: [f64; 2]) -> [f64; 2] {
+        let (corner, magnification) = self.placement;
+        [0, 1].map(|axis| at[axis] * magnification[axis] - corner[axis])
+    }
+
+    /// The gaze that is judged and saved from, in the source's whole pixels.
+    pub fn gaze(&self) -> [f64; 2] {
+        self.in_source(self.eye.gaze).map(f64::round)
+    }
+
+    /// None if it is only where the pointer left for a control, which says nothing.
+    pub fn meant_gaze(&self) -> Option<[f64; 2]> {
+        (self.marks_gaze || self.pointer.is_some()).then(|| self.gaze())
+    }
+
+    /// Puts the eye on a point of the source.
+    pub fn look_at(&mut self, point: [f64; 2]) {
+        self.eye.gaze = self.on_stage(point).map(|it| it.clamp(-MAX_GAZE, MAX_GAZE));
+    }
+
     fn draw(&self, painter: &egui::Painter, texture: TextureId) {
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         painter.with_clip_rect(self.rect).image(texture, self.rect, whole, Color32::WHITE);

@@ -5,14 +5,12 @@ use std::time::Duration;
 use askance::model::{Degrees, Rings, curves};
 use askance::{Backend, Mode, Renderer, Settings};
 use eframe::egui::{self, Rect, RichText, Ui, UiBuilder};
-use serde::{Deserialize, Serialize};
 
 use crate::stage::Scene;
 use crate::theme;
 use crate::view::View;
 
 /// What renders, and how fast.
-#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Speed {
     pub backend: Backend,
     pub description: String,
@@ -52,7 +50,9 @@ fn readout(scene: &Scene, settings: &Settings) -> String {
 /// What to do with a picture.
 pub fn hint(view: &View) -> &'static str {
     match view.stage.pinned {
-        _ if view.judging.is_choosing => "Drag a box round the target, or click it",
+        _ if view.judging.is_choosing => {
+            "Drag a box round the target, or click it. Enter sets a corner, and Escape cancels"
+        }
         true => "Look at the cross. A click lets it go",
         false => "The pointer is the eye. A click pins it. Hold O for the original",
     }
@@ -95,7 +95,7 @@ pub fn show(
             );
             ui.label(small(words).weak()).on_hover_text(&speed.description);
             ui.label(small(format!("{:.0}%", 100.0 * stage.zoom)).weak())
-                .on_hover_text("Of true size. Degrees are those of this screen at any zoom");
+                .on_hover_text("Of true size. A picture's verdicts are the same at any zoom");
         },
     );
 }

@@ -6,17 +6,15 @@ use eframe::egui::{
     vec2,
 };
 
-/// Over the picture, and on dark controls.
+/// Over the picture, and on the controls.
 pub const ACCENT: Color32 = Color32::from_rgb(120, 184, 255);
 pub const WARNING: Color32 = Color32::from_rgb(255, 190, 110);
 
 pub fn install(ctx: &egui::Context) {
     let first =
         InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Highest };
-    // The web is sent no other font.
-    let last = InsertFontFamily { family: FontFamily::Monospace, priority: FontPriority::Lowest };
     let font = FontData::from_static(dejavu::sans::regular());
-    ctx.add_font(FontInsert::new("DejaVu Sans", font, vec![first, last]));
+    ctx.add_font(FontInsert::new("DejaVu Sans", font, vec![first]));
     // Those keys zoom the picture.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.all_styles_mut(|style| {
@@ -33,28 +31,22 @@ pub fn install(ctx: &egui::Context) {
         style.spacing.interact_size.y = 24.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        let is_dark = visuals.dark_mode;
-        let either = |dark, light| if is_dark { dark } else { light };
-        let grey = |dark, light| either(Color32::from_gray(dark), Color32::from_gray(light));
-        visuals.panel_fill = grey(29, 246);
-        visuals.window_fill = grey(38, 252);
-        visuals.extreme_bg_color = grey(18, 222);
-        visuals.weak_text_color = Some(grey(150, 96));
-        visuals.hyperlink_color = either(ACCENT, Color32::from_rgb(10, 86, 176));
-        visuals.selection.bg_fill =
-            either(Color32::from_rgb(38, 72, 112), Color32::from_rgb(176, 210, 250));
-        visuals.selection.stroke = Stroke::new(1.0, grey(250, 10));
+        let grey = Color32::from_gray;
+        visuals.panel_fill = grey(29);
+        visuals.window_fill = grey(38);
+        visuals.extreme_bg_color = grey(18);
+        visuals.weak_text_color = Some(grey(150));
+        visuals.hyperlink_color = ACCENT;
+        visuals.selection.bg_fill = Color32::from_rgb(38, 72, 112);
+        visuals.selection.stroke = Stroke::new(1.0, grey(250));
         visuals.slider_trailing_fill = true;
         // Blinking would keep an idle window drawing.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
-        widgets.noninteractive.fg_stroke.color = grey(215, 30);
-        widgets.noninteractive.bg_stroke.color = grey(48, 208);
-        widgets.inactive.fg_stroke.color = grey(215, 30);
-        widgets.inactive.weak_bg_fill = grey(52, 224);
-        if !is_dark {
-            widgets.inactive.bg_fill = Color32::from_gray(204);
-        }
+        widgets.noninteractive.fg_stroke.color = grey(215);
+        widgets.noninteractive.bg_stroke.color = grey(48);
+        widgets.inactive.fg_stroke.color = grey(215);
+        widgets.inactive.weak_bg_fill = grey(52);
         widgets.active.bg_stroke.color = visuals.hyperlink_color;
         for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
             state.corner_radius = CornerRadius::same(5);
@@ -71,20 +63,6 @@ pub fn stage(ui: &egui::Ui) -> egui::CentralPanel {
 }
 
 pub fn modal(ctx: &egui::Context, name: &str) -> egui::Modal {
-    let frame = Frame::popup(&ctx.global_style()).inner_margin(modal_margin(ctx)).corner_radius(10);
+    let frame = Frame::popup(&ctx.global_style()).inner_margin(20).corner_radius(10);
     egui::Modal::new(egui::Id::unique(name)).frame(frame)
-}
-
-/// As a phone is. A desktop's window cannot be made so.
-pub fn is_narrow(ctx: &egui::Context) -> bool {
-    ctx.content_rect().width() < 640.0
-}
-
-fn modal_margin(ctx: &egui::Context) -> i8 {
-    if is_narrow(ctx) { 10 } else { 20 }
-}
-
-/// The most that a dialog's contents can have.
-pub fn modal_width(ctx: &egui::Context) -> f32 {
-    ctx.content_rect().width() - 2.0 * f32::from(modal_margin(ctx)) - 12.0
 }

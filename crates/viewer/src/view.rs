@@ -1,19 +1,18 @@
-//! What the viewer is on a desktop and on the web alike: the stage, its controls, and the choices made with them.
+//! The stage, its controls, and the choices made with them.
 
 use anyhow::{Result, ensure};
-use askance::Backend;
-use askance::Settings;
-use askance::files::Scale;
-use askance::jobs::{Check, Geometry, Locator, Place, Save, Target};
+use askance::jobs::{Check, Locator, Place, Save, Target};
+use askance::{Backend, Settings, Viewing};
 use eframe::egui::{self, Ui};
 
 use crate::action::Action;
 use crate::calibration::{self, Calibration, Outcome};
-use crate::judging::{Examiner, Judging};
+use crate::judging::Judging;
 use crate::look::Look;
 use crate::notices::Notices;
-use crate::pane::{Pane, Placement};
-use crate::stage::{Scene, Shows, Stage, Textures};
+use crate::pane::Pane;
+use crate::stage::{Scene, Shows, Stage};
+use crate::surface::Surface;
 use crate::{help, panel, theme};
 
 enum Dialog {
@@ -26,8 +25,6 @@ pub struct View {
     pub judging: Judging,
     pub stage: Stage,
     pub calibration: Option<Calibration>,
-    /// Whether an uncalibrated screen is taken for a phone's, and not a laptop's.
-    pub is_on_phone: bool,
     pub notices: Notices,
     pub panel_shown: bool,
     dialog: Option<Dialog>,
@@ -40,46 +37,18 @@ impl View {
             judging: Judging::default(),
             stage: Stage::default(),
             calibration: None,
-            is_on_phone: false,
             notices: Notices::default(),
             panel_shown: true,
             dialog: None,
         }
     }
 
-    pub fn screen(&self) -> Option<Calibration> {
-        self.calibration.or(self.is_on_phone.then_some(calibration::PHONE))
-    }
-
-    /// Screen pixels for each of a picture's pixels at 100%, and the picture's scale. `given` are the settings
-    /// that the viewer started with.
-    pub fn true_size(
-        &self,
-        ctx: &egui::Context,
-        geometry: Geometry,
-        given: &Settings,
-        marked: Option<Scale>,
-    ) -> Result<[f32; 2]> {
-        let assumed = geometry.resolve(given, marked, None)?;
-        let scale = assumed.scale.unwrap_or(1.0);
-        // Unless the user gives angles, a CSS pixel is a point, as it is in a browser.
-        let per_pixel = match geometry.viewing().is_some() || geometry.display.is_some() {
-            true => calibration::viewing(ctx, self.screen()).ppd() / assumed.settings.viewing.ppd(),
-            false => f64::from(ctx.pixels_per_point()) / scale,
-        };
-        Ok([per_pixel as f32, scale as f32])
-    }
-
-    /// Beside the stage, or below it where the window is narrow. `state` has what the view does not know.
+    /// `state` has what the view does not know.
     pub fn show_panel(&mut self, ui: &mut Ui, state: panel::State, actions: &mut Vec<Action>) {
         if !self.panel_shown {
             return;
         }
-        let panel = match theme::is_narrow(ui.ctx()) {
-            true => egui::Panel::bottom("controls below")
-                .exact_size((0.4 * ui.available_height()).round()),
-            false => egui::Panel::right("controls").exact_size(panel::WIDTH),
-        };
+        let panel = egui::Panel::right("controls").exact_size(panel::WIDTH);
         panel.frame(theme::bar(ui, 4)).resizable(false).show(ui, |ui| {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 panel::show(ui, self, &state, actions)
@@ -89,12 +58,12 @@ impl View {
         });
     }
 
-    /// The stimulus and, if it `has_marks`, what lies over it.
+    /// The stimulus and, if it `has_marks`, what lies over it. `viewing` is that of the scene's source.
     pub fn paint(
         &mut self,
         ui: &Ui,
-        (scene, placement): (&Scene, Placement),
-        (textures, examiner): (&mut impl Textures, &mut impl Examiner),
+        (scene, viewing): (&Scene, Viewing),
+        textures: &mut Surface,
         [original, has_marks]: [bool; 2],
     ) -> Result<()> {
         let shows = match self.judging.map {
@@ -107,12 +76,12 @@ impl View {
             self.stage.mark(ui, scene, textures, &self.look, shows);
         }
         if has_marks && !original {
-            self.judging.show(ui, scene, &self.look.judged(), placement, examiner)?;
+            self.judging.show(ui, scene, &self.look.judged(viewing))?;
         }
         Ok(())
     }
 
-    /// The record of a saved view. It lacks its output, its back end and its device.
+    /// The record of the stage as it is drawn. It lacks its output, its back end and its device.
     pub fn save_job(
         &self,
         ctx: &egui::Context,
@@ -132,28 +101,21 @@ impl View {
         job
     }
 
-    /// On the target, or with none on all the blocks of marks. Unless the gaze is held, from the likeliest
-    /// first fixation: a pointer that has gone to the button says nothing.
-    /// Also gives the input's name for the report, which says how the view differs from the picture.
-    pub fn report_job(&self, scene: &Scene, title: &str) -> Result<(Check, String)> {
+    /// Of the scene's source, which has this `viewing`: on the target, or with none on all the blocks of marks.
+    /// Unless the gaze is meant, it is from the likeliest first fixation.
+    pub fn report_job(&self, scene: &Scene, viewing: Viewing) -> Result<Check> {
+        let region = self.judging.region(scene);
         ensure!(
-            !self.judging.has_target() || self.judging.region.is_some(),
-            "There is no report, since the target is not in view. Scroll to it, or clear it."
+            !self.judging.has_target() || region.is_some(),
+            "There is no report, since the target is not in the picture. Choose it again, or clear it."
         );
-        let zoom =
-            self.stage.shown_percent().map(|percent| format!(", at {percent}% of its true size"));
-        let name = match zoom.is_some() || self.stage.overflows {
-            true => format!("The view of {title}{}", zoom.unwrap_or_default()),
-            false => title.into(),
-        };
         let mut job = Check::default();
-        (job.settings, job.backend) = (self.look.judged(), Backend::Cpu);
+        (job.settings, job.backend) = (self.look.judged(viewing), Backend::Cpu);
         job.geometry = job.geometry.with_viewing(Some(job.settings.viewing));
-        let is_meant = scene.marks_gaze || scene.pointer.is_some();
-        job.gazes.extend(is_meant.then(|| scene.eye.gaze.map(Place::Pixels)));
-        let at = self.judging.region.map(|region| Locator::Box(region.map(|it| it as i64)));
+        job.gazes.extend(scene.meant_gaze().map(|gaze| gaze.map(Place::Pixels)));
+        let at = region.map(|region| Locator::Box(region.map(|it| it as i64)));
         job.targets.extend(at.map(|at| Target { name: Some("Target".into()), at }));
-        Ok((job, name))
+        Ok(job)
     }
 
     pub fn has_dialog(&self) -> bool {
@@ -186,7 +148,10 @@ impl View {
             }
         };
         match action {
-            Action::Scroll(heights) => scroll(egui::vec2(0.0, heights * self.stage.rect.height())),
+            Action::Scroll(heights) => {
+                self.stage.let_slide();
+                scroll(egui::vec2(0.0, heights * self.stage.rect.height()));
+            }
             Action::MoveGaze(by) => scroll(self.stage.move_gaze(by)),
             Action::Pin => self.stage.toggle_pin(),
             Action::Zoom(steps) => self.stage.step_zoom(steps),
@@ -209,7 +174,12 @@ impl View {
                 }
             }
             Action::NoLayer => (self.look.layer, self.judging.map) = (None, None),
-            Action::ChooseTarget => self.judging.is_choosing ^= true,
+            Action::ChooseTarget if self.judging.is_choosing => self.judging.stop_choosing(),
+            Action::ChooseTarget => {
+                self.judging.is_choosing = true;
+                ctx.memory_mut(|memory| memory.request_focus(crate::stage::id()));
+            }
+            Action::Corner => self.judging.wants_corner = self.judging.is_choosing,
             Action::TargetAtGaze => self.judging.wants_gazed = true,
             Action::ClearTarget => self.judging.clear_target(),
             Action::Map(map) => {
@@ -220,7 +190,7 @@ impl View {
             Action::Help => self.dialog = Some(Dialog::Help),
             Action::Calibrate => {
                 self.dialog =
-                    Some(Dialog::Calibration(self.screen().unwrap_or(calibration::ASSUMED)));
+                    Some(Dialog::Calibration(self.calibration.unwrap_or(calibration::ASSUMED)));
             }
             _ => {}
         }

@@ -5,13 +5,8 @@ use eframe::egui::{self, RichText, Ui};
 use crate::theme;
 
 /// Whether it was dismissed.
-pub fn show(ui: &mut Ui, is_on_phone: bool) -> bool {
-    let line = match is_on_phone {
-        true => "Tap where a visitor would look.",
-        false => {
-            "Your pointer is the eye: put it where a visitor would look, and see what is left of the rest."
-        }
-    };
+pub fn show(ui: &mut Ui) -> bool {
+    let line = "Your pointer is the eye: put it where a visitor would look, and see what is left of the rest.";
     let bar = egui::Panel::top("welcome").frame(theme::bar(ui, 8));
     let sides = |ui: &mut Ui| {
         let say =

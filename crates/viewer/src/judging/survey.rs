@@ -1,21 +1,16 @@
-//! What is asked of the stage's pixels, and the answers. On the web they cross to a worker and back.
+//! What is asked of a picture or a page's frame, and the answers.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use askance::figures::heat;
-use askance::jobs::{GazeVerdict, Reaches, words};
-use askance::model::LIMIT;
-use askance::{Judge, Layout, Look, Picture, Reach, Region, Settings, Target};
+use askance::live::{self, Area};
+use askance::{Layout, Look, Picture, Settings};
 use image::RgbaImage;
-use serde::{Deserialize, Serialize};
 
 use super::Map;
 
-/// Left, top, width and height, in the stage's pixels.
-pub type Area = [usize; 4];
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Question {
     pub gaze: [f64; 2],
     /// Whether the gaze is meant, so that attention starts from it.
@@ -25,11 +20,8 @@ pub struct Question {
     pub target: Option<Area>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Answer {
-    /// On the web, it may be an earlier one. The asker fills it in there, since JSON may change a number's last digit.
-    #[serde(skip)]
-    pub question: Question,
     /// Each with whether it can be read.
     pub letters: Vec<(Area, bool)>,
     pub heat: Option<Arc<Heat>>,
@@ -37,15 +29,14 @@ pub struct Answer {
     pub verdict: Option<Verdict>,
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct Heat {
     pub title: String,
-    pub size: [usize; 2],
-    pub rgba: Vec<u8>,
+    pub image: RgbaImage,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Verdict {
+    pub area: Area,
     /// The verdict or what stands in its way, a line each, and then any advice.
     pub lines: [Vec<String>; 2],
     pub in_short: String,
@@ -53,51 +44,41 @@ pub struct Verdict {
     pub outlines: [Vec<[f64; 2]>; 2],
 }
 
-struct Measured {
-    target: Target,
-    reaches: Reaches<Reach>,
-}
-
 /// A map, and the gaze that it is for.
 type MapFrom = (Map, Option<[f64; 2]>);
 
 pub struct Survey {
-    judge: Judge,
-    measured: Option<(Area, Option<Measured>)>,
+    live: live::Survey,
     heat: Option<(MapFrom, Arc<Heat>)>,
 }
 
 impl Survey {
     pub fn new(pixels: &RgbaImage, settings: &Settings) -> Result<Self> {
         let (width, height) = (pixels.width() as usize, pixels.height() as usize);
-        let judge = Judge::new(&Picture::new(pixels, width, height, Layout::Rgba)?, settings)?;
-        // The first look finds the elements.
-        judge.look([0.0; 2])?;
-        Ok(Self { judge, measured: None, heat: None })
+        let picture = Picture::new(pixels, width, height, Layout::Rgba)?;
+        Ok(Self { live: live::Survey::new(&picture, settings)?, heat: None })
     }
 
     pub fn answer(&mut self, question: Question) -> Result<Answer> {
-        let look = self.judge.look(question.gaze)?;
-        let area = |Region { x, y, width, height, .. }| [x, y, width, height];
-        let letter = |(region, legibility)| (area(region), legibility >= LIMIT);
+        let look = self.live.judge().look(question.gaze)?;
         let (letters, heat) = match question.map {
-            Some(Map::Legibility) => (self.judge.legibility(&look).map(letter).collect(), None),
+            Some(Map::Legibility) => (self.live.letters(&look), None),
             Some(map) => {
                 let gaze = (map == Map::Attention && question.is_held).then_some(question.gaze);
                 (Vec::new(), Some(self.heat(map, gaze)?))
             }
             None => (Vec::new(), None),
         };
-        let element = question.element_at.and_then(|at| self.judge.element_at(at)).map(area);
+        let element = question.element_at.and_then(|at| self.live.element_at(at));
         let verdict = question.target.map(|target| self.verdict(target, &look));
-        Ok(Answer { question, letters, heat, element, verdict })
+        Ok(Answer { letters, heat, element, verdict })
     }
 
     fn heat(&mut self, map: Map, gaze: Option<[f64; 2]>) -> Result<Arc<Heat>> {
         if let Some((_, heat)) = self.heat.as_ref().filter(|heat| heat.0 == (map, gaze)) {
             return Ok(heat.clone());
         }
-        let judge = &self.judge;
+        let judge = self.live.judge();
         let image =
             if map == Map::Clutter { heat::clutter(judge) } else { heat::attention(judge, gaze)? };
         let title = match gaze {
@@ -105,40 +86,23 @@ impl Survey {
             Some(_) => "Where people look next, from the cross".into(),
             None => "Where people look first. Pin the gaze for where they look next".into(),
         };
-        let size = [image.width(), image.height()].map(|side| side as usize);
-        Ok(self
-            .heat
-            .insert(((map, gaze), Arc::new(Heat { title, size, rgba: image.into_raw() })))
-            .1
-            .clone())
+        Ok(self.heat.insert(((map, gaze), Arc::new(Heat { title, image }))).1.clone())
     }
 
     fn verdict(&mut self, area: Area, look: &Look) -> Verdict {
-        let measured =
-            self.measured.take().filter(|measured| measured.0 == area).unwrap_or_else(|| {
-                let [x, y, width, height] = area;
-                let measure = |target: Target| Measured { reaches: Reaches::of(&target), target };
-                (area, self.judge.target(Region::new(x, y, width, height)).ok().map(measure))
-            });
-        let Some(Measured { target, reaches }) = &self.measured.insert(measured).1 else {
+        let Ok(described) = self.live.describe(area, look) else {
             let in_short = "The box holds nothing but background.".to_owned();
-            return Verdict {
-                lines: [vec![in_short.clone()], Vec::new()],
-                in_short,
-                ..Verdict::default()
-            };
+            let lines = [vec![in_short.clone()], Vec::new()];
+            return Verdict { area, lines, in_short, ..Verdict::default() };
         };
-        let judged = GazeVerdict::new(target, look, reaches);
-        let lines: Vec<_> = words::HEADINGS
-            .iter()
-            .zip(words::cells(&judged))
-            .map(|(heading, cell)| format!("{heading}: {cell}"))
-            .collect();
+        let lines: Vec<_> =
+            described.words.iter().map(|(heading, cell)| format!("{heading}: {cell}")).collect();
+        let outlines = [described.reach.visible, described.reach.readable];
         Verdict {
+            area,
             in_short: lines[1..3].join("    "),
-            lines: [lines, words::all_remarks(&judged)],
-            outlines: [&reaches.visible, &reaches.readable]
-                .map(|reach| reach.iter().flat_map(|it| it.outline.clone()).collect()),
+            lines: [lines, described.remarks],
+            outlines: outlines.map(Option::unwrap_or_default),
         }
     }
 }

@@ -77,9 +77,7 @@ pub fn show(ui: &mut Ui, observer: &Observer, changes: &mut Vec<Change>) {
     if part("measured").is_some() && ui.button("Remove the measured field").clicked() {
         changes.push((&["measured", "spot"], String::new()));
     }
-    let measured =
-        if crate::IS_WEB { "" } else { ". For a measured field, start with --observer FILE" };
-    explain(ui, &format!("Typical cases, not diagnoses{measured}"));
+    explain(ui, "Typical cases, not diagnoses. For a measured field, start with --observer FILE");
 }
 
 /// The kinds of part to take away, and the name of one to add, which may be empty.

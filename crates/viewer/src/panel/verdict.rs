@@ -32,12 +32,7 @@ pub fn show(ui: &mut Ui, judging: &Judging, actions: &mut Vec<Action>) {
         ui,
         &[
             target,
-            (
-                "Save report…",
-                false,
-                "Of this view, as one HTML file (M saves at once)",
-                Action::SaveReport(true),
-            ),
+            ("Save report…", false, "As one HTML file (M saves at once)", Action::SaveReport(true)),
         ],
     );
     let names = ["Attention", "Clutter", "Legibility"];

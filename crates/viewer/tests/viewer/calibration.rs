@@ -1,5 +1,5 @@
 use askance::{Backend, Viewing};
-use askance_viewer::egui::{Key, vec2};
+use askance_viewer::egui::{Key, Modifiers, vec2};
 
 use crate::rig::{NOT_THE_FIRST_RUN, Rig, at_ppd, differing, noise, rendered};
 
@@ -49,7 +49,12 @@ fn the_outline_is_a_cards_size() {
 #[test]
 fn a_calibration_is_made_from_the_keyboard_kept_and_forgotten() {
     let mut rig = Rig::new(1.0, |_| ());
-    let assumed = rig.stage();
+    let at_true_size = |rig: &mut Rig| {
+        rig.key(Key::F);
+        rig.chord(Modifiers::COMMAND, Key::Num0);
+        rig.stage()
+    };
+    let assumed = at_true_size(&mut rig);
     rig.key(Key::C);
     rig.key(Key::ArrowLeft);
     rig.key(Key::Escape);
@@ -67,16 +72,16 @@ fn a_calibration_is_made_from_the_keyboard_kept_and_forgotten() {
         (&1.into(), &60.0.into())
     );
     assert!(stored["calibration"]["points_per_cm"].as_f64().unwrap() < 51.0);
-    let calibrated = rig.stage();
+    let calibrated = at_true_size(&mut rig);
     assert!(differing(&calibrated, &assumed) > 0.01);
     rig.restart();
-    assert_eq!(differing(&rig.stage(), &calibrated), 0.0);
+    assert_eq!(differing(&at_true_size(&mut rig), &calibrated), 0.0);
 
     rig.key(Key::C);
     rig.tab_to("Forget calibration");
     rig.key(Key::Enter);
     rig.restart();
-    assert_eq!(differing(&rig.stage(), &assumed), 0.0);
+    assert_eq!(differing(&at_true_size(&mut rig), &assumed), 0.0);
 }
 
 #[test]

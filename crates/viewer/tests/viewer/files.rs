@@ -87,25 +87,25 @@ fn a_bad_file_is_named_and_the_picture_stays() {
 }
 
 #[test]
-fn a_saved_view_is_the_stage_and_replaces_nothing() {
+fn a_saved_page_is_the_stage_and_replaces_nothing() {
     for backend in BACKENDS {
         let (width, height) = stage_size(2.0);
-        let mut rig = Rig::showing(&noise(width, height), backend, 2.0);
+        let mut rig = Rig::new(2.0, |options| options.backend = backend);
+        rig.window.show_page_frame(noise(width, height));
         rig.point(300.0, 200.0);
         let plain = rig.stage();
-        rig.key(Key::R);
+        rig.chord(Modifiers::ALT, Key::R);
         let ringed = rig.stage();
         // The second is saved while the news of the first is on the stage.
-        for name in ["picture-1.askance.png", "picture-2.askance.png"] {
+        for name in ["page-1.askance.png", "page-2.askance.png"] {
             rig.chord(Modifiers::COMMAND, Key::S);
             rig.until_it_says(name);
-            rig.key(Key::R);
+            rig.chord(Modifiers::ALT, Key::R);
         }
         let saved = |name| image::open(rig.path(name)).unwrap().into_rgba8();
-        assert_eq!(differing(&saved("picture-1.askance.png"), &ringed), 0.0);
-        assert_eq!(differing(&saved("picture-2.askance.png"), &plain), 0.0);
-        let bytes = std::fs::read(rig.path("picture-2.askance.png")).unwrap();
-        let record = String::from_utf8_lossy(&bytes[..2000]).into_owned();
+        assert_eq!(differing(&saved("page-1.askance.png"), &ringed), 0.0);
+        assert_eq!(differing(&saved("page-2.askance.png"), &plain), 0.0);
+        let record = rig.record("page-2.askance.png");
         assert!(
             record.contains(r#""gazes":[[300.0,200.0]],"overlay":false"#)
                 && record.contains(r#""ppd":90.0"#)

@@ -37,8 +37,8 @@ fn the_stage_is_the_librarys_output_for_the_pointer_at_each_density() {
 }
 
 #[test]
-fn degrees_are_the_screens_under_zoom() {
-    // Stripes of one period on the screen fade at one distance, whatever zoom brought them there.
+fn degrees_are_the_pictures_own_under_zoom() {
+    // Stripes fade at one place in the picture, whatever the zoom.
     let reach = |period: f32, zoom_steps: usize| {
         let stripes = RgbaImage::from_fn(1600, 1400, |x, _| {
             let value = (150.0 + 60.0 * (std::f32::consts::TAU * x as f32 / period).sin()) as u8;
@@ -50,14 +50,14 @@ fn degrees_are_the_screens_under_zoom() {
         rig.point(20.0, 300.0);
         let stage = rig.stage();
         let swing = |x: u32| {
-            let values = (x..x + 12).map(|x| stage[(x, 300)][1]);
+            let values = (x..x + 16).map(|x| stage[(x, 300)][1]);
             values.clone().max().unwrap() - values.min().unwrap()
         };
         (20..720).find(|&x| swing(x) < 50).unwrap()
     };
-    let (at_true_size, doubled, finer) = (reach(12.0, 0), reach(6.0, 4), reach(6.0, 0));
-    assert!(doubled.abs_diff(at_true_size) < 25, "{at_true_size} {doubled}");
-    assert!(finer + 100 < at_true_size, "{at_true_size} {finer}");
+    // In the screen's degrees, the doubled stripes would reach beyond the stage.
+    let (at_true_size, doubled) = (reach(8.0, 0) - 20, reach(8.0, 4) - 20);
+    assert!(doubled.abs_diff(2 * at_true_size) < 25, "{at_true_size} {doubled}");
 }
 
 #[test]

@@ -9,5 +9,6 @@ mod live;
 mod looking;
 mod observers;
 mod pages;
+mod pictures;
 mod rig;
 mod time;

@@ -145,6 +145,11 @@ impl Rig {
         self.folder.path().join(name)
     }
 
+    /// The start of a saved PNG, which holds its record.
+    pub fn record(&self, name: &str) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.path(name)).unwrap()[..2000]).into_owned()
+    }
+
     /// Runs the frames that the viewer asks for at once.
     pub fn settle(&mut self) {
         let start = Instant::now();

@@ -60,7 +60,12 @@ impl Audit {
     }
 
     /// The report on a screenshot in memory, as one web page.
-    pub fn report_on(&self, name: &str, image: Image, control: &Control) -> Result<String, JobError> {
+    pub fn report_on(
+        &self,
+        name: &str,
+        image: Image,
+        control: &Control,
+    ) -> Result<String, JobError> {
         let reported = |run: &Run| {
             self.check(run)?;
             run.expect(1);

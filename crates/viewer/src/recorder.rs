@@ -40,7 +40,7 @@ impl Recorder {
                 writeln!(table, "{time_ms:.1},{x:.1},{y:.1}")?;
             }
         }
-        let path = crate::desktop::saving::unused_name(folder, &self.stem, "gaze.csv");
+        let path = crate::saving::unused_name(folder, &self.stem, "gaze.csv");
         askance::files::write_atomically(&path, table.as_bytes())?;
         Ok(path)
     }

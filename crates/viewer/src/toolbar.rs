@@ -4,7 +4,7 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Align, Button, Event, Id, Key, Layout, Margin, TextEdit, Ui};
 
 use crate::action::Action;
-use crate::desktop::source::Source;
+use crate::source::Source;
 
 #[derive(Default)]
 pub struct Toolbar {

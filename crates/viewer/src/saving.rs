@@ -1,4 +1,4 @@
-//! Saving the view as the window draws it, a report on it, and a login.
+//! Saving the view, a report on it, and a login.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,21 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use askance::browser::StorageState;
 use askance::files::Protected;
-use askance::jobs::{Check, Control, Save};
-use eframe::egui::{self, Rect};
+use askance::jobs::{Check, Control, Image, Save};
+use eframe::egui;
 use image::RgbaImage;
 
-use crate::desktop::chooser::{self, Choice, choice};
-use crate::desktop::source::{Pending, in_background};
+use crate::chooser::{self, Choice, choice};
 use crate::notices::Notices;
-
-pub struct Request {
-    /// The part of the window to keep, in points.
-    pub rect: Rect,
-    /// Lacks only its output.
-    pub job: Save,
-    pub to: Destination,
-}
+use crate::source::{Pending, in_background};
 
 /// Where a file goes if no dialog says.
 pub struct Destination {
@@ -47,25 +39,27 @@ impl Saved {
     }
 }
 
-/// Takes the frame that is being drawn, and says where it went.
-pub fn start(ctx: &egui::Context, request: Request) -> Pending<Saved> {
-    let Request { rect, mut job, to: Destination { folder, stem, input, with_dialog } } = request;
-    let screenshot = crate::screenshot::of(ctx, rect);
+/// Saves what `make` gives, with a record that lacks only its output, and says where it went.
+pub fn view(
+    ctx: &egui::Context,
+    Destination { folder, stem, input, with_dialog }: Destination,
+    make: impl FnOnce() -> Result<(Save, Image)> + Send + 'static,
+) -> Pending<Saved> {
     let dialog = with_dialog.then(|| {
         let dialog = rfd::AsyncFileDialog::new().add_filter("PNG", &["png"]);
         choice(dialog.set_file_name(format!("{stem}.askance.png")).save_file())
     });
     in_background(ctx, move || {
-        let view = screenshot.recv().ok()?;
         let (path, lacks_dialog) = match dialog.map(|chosen| chosen()) {
             Some(Choice::File(path)) => (with_ending(&path), false),
             Some(Choice::Cancelled) => return None,
             other => (unused_name(&folder, &stem, "askance.png"), other.is_some()),
         };
-        let save = || -> Result<Saved> {
+        let save = move || -> Result<Saved> {
             Protected::new(input.as_deref()).check(&path)?;
+            let (mut job, view) = make()?;
             job.output = path;
-            job.run(view.into(), &Control::default())?;
+            job.run(view, &Control::default())?;
             Ok(Saved { path: job.output, lacks_dialog })
         };
         Some(save())

@@ -3,13 +3,14 @@
 use anyhow::Result;
 use askance::browser::emulation;
 use askance::browser::{Command, StorageState};
+use askance::files::Scale;
 use eframe::egui::{self, Event, Key, Modifiers};
 
 use super::Viewer;
 use crate::Options;
 use crate::action::{self, Action, Listener};
-use crate::desktop::page::Page;
-use crate::desktop::source::{self, Opened, Source, in_background};
+use crate::page::Page;
+use crate::source::{self, Opened, Source, in_background};
 
 impl Viewer {
     pub(super) fn adopt(&mut self, opened: Opened) {
@@ -45,7 +46,7 @@ impl Viewer {
                 new.pane.scroll = old.pane.scroll
             }
             _ => {
-                self.view.stage.wanted_zoom = None;
+                self.view.stage.start_afresh();
                 self.view.judging.clear_target();
             }
         }
@@ -108,7 +109,10 @@ impl Viewer {
                 Event::Paste(text) if matches!(listener, Listener::Picture | Listener::Control) => {
                     self.open(ctx, move |options| Opened::text(&text, options));
                 }
-                Event::Key { key: Key::Escape, pressed: true, .. } => self.view.notices.clear(),
+                Event::Key { key: Key::Escape, pressed: true, .. } => {
+                    self.view.notices.clear();
+                    self.view.judging.stop_choosing();
+                }
                 _ => {}
             }
         }
@@ -155,6 +159,10 @@ impl Viewer {
                 if let Some(trial) = self.replay.as_ref().map(|replay| replay.trial) {
                     self.choose_trial(trial);
                 }
+            }
+            (Action::Scale(factor), Source::Still(still)) => {
+                still.marked = Some(Scale { factor, source: "as chosen" });
+                self.options.geometry.scale = self.options.geometry.scale.and(Some(factor));
             }
             (Action::Dark, _) => {
                 self.options.page.dark ^= true;

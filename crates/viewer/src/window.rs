@@ -7,10 +7,10 @@ use eframe::egui;
 use eframe::egui_wgpu::{SurfaceConfig, WgpuConfiguration, WgpuSetupCreateNew};
 
 use crate::Options;
-use crate::desktop::log::Log;
-use crate::desktop::source::Opened;
-use crate::desktop::tracker::Screen;
-use crate::desktop::viewer::Viewer;
+use crate::log::Log;
+use crate::source::Opened;
+use crate::tracker::Screen;
+use crate::viewer::Viewer;
 
 /// Shows the viewer until its window is closed. An input that cannot be opened is an error, and
 /// no window appears. A log that broke off is an error once the window has closed.

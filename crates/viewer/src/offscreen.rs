@@ -12,10 +12,10 @@ use image::RgbaImage;
 use pollster::block_on;
 
 use crate::Options;
-use crate::desktop::log::Log;
-use crate::desktop::source::{Opened, Source};
-use crate::desktop::tracker::Screen;
-use crate::desktop::viewer::Viewer;
+use crate::log::Log;
+use crate::source::{Opened, Source};
+use crate::tracker::Screen;
+use crate::viewer::Viewer;
 
 pub struct Offscreen {
     viewer: Viewer,
@@ -38,7 +38,7 @@ impl Offscreen {
     pub fn new(options: Options, size: [u32; 2], density: f32) -> Result<Self> {
         let opened = Opened::first(&options)?;
         let log = options.log.as_deref().map(Log::create).transpose()?;
-        let graphics = crate::desktop::window::graphics();
+        let graphics = crate::window::graphics();
         let instance = block_on(graphics.wgpu_setup.new_instance());
         let exact = RendererOptions { dithering: false, ..Default::default() };
         let state = block_on(RenderState::create(&graphics, &instance, None, exact))

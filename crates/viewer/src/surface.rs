@@ -10,9 +10,8 @@ use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use image::RgbaImage;
 
-use crate::desktop::texture::Texture;
-use crate::stage::Textures;
 use crate::status::Speed;
+use crate::texture::Texture;
 
 /// Reading the GPU's clock waits for the GPU, so it is done only this often.
 const TIMING_INTERVAL: Duration = Duration::from_millis(500);
@@ -88,10 +87,8 @@ impl Surface {
         self.last_timed = Some(Instant::now());
         Ok(time_ms.is_some())
     }
-}
 
-impl Textures for Surface {
-    fn original(&mut self, pixels: &Arc<RgbaImage>) -> TextureId {
+    pub fn original(&mut self, pixels: &Arc<RgbaImage>) -> TextureId {
         let current = self.original.take_if(|made| Arc::ptr_eq(&made.pixels, pixels));
         let made = current.unwrap_or_else(|| Made {
             texture: Texture::of(&self.state, pixels),
@@ -101,12 +98,12 @@ impl Textures for Surface {
         self.original.insert(made).texture.id
     }
 
-    fn layer(
+    pub fn layer(
         &mut self,
         pixels: &Arc<RgbaImage>,
         settings: &Settings,
         layer: Layer,
-    ) -> Result<Option<TextureId>> {
+    ) -> Result<TextureId> {
         let key = (layer, settings.clone());
         let made =
             match self.layer.take_if(|made| Arc::ptr_eq(&made.pixels, pixels) && made.key == key) {
@@ -117,16 +114,16 @@ impl Textures for Surface {
                     Made { texture: Texture::of(&self.state, &image), pixels: pixels.clone(), key }
                 }
             };
-        Ok(Some(self.layer.insert(made).texture.id))
+        Ok(self.layer.insert(made).texture.id)
     }
 
     /// On failure no texture is given, so the window never shows one that was not rendered.
-    fn simulation(
+    pub fn simulation(
         &mut self,
         pixels: &Arc<RgbaImage>,
         settings: &Settings,
         gaze: [f64; 2],
-    ) -> Result<Option<TextureId>> {
+    ) -> Result<TextureId> {
         let start = Instant::now();
         let picture =
             Picture::new(pixels, pixels.width() as usize, pixels.height() as usize, Layout::Rgba)?;
@@ -168,6 +165,6 @@ impl Textures for Surface {
                 made.texture.write_part(output, part);
             }
         }
-        Ok(Some(self.simulation.insert(simulation).made.texture.id))
+        Ok(self.simulation.insert(simulation).made.texture.id)
     }
 }

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use askance::files::video::Info;
 use askance::files::{FirstPicture, Input, Scale};
-use askance::jobs::{Control, Page};
+use askance::jobs::{Control, Device, Page};
 use fast_image_resize::Resizer;
 use image::RgbaImage;
 
-use crate::pane::{Crop, Pane, Placement, UNMOVED};
+use crate::pane::{Crop, Pane};
+
+/// Where a pasted picture's scale comes from.
+pub const OF_THIS_SCREEN: &str = "this screen's";
 
 pub struct Still {
     pub name: String,
@@ -22,7 +25,7 @@ pub struct Still {
 }
 
 pub struct Pixels {
-    image: RgbaImage,
+    pub whole: Arc<RgbaImage>,
     resizer: Resizer,
     last: Option<(Crop, Arc<RgbaImage>)>,
 }
@@ -36,7 +39,7 @@ impl Still {
     ) -> Self {
         askance::figures::flatten(&mut image, background);
         let pane = Pane::new(image.dimensions().into());
-        let pixels = Pixels { image, resizer: Resizer::new(), last: None };
+        let pixels = Pixels { whole: image.into(), resizer: Resizer::new(), last: None };
         Self { name: name.into(), path: None, video: None, marked, pane, pixels }
     }
 
@@ -54,12 +57,13 @@ impl Still {
 
     /// With an opaque frame of the same size.
     pub fn replace(&mut self, image: RgbaImage) {
-        (self.pixels.image, self.pixels.last) = (image, None);
+        (self.pixels.whole, self.pixels.last) = (image.into(), None);
     }
 
-    /// Of the pixels last made visible.
-    pub fn placement(&self) -> Placement {
-        self.pixels.last.as_ref().map_or(UNMOVED, |(crop, _)| self.pane.placement(*crop))
+    /// A screenshot that was pasted, but is of a handheld device, is not of this screen.
+    pub fn scale_on(&self, device: Option<Device>) -> Option<Scale> {
+        let is_handheld = matches!(device, Some(Device::Phone | Device::Tablet));
+        self.marked.filter(|scale| !is_handheld || scale.source != OF_THIS_SCREEN)
     }
 }
 
@@ -69,7 +73,7 @@ impl Pixels {
         if let Some((_, pixels)) = self.last.as_ref().filter(|last| last.0 == crop) {
             return Ok(pixels.clone());
         }
-        let pixels = Arc::new(crop.of(&self.image, &mut self.resizer)?);
+        let pixels = Arc::new(crop.of(&self.whole, &mut self.resizer)?);
         self.last = Some((crop, pixels.clone()));
         Ok(pixels)
     }

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align, Layout, Rect, Ui, UiBuilder};
 
 use super::Viewer;
-use crate::desktop::source::{Opened, Source};
+use crate::source::{Opened, Source};
 use crate::stage::Scene;
 use crate::{panel, status, theme, welcome};
 
@@ -25,7 +25,7 @@ impl Viewer {
         if let Some(text) = entered.inner {
             self.open(ctx, move |options| Opened::text(&text, options));
         }
-        if self.is_first_run && self.tracker.is_none() && welcome::show(ui, false) {
+        if self.is_first_run && self.tracker.is_none() && welcome::show(ui) {
             self.store("the welcome will be shown again");
             ctx.request_repaint();
         }
@@ -33,7 +33,8 @@ impl Viewer {
         let live =
             (self.tracker.is_some() || self.log.is_some()).then(|| status::reserve(ui, "live"));
         let state = panel::State {
-            is_recording: Some(self.recorder.is_some()),
+            is_recording: self.recorder.is_some(),
+            picture: self.picture_geometry().ok().flatten(),
             device: self.options.geometry.display,
             is_dark: matches!(self.source, Source::Page(_)).then_some(self.options.page.dark),
             is_replaying: self.replay.is_some(),

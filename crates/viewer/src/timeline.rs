@@ -3,7 +3,7 @@
 use eframe::egui::{self, Button, ComboBox, Slider, Ui, vec2};
 
 use crate::action::Action;
-use crate::desktop::replay::Replay;
+use crate::replay::Replay;
 
 #[derive(Default)]
 pub struct Timeline {

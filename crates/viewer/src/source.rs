@@ -10,11 +10,10 @@ use eframe::egui::{self, ColorImage};
 use image::RgbaImage;
 
 use crate::Options;
-use crate::desktop::chooser::{self, Choice, choice};
-use crate::desktop::page::Page;
-use crate::desktop::still::Still;
-
-use crate::pane::{Pane, Placement, UNMOVED};
+use crate::chooser::{self, Choice, choice};
+use crate::page::Page;
+use crate::pane::Pane;
+use crate::still::{OF_THIS_SCREEN, Still};
 
 pub enum Source {
     Still(Box<Still>),
@@ -50,11 +49,6 @@ impl Source {
     /// For a log. A page's address may hold secrets, and its title changes.
     pub fn name(&self) -> String {
         if let Self::Still(still) = self { still.name.clone() } else { self.stem() }
-    }
-
-    /// As [`Still::placement`]. A page's pixels are those on show.
-    pub fn placement(&self) -> Placement {
-        if let Self::Still(still) = self { still.placement() } else { UNMOVED }
     }
 
     pub fn pane(&mut self) -> Option<&mut Pane> {
@@ -178,7 +172,7 @@ impl Opened {
             image.pixels().iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
         askance::Picture::new(&samples, width, height, askance::Layout::Rgba)?;
         let image = RgbaImage::from_raw(width as u32, height as u32, samples).unwrap_or_default();
-        let marked = Some(Scale { factor: screen_scale, source: "this screen's" });
+        let marked = Some(Scale { factor: screen_scale, source: OF_THIS_SCREEN });
         Ok(Self::Still(
             Still::new("pasted", image, marked, options.settings.background).into(),
             Vec::new(),

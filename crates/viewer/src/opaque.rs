@@ -73,7 +73,7 @@ pub fn remove_picture(state: &RenderState, id: TextureId) {
     }
 }
 
-/// Works on a frame's finished shapes, so the code that is shared with the web knows nothing of it.
+/// Works on a frame's finished shapes, so the code that draws them knows nothing of it.
 struct Substitute;
 
 impl egui::Plugin for Substitute {

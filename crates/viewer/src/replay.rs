@@ -5,7 +5,7 @@ use askance::jobs::Laid;
 use askance::recordings::Recording;
 
 use crate::Options;
-use crate::desktop::still::Still;
+use crate::still::Still;
 
 pub struct Replay {
     pub recording: Recording,
@@ -50,7 +50,7 @@ fn lay(recording: &Recording, trial: usize, still: &Still, options: &Options) ->
     options.reading.lay(
         &recording.trials[trial],
         size,
-        still.marked,
+        still.scale_on(options.geometry.display),
         options.geometry,
         &options.settings,
     )

@@ -1,19 +1,17 @@
 //! What changes with time: a video, a recording that is replayed, and one that is being made.
 
 use anyhow::{Result, bail, ensure};
-use askance::Viewing;
-use askance::model::{Eye, MAX_GAZE};
 use askance::recordings::Recording;
 use eframe::egui::{self, vec2};
 
 use super::Viewer;
-use crate::desktop::player::Player;
-use crate::desktop::recorder::Recorder;
-use crate::desktop::replay::Replay;
-use crate::desktop::source::Source;
-use crate::desktop::still::Still;
-use crate::desktop::timeline::Timeline;
+use crate::player::Player;
+use crate::recorder::Recorder;
+use crate::replay::Replay;
+use crate::source::Source;
 use crate::stage::Scene;
+use crate::still::Still;
+use crate::timeline::Timeline;
 
 /// Of a video with no recording.
 const STEP_MS: f64 = 1000.0;
@@ -135,25 +133,15 @@ impl Viewer {
         }
     }
 
-    /// After it is arranged. A replay has the participant's gaze and degrees, whatever the zoom.
-    pub(super) fn direct_gaze(&mut self, scene: &mut Scene) -> Result<()> {
-        let Source::Still(still) = &self.source else { return Ok(()) };
-        let (corner, magnification) = still.placement();
+    /// After it is arranged. A replay has the participant's gaze.
+    pub(super) fn direct_gaze(&mut self, scene: &mut Scene) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.note(
-                [0, 1].map(|axis| (scene.eye.gaze[axis] + corner[axis]) / magnification[axis]),
-            );
+            recorder.note(scene.in_source(scene.eye.gaze));
         }
-        if let (Some(gaze), Some(replay)) = (self.replayed_gaze(), &self.replay) {
-            let gaze = [0, 1].map(|axis| {
-                (gaze[axis] * magnification[axis] - corner[axis]).clamp(-MAX_GAZE, MAX_GAZE)
-            });
-            self.view.look.settings.viewing =
-                Viewing::Ppd(replay.laid.assumed.settings.viewing.ppd() * magnification[0]);
-            (scene.eye, scene.marks_gaze) =
-                (Eye::new(self.view.look.settings.viewing, scene.size, gaze)?, true);
+        if let Some(gaze) = self.replayed_gaze() {
+            scene.look_at(gaze);
+            scene.marks_gaze = true;
         }
-        Ok(())
     }
 }
 

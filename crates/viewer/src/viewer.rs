@@ -1,6 +1,7 @@
 //! The viewer's state, and one frame of it.
 
 mod controls;
+mod geometry;
 mod live;
 mod requests;
 mod time;
@@ -12,7 +13,6 @@ use askance::browser::StorageState;
 use eframe::egui::{self, CursorIcon, Ui, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
-use super::examiner::Surveyor;
 use super::full_screen::FullScreen;
 use super::log::Log;
 use super::player::Player;
@@ -24,16 +24,16 @@ use super::timeline::Timeline;
 use super::toolbar::Toolbar;
 use super::tracker::Tracker;
 use super::{Options, opaque, saving, stored};
+use crate::export::Export;
 use crate::stage::Scene;
 use crate::view::View;
-use crate::{calibration, theme};
+use crate::{calibration, screenshot, theme};
 
 pub struct Viewer {
     options: Options,
     pub source: Source,
     pub view: View,
     pub surface: Surface,
-    surveyor: Surveyor,
     timeline: Option<Timeline>,
     player: Option<Player>,
     replay: Option<Replay>,
@@ -72,7 +72,6 @@ impl Viewer {
             source: Source::Page(Box::default()),
             view: View::new(options.settings.clone()),
             surface: Surface::new(state, options.backend),
-            surveyor: Surveyor::default(),
             timeline: None,
             player: None,
             replay: None,
@@ -149,23 +148,22 @@ impl Viewer {
         self.follow_tracker(ui);
         let (stage, look) = (&mut self.view.stage, &self.view.look);
         let scene = match &mut self.source {
-            Source::Still(still) => {
-                let pixels = |crop| still.pixels.within(crop).map(Some);
-                stage.arrange(ui, (&still.name, &mut still.pane), look, true_size, pixels)?
-            }
+            Source::Still(still) => Some(stage.arrange(ui, still, look, true_size)?),
             Source::Page(page) => page.arrange(ui, stage, look, true_size)?,
         };
         let Some(mut scene) = scene else { return Ok(None) };
-        self.direct_gaze(&mut scene)?;
+        self.direct_gaze(&mut scene);
+        let picture = self.picture_geometry()?;
+        let viewing = self.give_degrees(&mut scene, picture.as_ref())?;
         let has_marks = !self.full_screen.is_on;
-        let makers = (&mut self.surface, &mut self.surveyor);
-        self.view.paint(ui, (&scene, self.source.placement()), makers, [original, has_marks])?;
+        self.view.paint(ui, (&scene, viewing), &mut self.surface, [original, has_marks])?;
         if let Some(with_dialog) = self.report_wanted.take() {
-            let ((job, name), to) = (
-                self.view.report_job(&scene, &self.source.title())?,
-                self.destination(with_dialog),
-            );
-            self.saving = Some(saving::report(ui.ctx(), job, name, scene.pixels.clone(), to));
+            let (job, mut name) = (self.view.report_job(&scene, viewing)?, self.source.title());
+            if let Some(percent) = self.view.stage.shown_percent().filter(|_| picture.is_none()) {
+                name = format!("{name}, at {percent}% zoom");
+            }
+            let to = self.destination(with_dialog);
+            self.saving = Some(saving::report(ui.ctx(), job, name, scene.source.clone(), to));
         }
         let Some(with_dialog) = save_wanted else {
             if has_marks {
@@ -179,15 +177,21 @@ impl Viewer {
             }
             return Ok(Some(scene));
         };
-        let mut job = self.view.save_job(ui.ctx(), &scene, [original, has_marks]);
-        (job.backend, job.display) =
-            (self.surface.renderer().backend(), self.options.geometry.display);
-        let request = saving::Request {
-            rect: scene.rect.intersect(self.view.stage.rect),
-            job,
-            to: self.destination(with_dialog),
-        };
-        self.saving = Some(saving::start(ui.ctx(), request));
+        let (ctx, to) = (ui.ctx(), self.destination(with_dialog));
+        let mut job = self.view.save_job(ctx, &scene, [original, has_marks]);
+        job.display = self.options.geometry.display;
+        self.saving = Some(match picture.filter(|_| self.tracker.is_none()) {
+            Some(assumed) => {
+                (job.settings.viewing, job.scale) = (viewing, assumed.scale);
+                let export = Export::new(&self.view, &scene, job, [original, has_marks]);
+                saving::view(ctx, to, move || export.made())
+            }
+            None => {
+                job.backend = self.surface.renderer().backend();
+                let drawn = screenshot::of(ctx, scene.rect.intersect(self.view.stage.rect));
+                saving::view(ctx, to, move || Ok((job, drawn.recv()?.into())))
+            }
+        });
         Ok(Some(scene))
     }
 
@@ -198,14 +202,6 @@ impl Viewer {
             input: self.source.file(),
             with_dialog,
         }
-    }
-
-    /// Screen pixels for each of a picture's pixels, or a page's CSS pixels, at 100%.
-    fn true_size(&self, ctx: &egui::Context) -> Result<f32> {
-        let Options { geometry, settings, .. } = &self.options;
-        let marked = if let Source::Still(still) = &self.source { still.marked } else { None };
-        let [per_pixel, scale] = self.view.true_size(ctx, *geometry, settings, marked)?;
-        Ok(per_pixel * if matches!(self.source, Source::Page(_)) { scale } else { 1.0 })
     }
 
     fn catch_up(&mut self, ctx: &egui::Context) {

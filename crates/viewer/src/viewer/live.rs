@@ -6,12 +6,12 @@ use askance::recordings::State;
 use eframe::egui::{Align2, Label, RichText, Ui, vec2};
 
 use super::Viewer;
-use crate::desktop::drawn::when_drawn;
-use crate::desktop::log::{Log, Row};
-use crate::desktop::tracker::Tracker;
+use crate::drawn::when_drawn;
+use crate::log::{Log, Row};
 use crate::marks;
 use crate::stage::Scene;
 use crate::theme::WARNING;
+use crate::tracker::Tracker;
 
 /// A log has a row this often even if nothing moves, or `replay` would take a rest for a loss.
 const LONGEST_REST: Duration = Duration::from_millis(25);
@@ -48,8 +48,7 @@ impl Viewer {
     }
 
     fn row(&self, scene: &Scene) -> Row {
-        let (corner, magnification) = self.source.placement();
-        let gaze = [0, 1].map(|axis| (scene.eye.gaze[axis] + corner[axis]) / magnification[axis]);
+        let (gaze, (_, magnification)) = (scene.in_source(scene.eye.gaze), scene.placement);
         let state = match &self.tracker {
             Some(tracker) if tracker.heard.unshown().is_some() => "new",
             Some(Tracker { state: State::Live, .. }) => "held",

@@ -5,7 +5,7 @@ use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use image::RgbaImage;
 
-use crate::desktop::opaque;
+use crate::opaque;
 
 /// Holds opaque sRGB values as they are, which is what egui expects.
 pub struct Texture {
