@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
   { ignores: ["target/"] },
@@ -11,8 +12,9 @@ export default [
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
-  { files: ["crates/site/static/*.js", "crates/js/package/*.js"], languageOptions: { globals: globals.browser } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["site/src/**/*.{ts,tsx}"] })),
+  { files: ["crates/js/package/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["crates/js/package/**/*.cjs"], languageOptions: { globals: globals.node } },
   // They hand functions to pages and workers.
-  { files: ["crates/site/tests/*.js", "crates/playwright/tests/*.js", "compatibility/*.js", "scripts/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { files: ["site/*.js", "site/tests/*.js", "crates/*/tests/*.js", "compatibility/*.js", "scripts/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
 ];

@@ -18,6 +18,9 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup update --no-self-update stable
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - run: scripts/web
       - uses: actions/upload-pages-artifact@v4
         with:

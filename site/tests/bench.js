@@ -1,11 +1,13 @@
 // The site's size and speed, for `scripts/web bench`. See docs/speed.md.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
-import { ROOT, Visitor, launch, readPng, scratch, serve } from "./rig.js";
+import { ROOT, launch, readPng, saved, serve } from "./rig.js";
+import { STATES } from "./states.js";
+import { Visitor } from "./visitor.js";
 
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const row = (what, figure) => console.log(`| ${what} | ${figure} |`);
@@ -14,27 +16,47 @@ const megabytes = (files, squeeze) => (files.reduce((sum, file) => sum + squeeze
 const [browser, site] = [await launch(), await serve(join(ROOT, "target/web"))];
 console.log(`### The web: ${await browser.version()}, on the CPU\n\n| What | Measured |\n| --- | --- |`);
 
-const visitor = await Visitor.arrive(browser, site.url, { viewport: { width: 1440, height: 900 } });
+/** The browser reports each task that holds the page's thread for 50 ms or more. */
+const watchThread = (page) =>
+  page.evaluateOnNewDocument(() => {
+    window.longest = 0;
+    new PerformanceObserver((list) => list.getEntries().forEach(({ duration }) => (window.longest = Math.max(window.longest, duration)))).observe({ type: "longtask" });
+  });
+async function longestTask(visitor) {
+  const longest = await visitor.page.evaluate(() => [window.longest, (window.longest = 0)][0]);
+  return longest ? longest.toFixed(0) : "under 50";
+}
+async function seconds(work) {
+  const start = performance.now();
+  await work();
+  return ((performance.now() - start) / 1000).toFixed(1);
+}
+
+let visitor;
+const toOpen = await seconds(async () => (visitor = await Visitor.arrive(browser, site.url, { before: watchThread })));
 const fetched = [...new Set(site.requests.map(({ file }) => file))];
-row("MB fetched before the first picture, gzip (brotli)", `${megabytes(fetched, gzipSync)} (${megabytes(fetched, brotliCompressSync)})`);
-row("MB of the package's module, gzip", megabytes([join(ROOT, "target/js/askance_js_bg.wasm")], gzipSync));
+row("MB of the opening page and its picture, gzip (brotli)", `${megabytes(fetched, gzipSync)} (${megabytes(fetched, brotliCompressSync)})`);
+for (const name of ["askance_js", "askance_js_files"]) row(`MB of \`${name}_bg.wasm\`, gzip`, megabytes([join(ROOT, `target/js/${name}_bg.wasm`)], gzipSync));
+row("Seconds from loopback until the example is drawn and audited", toOpen);
+row("The page's longest task meanwhile, ms", await longestTask(visitor));
+
+await visitor.drag([2120, 668], [2740, 756]);
+await visitor.page.mouse.move(200, 300, { steps: 200 });
+for (const control of ["Findings", "Zoom in", "Zoom in", "Fit"]) await visitor.click(control);
+for (const map of ["legibility", "clutter", "null"]) await visitor.select("map", map);
+for (const reach of Object.values(STATES)) await reach(visitor);
+row("The longest while pointing, zooming, and going through every state, ms", await longestTask(visitor));
+await visitor.leave();
 
 // As many pixels as from a camera.
 const [tile, large] = [readPng(readFileSync(join(ROOT, "examples/page.png"))), new PNG({ width: 5760, height: 4500 })];
 for (let index = 0; index < 20; index++) PNG.bitblt(tile, large, 0, 0, 1440, 900, 1440 * (index % 4), 900 * (index >> 2));
-writeFileSync(join(scratch, "large.png"), PNG.sync.write(large));
-await visitor.page.evaluate(() => {
-  window.longest = 0;
-  new PerformanceObserver((list) => list.getEntries().forEach(({ duration }) => (window.longest = Math.max(window.longest, duration)))).observe({ type: "longtask" });
-});
-const start = performance.now();
-await visitor.pick(join(scratch, "large.png"));
-await visitor.until("#verdict", /large\.png/);
-await visitor.page.mouse.move(300, 150);
-await visitor.press("a");
-const longest = await visitor.page.evaluate(() => window.longest);
-row("Seconds to open, prepare and survey a 26-megapixel PNG", ((performance.now() - start) / 1000).toFixed(1));
-row("The page's longest task meanwhile, ms", longest ? longest.toFixed(0) : "under 50");
+const file = saved("large.png", PNG.sync.write(large));
+visitor = await Visitor.arrive(browser, site.url, { before: watchThread });
+row("Seconds to open and audit a 26-megapixel PNG", await seconds(() => visitor.pick(file)));
+await visitor.click("At a glance");
+row("Seconds more to judge a target in it", await seconds(() => visitor.drag([1000, 200], [1400, 400])));
+row("The page's longest task meanwhile, ms", await longestTask(visitor));
 await visitor.leave();
 
 const page = await browser.newPage();

@@ -1,22 +1,28 @@
-// Screenshots of the site for `scripts/figures`, into the folder that is named.
+// Screenshots of the site, into the folder that is named: two for `scripts/figures` or, with `states`, every state to look at.
 
 import { join } from "node:path";
-import { ROOT, Visitor, launch, serve } from "./rig.js";
+import { ROOT, launch, serve } from "./rig.js";
+import { STATES } from "./states.js";
+import { Visitor, WINDOWS, inScheme } from "./visitor.js";
 
+const [folder, wanted] = process.argv.slice(2);
 const [browser, { url }] = [await launch(), await serve(join(ROOT, "target/web"))];
-const inScheme = (value) => (page) => page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
+const windows = { computer: { width: 1400, height: 860 }, phone: { ...WINDOWS.phone, height: 860, deviceScaleFactor: 2 } };
 
-const computer = await Visitor.arrive(browser, url, { viewport: { width: 1400, height: 860 }, before: inScheme("light") });
-await computer.page.mouse.move(930, 356);
-await computer.rest();
-await computer.press("e");
-await computer.page.mouse.click(330, 210);
-await computer.rest();
-await computer.page.screenshot({ path: join(process.argv[2], "computer.png") });
-
-const viewport = { width: 390, height: 860, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
-const phone = await Visitor.arrive(browser, url, { viewport, before: inScheme("dark") });
-await phone.page.touchscreen.tap(110, 225);
-await phone.rest();
-await phone.page.screenshot({ path: join(process.argv[2], "phone.png") });
+for (const [window, viewport] of Object.entries(windows)) {
+  for (const scheme of wanted === "states" ? ["light", "dark"] : [window === "phone" ? "dark" : "light"]) {
+    const visitor = await Visitor.arrive(browser, url, { viewport, before: inScheme(scheme) });
+    if (wanted === "states") {
+      for (const [state, reach] of Object.entries(STATES)) {
+        await reach(visitor);
+        await visitor.page.screenshot({ path: join(folder, `${window}-${scheme}-${state.replace(" ", "-")}.png`) });
+      }
+    } else {
+      await visitor.tap([700, 330]);
+      await visitor.page.evaluate(() => scrollTo(0, 0));
+      await visitor.page.screenshot({ path: join(folder, `${window}.png`) });
+    }
+    await visitor.leave();
+  }
+}
 await browser.close();

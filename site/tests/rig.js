@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -38,9 +38,17 @@ export async function serve(folder) {
 /** WebGPU, if it is wanted, runs on Chromium's software adapter. */
 export function launch({ webgpu = false, args = [] } = {}) {
   const executablePath = process.env.ASKANCE_BROWSER ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-
-  const gpu = webgpu ? ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] : ["--disable-features=WebGPUService"];
+  // Unless the page too is composited with Vulkan, a WebGPU canvas loses its device.
+  const onSoftware = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader", "--use-angle=swiftshader", "--enable-features=Vulkan", "--use-vulkan=swiftshader"];
+  const gpu = webgpu ? onSoftware : ["--disable-features=WebGPUService"];
   return puppeteer.launch({ executablePath, protocolTimeout: PATIENCE_MS, args: ["--no-sandbox", "--enable-unsafe-swiftshader", ...gpu, ...args] });
+}
+
+/** Installs the packed JavaScript package in the tests' own folder, which is outside the checkout. */
+export function installPackage() {
+  saved("package.json", '{"type": "module"}');
+  const archive = join(BUILT, readdirSync(BUILT).find((name) => name.endsWith(".tgz")));
+  execFileSync("npm", ["install", "--offline", "--no-audit", "--no-fund", archive], { cwd: scratch });
 }
 
 export function askance(...args) {
@@ -62,12 +70,13 @@ export function saved(name, bytes) {
 
 export const readPng = (bytes) => PNG.sync.read(bytes);
 
-/** A part of the example page. */
-export function partOfPage(left, top, width, height) {
+export function partOf(image, left, top, width, height) {
   const part = new PNG({ width, height });
-  PNG.bitblt(readPng(readFileSync(join(ROOT, "examples/page.png"))), part, left, top, width, height);
+  PNG.bitblt(image, part, left, top, width, height);
   return part;
 }
+
+export const partOfPage = (...box) => partOf(readPng(readFileSync(join(ROOT, "examples/page.png"))), ...box);
 
 /** The JSON that askance keeps in a PNG. */
 export function recordOf(bytes) {

@@ -186,10 +186,10 @@ export class Visitor {
     return { name, bytes: Buffer.from(data.split(",")[1], "base64") };
   }
 
-  /** From the dialog, after ticking any `choices` in it. */
-  download(words, { side = 0, choices = [] } = {}) {
+  /** From the dialog. */
+  download(words, { side = 0 } = {}) {
     return this.offered(async () => {
-      for (const control of ["Download…", ...choices]) await this.click(control);
+      await this.click("Download…");
       await this.click(words, `dialog [data-side="${side}"]`);
     });
   }

@@ -6,7 +6,7 @@ import { copyFileSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeF
 import { join } from "node:path";
 import { it } from "node:test";
 import { confinedBrowser } from "../../../scripts/real_pages/pages.js";
-import { BUILT, ROOT, scratch } from "../../site/tests/rig.js";
+import { BUILT, ROOT, scratch } from "../../../site/tests/rig.js";
 
 const env = { ...process.env, ASKANCE_BROWSER: confinedBrowser(), ASKANCE_ROOT: ROOT };
 const run = (program, ...args) => spawnSync(program, args, { cwd: scratch, encoding: "utf8", env });

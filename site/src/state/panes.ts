@@ -128,7 +128,8 @@ export class Pane {
 
   /** The least that tells it from the other pane. */
   get title(): string {
-    const [name, eyes] = [this.picture.value?.name ?? "", inWords(this.observer.value)];
+    const isNamesake = this.index > 0 && secondPicture.value?.name === firstPicture.value?.name;
+    const [name, eyes] = [`${this.picture.value?.name}${isNamesake ? " (2)" : ""}`, inWords(this.observer.value)];
     if (secondObserver.value === null) return name;
     return secondPicture.value ? `${name}, ${eyes}` : eyes[0].toUpperCase() + eyes.slice(1);
   }

@@ -20,6 +20,8 @@ export const wantsOriginal = signal(false);
 export const isPeeking = signal(false);
 export const map = signal<MapName | null>(null);
 export const layer = signal<Layer | null>(null);
+/** What the layer on show is, once it has been drawn. */
+export const layerTitle = signal("");
 export const hasCells = signal(false);
 export const tab = signal<Tab>("findings");
 export const dialog = signal<"download" | "calibration" | "keys" | null>(null);

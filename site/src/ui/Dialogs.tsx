@@ -7,7 +7,7 @@ import { downloadFindings, downloadVerdicts, downloadView } from "../state/downl
 import { panes } from "../state/panes";
 import { DISTANCE_CM, POINTS_PER_CM, changeSettings, settings, type Calibration } from "../state/settings";
 import { dialog, isOnPhone, pointsPerDegree } from "../state/view";
-import { Choice, Slider } from "./controls";
+import { Slider } from "./controls";
 import { KEYS } from "./keys";
 
 /** A bank card, by ISO/IEC 7810 ID-1: its length, its width and the radius of its corners. */
@@ -34,10 +34,10 @@ function Dialog({ title, children }: { title: string; children: ComponentChildre
   );
 }
 
-function Offer({ id, name, line, download }: { id: string; name: string; line: string; download: () => void }) {
+function Offer({ name, line, download }: { name: string; line: string; download: () => void }) {
   return (
     <div class="offer">
-      <button class={id} onClick={() => (close(), download())}>
+      <button onClick={() => (close(), download())}>
         {name}
       </button>
       <p class="line">{line}</p>
@@ -46,7 +46,6 @@ function Offer({ id, name, line, download }: { id: string; name: string; line: s
 }
 
 function Downloads() {
-  const hasMarks = useSignal(false);
   return (
     <Dialog title="Download">
       {panes.value.map((pane) => {
@@ -55,13 +54,13 @@ function Downloads() {
         return (
           <section key={pane.index} class="stack" data-side={pane.index}>
             {panes.value.length > 1 && <h3>{pane.title}</h3>}
-            <Offer id="png" name="This view, as a PNG" line={`The whole picture at ${width} × ${height}, seen from ${from}.`} download={() => downloadView(pane, hasMarks.value)} />
-            {pane.ownsPicture.value && <Offer id="findings" name="Report of the findings" line="One web page to forward, with a close-up of each." download={() => downloadFindings(pane)} />}
-            {pane.ownsPicture.value && <Offer id="report" name="Report of the verdicts" line={`What can be seen and read of ${board.targets.value.length ? "your targets" : "each block of text"}, from ${from}.`} download={() => downloadVerdicts(pane)} />}
+            <Offer name="This view, as a PNG" line={`The whole picture at ${width} × ${height}, seen from ${from}.`} download={() => downloadView(pane, false)} />
+            <Offer name="The same, with its marks" line="The findings, the targets and the gaze’s cross." download={() => downloadView(pane, true)} />
+            {pane.ownsPicture.value && <Offer name="Report of the findings" line="One web page to forward, with a close-up of each." download={() => downloadFindings(pane)} />}
+            {pane.ownsPicture.value && <Offer name="Report of the verdicts" line={`What can be seen and read of ${board.targets.value.length ? "your targets" : "each block of text"}, from ${from}.`} download={() => downloadVerdicts(pane)} />}
           </section>
         );
       })}
-      <Choice label="Draw the marks on the PNG" line="The findings, the targets and the gaze’s cross." isOn={hasMarks.value} onChange={(isOn) => (hasMarks.value = isOn)} />
     </Dialog>
   );
 }

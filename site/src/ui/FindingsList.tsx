@@ -86,7 +86,7 @@ function Audited(props: Props) {
       <ul class="undecided">
         {reasons.map((group) => (
           <li key={group.key}>
-            <p>{sentence(String(group.key))}</p>
+            <p>{sentence(group.boxes.length > 0 ? `some text: ${group.key}` : String(group.key))}</p>
             {group.boxes.length > 0 && <ShowButton group={group} {...props} />}
           </li>
         ))}
@@ -102,7 +102,7 @@ export function FindingsList() {
     const [picture, { result, problem }] = [pane.picture.value!, pane.findings.value ?? {}];
     return (
       <div key={picture.id} class="stack audited">
-        <h3 class={secondPicture.value ? undefined : "unseen"}>{picture.name}</h3>
+        <h3 class={secondPicture.value ? undefined : "unseen"}>{secondPicture.value ? pane.title : picture.name}</h3>
         <p class="summary" role="status">
           {result?.summary ?? (problem ? `Nothing was checked. ${problem}.` : "Checking its text…")}
         </p>

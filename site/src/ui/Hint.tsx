@@ -4,7 +4,7 @@ import { isChoosing, sketch, stopChoosing } from "../state/choosing";
 import { making } from "../state/downloads";
 import { opening } from "../state/opening";
 import { activePane } from "../state/panes";
-import { isOnPhone, layer, map, showing } from "../state/view";
+import { isOnPhone, layer, layerTitle, map, showing } from "../state/view";
 
 function aboutChoosing(): string {
   if (isOnPhone) return "Drag a box round the target, or tap it.";
@@ -23,15 +23,16 @@ function hint(): string {
   if (map.value === "clutter") return `Clutter is ${answers?.result?.clutter.toFixed(0)} of 100. Darker red is busier.`;
   if (map.value === "legibility") return "Blue letters can be read from the gaze, and orange ones cannot.";
   if (showing.value === "original") return "This is the picture as it is. Choose “At a glance” for what the eye takes in.";
-  if (layer.value) return `This is one ${layer.value.kind} of the model. Choose a mode under Settings to go back.`;
-  if (isOnPhone) return "Tap where someone would look. The rest is what they can make out from there.";
-  if (isPinned) return "The eye is on the cross. Click elsewhere to move it, or on it to let it go.";
-  return "Your pointer is the eye, and the rest is what it can make out. A click pins it.";
+  if (layer.value) return `${layerTitle.value || "One layer"}. Choose a mode under Settings to go back.`;
+  const split = showing.value === "split" ? "The original is left of the divider. " : "";
+  if (isOnPhone) return split ? `${split}Tap where someone would look.` : "Tap where someone would look. The rest is what they can make out from there.";
+  if (isPinned) return `${split}The eye is on the cross. Click elsewhere to move it, or on it to let it go.`;
+  return `${split}Your pointer is the eye, and the rest is what it can make out. A click pins it.`;
 }
 
 export function Hint() {
   return (
-    <div id="hint">
+    <div id="hint" class={isChoosing.value ? "asking" : undefined}>
       <p role="status">{hint()}</p>
       {isChoosing.value && <button onClick={stopChoosing}>Cancel</button>}
     </div>

@@ -18,6 +18,8 @@ interface Props {
   unit: number;
 }
 
+const marksFindings = () => tab.value === "findings" && settings.value.panel_shown && !map.value;
+
 function Marks({ drawing: { shapes, labels }, picture, id }: { drawing: Drawing; picture: Picture; id: string }) {
   return (
     <div class={`over ${id}`} aria-hidden="true">
@@ -40,7 +42,7 @@ function Marks({ drawing: { shapes, labels }, picture, id }: { drawing: Drawing;
 
 /** They are apart from the rest, so that a move of the gaze does not draw them again. */
 function FindingMarks({ pane, picture, unit }: Props) {
-  const findings = tab.value === "findings" && settings.value.panel_shown && !map.value && pane.findings.value?.result;
+  const findings = marksFindings() && pane.findings.value?.result;
   return findings ? <Marks id="finding-marks" picture={picture} drawing={findingMarks(findings, picture, unit)} /> : null;
 }
 
@@ -54,13 +56,14 @@ function GazeMarks({ pane, picture, unit }: Props) {
 
   const [gaze, answers] = [board.gaze.value, pane.answers.value?.result];
   const selected = board.targets.value.find((target) => target.id === board.selectedId.value);
-  const verdict = selected && pane.verdictOn(selected);
-  const dependsOnGaze = showing.value !== "original" || map.value === "legibility" || selected || board.pinned.value;
+  // The reach is drawn only beside the words that explain it.
+  const verdict = selected && tab.value === "targets" && pane.verdictOn(selected);
+  const dependsOnGaze = showing.value !== "original" || map.value === "legibility" || verdict || board.pinned.value;
   const drawing = joined(
     answers?.letters && letterMarks(answers.letters),
     hasCells.value && cellMarks(cells.done.value?.result ?? ""),
     gaze && settings.value.rings && rings(picture, gaze, unit),
-    targetMarks(picture, typeof verdict === "object" ? verdict.reach : undefined, unit),
+    !marksFindings() && targetMarks(picture, typeof verdict === "object" ? verdict.reach : undefined, unit),
     gaze && dependsOnGaze && !(gaze === board.hovered.value && pane === activePane.value) ? cross(gaze, unit) : null,
     sketch.value?.board === board && sketchMarks(sketch.value, unit),
   );

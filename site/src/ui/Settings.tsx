@@ -80,12 +80,15 @@ function ModelSettings() {
 
 function Flags() {
   const { device, scale, observer = TYPICAL, cmfADeg } = activePane.value.rendering.value ?? {};
-  const flags = [`--device ${device} --scale ${scale}`, observer !== TYPICAL && `--observer ${asShown(observer)}`, cmfADeg !== USUAL_MODEL.cmf_a_deg && `--cmf-a ${cmfADeg}`];
+  const flags = [`--device ${device}`, `--scale ${scale}`, observer !== TYPICAL && `--observer ${asShown(observer)}`, cmfADeg !== USUAL_MODEL.cmf_a_deg && `--cmf-a ${cmfADeg}`];
   return (
     <>
       <h3>At the command line</h3>
       <p class="line">
-        <code>askance check</code> gives the same verdicts with <code id="flags">{flags.filter(Boolean).join(" ")}</code>
+        <code>askance check</code> gives the same verdicts with:
+      </p>
+      <p id="flags">
+        {flags.map((flag) => flag && <code key={flag}>{flag} </code>)}
       </p>
     </>
   );

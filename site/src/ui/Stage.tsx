@@ -9,7 +9,7 @@ import { warn } from "../state/messages";
 import { activate, type Pane } from "../state/panes";
 import type { Picture } from "../state/picture";
 import { settings } from "../state/settings";
-import { DIVIDER, backend, isPeeking, layer, map, moveDivider, renderer, showing, shownZoom, zoom } from "../state/view";
+import { DIVIDER, backend, isPeeking, layer, layerTitle, map, moveDivider, renderer, showing, shownZoom, zoom } from "../state/view";
 import type { Cut, Painted } from "../work/painting";
 import { cutFor } from "./framing";
 import { Overlay } from "./Overlay";
@@ -61,6 +61,7 @@ function paint(pane: Pane, viewport: Viewport, original: HTMLCanvasElement, seen
       // What was drawn for other settings must not stand in for what could not be drawn.
       seen.hidden = !painted;
       if (painted) put(seen, painted, painting.part, picture);
+      layerTitle.value = painted?.title ?? "";
       if (painted?.renderer) noteRenderer(painted.renderer);
     },
   );
@@ -101,15 +102,14 @@ export function Stage({ pane, picture }: { pane: Pane; picture: Picture }) {
     viewport.measure();
     const stopPainting = paint(pane, viewport, original.current!, seen.current!);
     // This runs as soon as the size changes, and so before the page is laid out again.
-    const stopHolding = effect(() => {
-      const share = viewport.size.value / viewport.trueSize.value;
-      if (pane.index === 0) shownZoom.value = share;
-      viewport.hold();
+    const stopHolding = viewport.size.subscribe(() => viewport.hold());
+    const stopTelling = effect(() => {
+      if (pane.index === 0) shownZoom.value = viewport.size.value / viewport.trueSize.value;
     });
     return () => {
       if (viewports[pane.index] === viewport) viewports[pane.index] = undefined;
       picture.board.hovered.value = null;
-      [stopPainting, stopHolding, () => resizes.disconnect()].forEach((stop) => stop());
+      [stopPainting, stopHolding, stopTelling, () => resizes.disconnect()].forEach((stop) => stop());
     };
   }, [viewport]);
 

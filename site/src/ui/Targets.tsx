@@ -7,6 +7,7 @@ import { downloadVerdicts } from "../state/downloads";
 import { sentence } from "../state/messages";
 import { activePane, panes, type Pane } from "../state/panes";
 import type { Board, Target } from "../state/picture";
+import { isOnPhone } from "../state/view";
 import { viewports } from "./viewport";
 
 /** A screen reader is told of a verdict once the gaze has rested this long. */
@@ -98,14 +99,15 @@ function GazeLine({ board }: { board: Board }) {
 
 function BoardTargets({ sharing }: { sharing: Pane[] }) {
   const [pane] = sharing;
-  const { board, name } = pane.picture.value!;
+  const { board } = pane.picture.value!;
   const targets = board.targets.value;
   return (
     <div class="stack">
-      {sharing.length < panes.value.length && <h3>{name}</h3>}
+      {sharing.length < panes.value.length && <h3>{pane.title}</h3>}
       <button class="primary add" onClick={() => (isChoosing.value ? stopChoosing() : beginChoosing(pane))}>
         {isChoosing.value ? "Stop choosing" : "Add a target"}
       </button>
+      {isChoosing.value && <p class="fix">Now drag a box round it on the picture, or {isOnPhone ? "tap" : "click"} it there.</p>}
       <ul>
         {targets.map((target) => (
           <TargetCard key={target.id} target={target} board={board} sharing={sharing} />
@@ -116,7 +118,7 @@ function BoardTargets({ sharing }: { sharing: Pane[] }) {
         <>
           <p class="line">The selected target is readable with the gaze inside the solid blue line, and visible inside the dashed orange one.</p>
           {sharing.filter((it) => it.ownsPicture.value).map((it, _, all) => (
-            <button onClick={() => downloadVerdicts(it)}>Download these verdicts{all.length > 1 && ` on ${it.picture.value?.name}`}</button>
+            <button onClick={() => downloadVerdicts(it)}>Download these verdicts{all.length > 1 && ` on ${it.title}`}</button>
           ))}
         </>
       )}

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { openFiles } from "../state/opening";
-import { secondPicture } from "../state/panes";
+import { activePane, secondPicture } from "../state/panes";
 
 export const isDropping = signal(false);
 
@@ -20,6 +20,6 @@ export function listenForFiles(): void {
   });
   addEventListener("paste", (event) => {
     const files = [...(event.clipboardData?.files ?? [])];
-    if (files.length > 0 || !(event.target instanceof HTMLInputElement)) openFiles(files, 0, true);
+    if (files.length > 0 || !(event.target instanceof HTMLInputElement)) openFiles(files, secondPicture.value && activePane.value.index === 1 ? 1 : 0, true);
   });
 }

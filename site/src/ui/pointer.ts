@@ -53,7 +53,7 @@ export function pointerHandlers(pane: Pane, viewport: Viewport) {
     onPointerMove(event: PointerEvent) {
       const [last, isFinger] = [down.get(event.pointerId), event.pointerType === "touch"];
       activate(pane);
-      if (!isFinger) board.hovered.value = pointOf(event);
+      if (!isFinger) [viewport.pointer, board.hovered.value] = [placeOf(event), pointOf(event)];
       if (!press || !last) return;
       down.set(event.pointerId, placeOf(event));
       if (press.kind === "click" && apart(press.place, placeOf(event)) > DRAG) press.kind = isFinger && !isChoosing.value ? "drag" : "box";
@@ -76,7 +76,7 @@ export function pointerHandlers(pane: Pane, viewport: Viewport) {
     },
 
     onPointerLeave() {
-      board.hovered.value = null;
+      [viewport.pointer, board.hovered.value] = [undefined, null];
     },
 
     onWheel(event: WheelEvent) {

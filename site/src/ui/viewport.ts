@@ -17,6 +17,8 @@ export class Viewport {
   /** The box that scrolls, and the picture within it. */
   element!: HTMLElement;
   sheet!: HTMLElement;
+  /** The mouse's place in the window, while it is on the picture. */
+  pointer?: Gaze;
   readonly room = signal<[number, number] | null>(null);
   /** The part of the picture that is in view. */
   readonly visible = signal<Box | null>(null);
@@ -53,6 +55,8 @@ export class Viewport {
     if (String(this.room.peek()) !== String([width, height])) this.room.value = [width, height];
     const [[x, y], [farX, farY]] = [this.picture.within(this.pointAt([left, top])), this.picture.within(this.pointAt([right, bottom]))];
     this.visible.value = [x, y, farX - x, farY - y];
+    // A scroll moves the picture under a pointer that keeps still.
+    if (this.pointer) this.picture.board.hovered.value = this.picture.within(this.pointAt(this.pointer));
   }
 
   /** Before a change of size. What is under the pointer, or else the pinned gaze if that is in view, or else the top left, will stay. */
