@@ -81,7 +81,7 @@ for (const mode of ["development", "production"]) {
 const PROGRAMS = {
   "as it is": [USUAL, {}],
   "as a module": [USUAL, { format: "esm" }],
-  "with the module's file imported by its path": [`import { init, render } from "askance"; import address from "askance/askance_js_bg.wasm"; init(address); ${WORK}`, { loader: { ".wasm": "file" } }],
+  "with the module's file imported by its path": [`import { init, render } from "askance"; import address from "askance/askance_js_bg.wasm"; init(address); ${WORK}`, { loader: { ".wasm": "file" }, conditions: ["production"] }],
   "with the module's bytes inlined by the program": [`import { init, render } from "askance"; import bytes from "askance/askance_js_bg.wasm"; init(bytes); ${WORK}`, { loader: { ".wasm": "binary" } }],
 };
 
