@@ -23,6 +23,8 @@ const visitor = await Visitor.arrive(browser, server.url);
 async function openToLook(path = file) {
   await visitor.pick(path);
   for (const control of ["Targets", "At a glance"]) await visitor.click(control);
+  for (let left = (await visitor.targets()).length; left > 0; left--) await visitor.click("Remove");
+  if (await visitor.page.$("#pin[aria-pressed=true]")) await visitor.click("Pin");
 }
 
 it("opens by saying what it is, on an example with its findings, and fetches no codecs for that", async () => {
@@ -90,23 +92,55 @@ it("sets two observers side by side, by everyday names", async () => {
   await visitor.tap(WORD, 1);
   await assertVerdicts(visitor, file, []);
   await assertVerdicts(visitor, file, ["--observer", `${observer}+spot:0,0`], 1);
-  assert.match((await visitor.download("Report of the verdicts")).bytes.toString(), /Worse for age-75/);
+  assert.match((await visitor.download("Report of the verdicts")).bytes.toString(), /Worse for age-75.*not visible when looked straight at/s);
   await visitor.click("Findings");
+  const marked = await visitor.page.$$eval(".finding-marks svg", (both) => both.map((svg) => svg.childElementCount));
+  assert.ok(marked[0] < marked[1], "what is too small for the second alone is marked only there");
+  assert.match(await visitor.text(".audited"), /For someone of 75 with a blind spot in the middle who is green-blind/);
   await visitor.click("Close");
   await assertFindings(visitor, file, []);
 });
 
-it("sets two pictures side by side, which share the gaze and the targets if they have one size", async () => {
-  const paler = saved("paler.png", PNG.sync.write(Object.assign(partOf(picture, 0, 0, 720, 300), { data: Buffer.from(picture.data.map((value) => 200 + value * 0.215)) })));
+it("sets two pictures side by side, which share the gaze and the targets if their sizes are alike", async () => {
+  const paler = saved("paler.png", PNG.sync.write(Object.assign(partOf(picture, 0, 0, 720, 290), { data: Buffer.from(picture.data.subarray(0, 4 * 720 * 290).map((value) => 200 + value * 0.215)) })));
   await visitor.pick(paler, "#second-file");
   assert.equal(await visitor.text(".audited h3"), "shop.png\npaler.png");
   await visitor.click("Targets");
   const [{ columns }] = await assertVerdicts(visitor, file, []);
   await assertVerdicts(visitor, paler, [], 1);
   assert.notDeepEqual(...columns);
+
+  await visitor.drag([640, 70], [700, 90]);
+  await visitor.click("Pin");
+  const [report, gaze] = [(await visitor.download("Report of the verdicts", { side: 1 })).bytes, await visitor.gaze()];
+  assert.ok(report.includes(`${gaze}</h4>`), "it is from the gaze that the panel has");
+  assert.match(await visitor.text("#messages"), /leaves out Target \w, where nothing shows in paler.png/);
   await visitor.hand("drop", [file, "one.png"], [join(ROOT, "examples/page.png"), "two.png"], [file, "three.png"]);
   assert.deepEqual([await visitor.text(".caption h2"), /only one.png and two.png of these 3/.test(await visitor.text("#messages"))], ["one.png\ntwo.png", true]);
+  assert.match(await visitor.text("#messages"), /targets are kept.*each has its own gaze and targets/);
   await visitor.click("Close");
+  assert.equal(visitor.page.workers().length, 5, "the second pane's workers have ended");
+  await visitor.pick(join(ROOT, "examples/page.png"));
+  assert.match(await visitor.text("#messages"), /targets of one.png are cleared/);
+});
+
+it("finishes a download of the picture that it was asked for, though another is opened at once", async () => {
+  const both = (base64) => {
+    const data = new DataTransfer();
+    data.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], "next.png"));
+    const scale = Object.assign(document.querySelector("[name=scale]"), { value: "2" });
+    // This starts the audit and the first fixation afresh.
+    scale.dispatchEvent(new Event("change"));
+    [...document.querySelectorAll("dialog button")].find((button) => /with its marks/.test(button.textContent)).click();
+    dispatchEvent(new DragEvent("drop", { dataTransfer: data }));
+  };
+  await visitor.click("Download…");
+  const hasty = await visitor.offered(() => visitor.page.evaluate(both, readFileSync(file, "base64")).then(() => visitor.rest()));
+  await visitor.pick(join(ROOT, "examples/page.png"));
+  await visitor.select("scale", 2);
+  assert.equal(difference(readPng(hasty.bytes), readPng((await visitor.download("The original, with its marks")).bytes)).mean, 0);
+  const plain = await visitor.download("At a glance, as a PNG");
+  assertIsRendering(plain, join(ROOT, "examples/page.png"), recordOf(plain.bytes).gazes[0], "--scale", 2);
 });
 
 it("works by keyboard alone: draws a box, cancels one, and goes on after a download", async () => {
@@ -249,6 +283,9 @@ it("works by touch: a drag leads the gaze, two fingers zoom, and a drag then scr
   await phone.drag([100, 100], [500, 200]);
   const led = await phone.gaze();
   assert.ok(Math.hypot(led[0] - 500, led[1] - 200) < 3);
+
+  await phone.drag([300, 280], [300, 20]);
+  assert.deepEqual(await phone.gaze(), led, "a swipe upwards is for the page");
 
   const [fitted, [[x, y]]] = [parseInt(await phone.text("#percent")), await phone.placesOf([[360, 150]])];
   const fingers = [await phone.page.touchscreen.touchStart(x - 30, y), await phone.page.touchscreen.touchStart(x + 30, y)];

@@ -38,7 +38,15 @@ pub fn contrast(
             &format!(" That is as the picture shows it; its true colours may reach {most}.");
     }
     problem.css = None;
-    ledger.decide(identity, Some((problem, alike.number(passage.words[0].paints[0]).to_string())));
+    // Alike colours on a middle tone may be mended in opposite ways, and then no one change mends both.
+    let is_made_light = problem.suggested_colour.as_deref().map(is_light);
+    let cause = format!("{} {is_made_light:?}", alike.number(passage.words[0].paints[0]));
+    ledger.decide(identity, Some((problem, cause)));
+}
+
+/// Of a colour such as `#69707b`, by its green, which gives most of its luminance.
+fn is_light(hex: &str) -> bool {
+    hex.get(3..4) >= Some("8")
 }
 
 /// The same for size. A finding names only those for whom it is surely too small.

@@ -6,7 +6,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { PNG } from "pngjs";
-import { ROOT, askance, askanceJson, assertAlike, difference, installPackage, launch, partOfPage, readPng, recordOf, saved, scratch, serve } from "../../../site/tests/rig.js";
+import { confinedBrowser } from "../../../scripts/real_pages/pages.js";
+import { COMMAND, ROOT, askance, askanceJson, assertAlike, difference, installPackage, launch, partOfPage, readPng, recordOf, saved, scratch, serve } from "../../../site/tests/rig.js";
 
 const run = (program, ...args) => execFileSync(program, args, { cwd: scratch, encoding: "utf8" });
 
@@ -55,15 +56,19 @@ it("draws on a canvas, and with `auto` goes on with the CPU on that canvas once 
     };
     const [picture, canvas, frames] = [new ImageData(new Uint8ClampedArray(data), width), document.createElement("canvas"), []];
     const [usual, strict] = [await prepare(picture, { mode: "bands" }), await prepare(picture, { mode: "bands", backend: "gpu" })];
+    const context = canvas.getContext("bitmaprenderer");
+    let shown = 0;
+    context.transferFromImageBitmap = (bitmap) => ++shown && ImageBitmapRenderingContext.prototype.transferFromImageBitmap.call(context, bitmap);
     for (const gaze of [[20, 20], [380, 180]]) {
-      await usual.draw(canvas, gaze);
-      frames.push({ backend: usual.backend, warning: usual.warning ?? "", address: canvas.toDataURL() });
+      await Promise.all([usual.draw(canvas, [200, 0]), usual.draw(canvas, [0, 200]), usual.draw(canvas, gaze)]);
+      frames.push({ shown, backend: usual.backend, warning: usual.warning ?? "", address: canvas.toDataURL() });
       devices.forEach((device) => device.destroy());
     }
     return [...frames, await strict.draw(canvas, [20, 20]).catch((error) => error.message)];
   };
   const [first, second, refusal] = await page.evaluate(drawn, [...image.data], image.width);
   assert.deepEqual([first.backend, first.warning, second.backend], ["gpu", "", "cpu"]);
+  assert.equal(second.shown, 2, "a gaze is skipped if a later one is waiting");
   assert.match(second.warning, /GPU was lost.*so the CPU renders/);
   assert.match(refusal, /GPU was lost.*use the CPU/);
   for (const [{ address }, gaze] of [[first, [20, 20]], [second, [380, 180]]]) {
@@ -127,9 +132,38 @@ it("judges from a survey as `check` does, for seeded boxes and gazes", async () 
   assert.ok(legible([200, 110]) > legible([2000, 110]));
   assert.ok(difference(surveyed.attentionMap(), surveyed.attentionMap([390, 190])).far > 0 && difference(surveyed.attentionMap(), surveyed.clutterMap()).far > 0);
   assert.throws(() => surveyed.judge([390, 0, 20, 20], [0, 0]), /outside|within/);
-  assert.throws(() => surveyed.judge([0.5, 0, 20, 20], [0, 0]), /not four whole numbers/);
+  assert.throws(() => surveyed.judge([-1, 0, 20, 20], [0, 0]), /not four numbers from 0/);
   surveyed.free();
   assert.throws(() => surveyed.elementAt([0, 0]), /freed/);
+});
+
+/** A screenshot of a page that others wrote. */
+function screenshotOf(page, ...flags) {
+  const [output, env] = [join(scratch, "real.png"), { ...process.env, ASKANCE_BROWSER: confinedBrowser() }];
+  execFileSync(COMMAND, ["render", join(ROOT, "node_modules", page), "--mode", "mip", "--fovea", "45", "--backend", "cpu", ...flags, "-o", output], { env, stdio: "pipe" });
+  return readPng(readFileSync(output));
+}
+
+it("takes the whole of a button on a photograph, from its label or its padding, and no row for a word in it", async () => {
+  const landing = screenshotOf("startbootstrap-landing-page/dist/index.html");
+  const [surveyed, { findings }] = [await survey(landing), await audit(landing)];
+  const [x, y, width, height] = findings[0].box;
+  const button = surveyed.elementAt([x + width / 2, y + height / 2]);
+  // By its style sheet the button is 64 pixels high, with 21 on either side of its label.
+  assert.ok(Math.abs(button[3] - 64) <= 3 && Math.abs(button[2] - width - 42) <= 6, String(button));
+  assert.deepEqual(surveyed.elementAt([x - 10, y - 10]), button);
+  assert.ok((await survey(partOfPage(1000, 80, 440, 400))).elementAt([65, 224])[2] < 60);
+});
+
+it("calls no line too small for being cut by the picture's edge, and gives opposite fixes two causes", async () => {
+  const ofSize = (list) => list.filter(({ rule }) => rule === "text-size").length;
+  const cut = await audit(partOfPage(40, 130, 700, 86), { device: "desktop" });
+  assert.deepEqual([ofSize(cut.findings), ofSize(cut.undecided) > 1], [0, true]);
+
+  const { findings } = await audit(screenshotOf("startbootstrap-sb-admin-2/index.html", "--scale", "2"), { scale: 2 });
+  const ways = new Map();
+  for (const { cause, suggested_colour: colour } of findings.filter((it) => it.suggested_colour)) ways.set(cause, new Set(ways.get(cause)).add(parseInt(colour.slice(3, 5), 16) > 127));
+  assert.ok(ways.size > 5 && [...ways.values()].every((way) => way.size === 1));
 });
 
 it("audits as the command does, and reports", async () => {
@@ -176,6 +210,7 @@ it("names what is wrong with bad input", async () => {
     [() => render(image, [0, 0], { backend: "gpu" }), /no WebGPU/],
     [() => audit(image, { rules: { colour: "off" } }), /colour/],
     [() => audit(image, { baseline: "known.json" }), /no option baseline/],
+    [async () => (await prepare(image)).bitmap([0, 0]), /outside a browser/],
     [() => layer(image, "band", 12), /band is 12/],
     [() => decode(new File(["words"], "notes.png")), /notes\.png: is not a PNG/],
     [() => decode(new Uint8Array(4)), /not a File/],
@@ -188,7 +223,9 @@ it("names what is wrong with bad input", async () => {
 
 it("has types that take right calls, and refuse wrong ones", () => {
   const program = `import { audit, check, prepare, type Pixels } from "askance";
-    import { decode } from "askance/files";
+    import { decode, init } from "askance/files";
+    import address from "askance/askance_js_files_bg.wasm";
+    await init(address);
     const read: Pixels = (await decode(new File([], "a.png"))).image;
     const fix: string = (await audit(read, { scale: 2 })).findings[0].fix;
     const image = new ImageData(8, 8);

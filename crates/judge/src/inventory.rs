@@ -45,7 +45,7 @@ pub fn inventory_of<S: Sample>(picture: &Picture<S>, scale: f64) -> Result<Inven
     let frame = Frame { size, depth, bytes: bytemuck::cast_slice(&pixels) };
     if frame.bytes.chunks(depth.bytes_per_pixel()).all(|pixel| pixel == frame.bytes_at(0, 0)) {
         return Err(Error::Picture(
-            "is blank, all of one colour; take the screenshot again once the page has loaded"
+            "is blank, all of one colour; take the screenshot again once the page has loaded, or give a transparent picture its background"
                 .into(),
         ));
     }

@@ -23,7 +23,7 @@ use crate::lines::{self, Line};
 use crate::plane::Plane;
 use crate::print::Print;
 use crate::things::{Sketch, Thing};
-use crate::{Look, blocks, coloured, spot};
+use crate::{Look, blocks, coloured, plate, spot};
 
 /// The most that a survey takes, beside the picture itself.
 const BYTES_PER_PIXEL: usize = 32;
@@ -298,7 +298,7 @@ impl Judge {
         clutter(&self.features).1
     }
 
-    /// The smallest of the nearest elements, if any is within a degree of a point.
+    /// The smallest of the nearest elements, if any is within a degree of a point. In a picture, a label comes with its button.
     pub fn element_at(&self, [x, y]: [f64; 2]) -> Option<Region> {
         let away = |rect: &Rect| {
             let (across, down) = (
@@ -307,8 +307,20 @@ impl Judge {
             );
             (x - across).hypot(y - down)
         };
-        let near =
-            self.shown().map(|(_, rect)| rect).filter(|rect| away(rect) <= self.screen_ppd().0);
+        let is_label = |index: usize| {
+            self.scene.document.is_none() && self.elements()[index].is_default_target
+        };
+        let whole = |(index, rect): (usize, Rect)| {
+            let holds_another = |plate: &Rect| {
+                self.shown()
+                    .any(|(other, it)| other != index && is_label(other) && it.overlaps(*plate))
+            };
+            let is_wanted =
+                is_label(index) && plate::is_within_reach(rect, [x, y], self.screen_ppd());
+            let plate = is_wanted.then(|| plate::behind(self.frame(), rect)).flatten();
+            plate.filter(|it| !holds_another(it)).map_or(rect, |it| it.grown(1, self.scene.size))
+        };
+        let near = self.shown().map(whole).filter(|rect| away(rect) <= self.screen_ppd().0);
         near.min_by_key(|rect| (away(rect) as usize, rect.size().area())).map(Region::of)
     }
 

@@ -23,6 +23,7 @@ mod look;
 mod measuring;
 mod outlines;
 mod plane;
+mod plate;
 mod print;
 mod reach;
 mod readable;

@@ -48,6 +48,8 @@ pub struct Judging {
     pub lines: [Vec<String>; 2],
     /// What was last drawn over the stage.
     pub shown: Option<Answer>,
+    /// Whether a map or a verdict is wanted, and was not ready for the last frame.
+    pub is_waiting: bool,
     choice: Option<Choice>,
     /// The first corner of a box that is being drawn.
     corner: Option<[f64; 2]>,
@@ -75,6 +77,11 @@ impl Judging {
         self.stop_choosing();
     }
 
+    /// For another picture, or the same file read again. What was found in the last must not stand for it.
+    pub fn forget_survey(&mut self) {
+        (self.surveyor, self.heat, self.shown) = Default::default();
+    }
+
     /// Through the maps, and then to none.
     pub fn next_map(&mut self) {
         self.map = Map::ALL.get(self.map.map_or(0, |map| map as usize + 1)).copied();
@@ -95,7 +102,7 @@ impl Judging {
         if self.is_choosing {
             self.follow_choosing(ui, scene);
         }
-        self.shown = None;
+        (self.shown, self.is_waiting) = (None, false);
         if self.choice.is_some() || self.map.is_some() {
             let question = Question {
                 gaze: scene.gaze(),
@@ -106,10 +113,13 @@ impl Judging {
             };
             match self.surveyor.ask(ui.ctx(), &scene.source, settings, question)? {
                 Ok(answer) => self.present(ui, scene, answer),
-                Err(problem) => self.lines[0] = vec![problem.unwrap_or("Surveying…".into())],
+                Err(problem) => {
+                    self.is_waiting = problem.is_none();
+                    self.lines[0] = vec![problem.unwrap_or("Surveying…".into())];
+                }
             }
         } else {
-            (self.surveyor, self.heat) = Default::default();
+            self.forget_survey();
         }
         if self.has_missed {
             self.lines[0].push("No element is there. Drag a box round it.".into());

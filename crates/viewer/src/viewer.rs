@@ -118,6 +118,7 @@ impl Viewer {
         let scene =
             centre.show(ui, |ui| self.show_stage(ui, original)).inner.unwrap_or_else(|problem| {
                 self.view.notices.problem(&problem);
+                self.save_wanted = None;
                 None
             });
         self.surface
@@ -144,20 +145,24 @@ impl Viewer {
     }
 
     fn show_stage(&mut self, ui: &mut Ui, original: bool) -> Result<Option<Scene>> {
-        let (true_size, save_wanted) = (self.true_size(ui.ctx())?, self.save_wanted.take());
+        let true_size = self.true_size(ui.ctx())?;
         self.follow_tracker(ui);
         let (stage, look) = (&mut self.view.stage, &self.view.look);
         let scene = match &mut self.source {
             Source::Still(still) => Some(stage.arrange(ui, still, look, true_size)?),
             Source::Page(page) => page.arrange(ui, stage, look, true_size)?,
         };
-        let Some(mut scene) = scene else { return Ok(None) };
+        let Some(mut scene) = scene else {
+            self.save_wanted = None;
+            return Ok(None);
+        };
         self.direct_gaze(&mut scene);
         let picture = self.picture_geometry()?;
         let viewing = self.give_degrees(&mut scene, picture.as_ref())?;
         let has_marks = !self.full_screen.is_on;
         self.view.paint(ui, (&scene, viewing), &mut self.surface, [original, has_marks])?;
-        if let Some(with_dialog) = self.report_wanted.take() {
+        // A file waits for the one before it, whose outcome would otherwise go untold.
+        if let Some(with_dialog) = self.report_wanted.take_if(|_| self.saving.is_none()) {
             let (job, mut name) = (self.view.report_job(&scene, viewing)?, self.source.title());
             if let Some(percent) = self.view.stage.shown_percent().filter(|_| picture.is_none()) {
                 name = format!("{name}, at {percent}% zoom");
@@ -165,7 +170,9 @@ impl Viewer {
             let to = self.destination(with_dialog);
             self.saving = Some(saving::report(ui.ctx(), job, name, scene.source.clone(), to));
         }
-        let Some(with_dialog) = save_wanted else {
+        let is_ready =
+            self.saving.is_none() && (original || !has_marks || !self.view.judging.is_waiting);
+        let Some(with_dialog) = self.save_wanted.take_if(|_| is_ready) else {
             if has_marks {
                 self.view.stage.handles(
                     ui,

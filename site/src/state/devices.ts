@@ -33,7 +33,7 @@ export interface Clues {
   marked?: number;
   /** This screen's scale, for what was pasted or captured. */
   screen?: number;
-  /** Whether the audit has found nearly all its text large at a scale under 2. */
+  /** Whether the audit has found nearly all its text large at a scale under 2. False rules that out, as for a capture, whose text changes. */
   hasLargeText?: boolean;
 }
 

@@ -1,14 +1,16 @@
 // The downloads. Each is of the whole picture, whatever the window and the zoom.
 
 import { signal } from "@preact/signals";
+import type { Box } from "askance";
 import { joined } from "../drawing";
 import { WorkerClient } from "../work/client";
-import { when, whileBusy } from "./latest";
+import { clipped, type Source } from "../work/source";
+import { whileBusy } from "./latest";
 import { cellMarks, cross, findingMarks, letterMarks, rings, targetMarks } from "./marks";
 import { causeOf, tell, warn } from "./messages";
 import { asShown } from "./observers";
 import type { Pane } from "./panes";
-import type { Picture } from "./picture";
+import type { Picture, Target } from "./picture";
 import { settings } from "./settings";
 import { hasCells, layer, map, wantsOriginal } from "./view";
 
@@ -40,27 +42,32 @@ function download(pane: Pane, ending: string, make: (picture: Picture) => Promis
   });
 }
 
-/** The gaze's cross, the targets and the findings are drawn only if it `hasMarks`. */
+/**
+ * The gaze's cross, the targets and the findings are drawn only if it `hasMarks`. Without them the original would be of no use, so it is then simulated.
+ * Each download reads the page's state before it waits for anything, since another picture may be opened meanwhile.
+ */
 export function downloadView(pane: Pane, hasMarks: boolean): Promise<void> {
   const ending = pane.observers.value.length > 1 ? `${pane.observer.value.replace(/[^\w.-]/g, "-")}.askance.png` : "askance.png";
-  return download(pane, ending, async (picture) => {
-    const { board } = picture;
-    const [options, source, { split, rings: hasRings }] = [pane.rendering.value!, picture.source.value, settings.value];
-    const gaze = await when(() => board.gaze.value);
-    const [unit, question] = [options.scale, pane.question()];
-    const answers = question && (hasMarks || map.value) ? await pane.judge.call("judge", { ...question, source, gaze }) : undefined;
+  return download(pane, ending, async (live) => {
+    const [picture, source, options, { split, rings: hasRings }] = [live.copy(), live.source.value, pane.rendering.value!, settings.value];
+    const [{ board }, unit, isOriginal] = [picture, options.scale, hasMarks && wantsOriginal.value];
+    const shown = { map: map.value, layer: layer.value, hasCells: hasCells.value, concerns: pane.concerns.value };
+    const question = { source, options: pane.judging.value!, boxes: hasMarks ? board.targets.value.map(({ box }) => box) : [], map: shown.map, isPinned: live.board.pinned.value !== null };
+    const found = hasMarks && (pane.findings.value?.result ?? saver.call("findProblems", { source, options: pane.auditing.value! }));
+    const [gaze, findings] = await Promise.all([pane.currentGaze(), found]);
+
+    const answers = question.map || question.boxes.length > 0 ? await pane.judge.call("judge", { ...question, gaze }) : undefined;
     const verdict = answers?.verdicts[board.targets.value.findIndex((target) => target.id === board.selectedId.value)];
-    const findings = hasMarks && pane.ownsPicture.value && (await when(() => pane.findings.value)).result;
     const drawing = joined(
       answers?.letters && letterMarks(answers.letters),
-      hasCells.value && cellMarks(await saver.call("outlineCells", { source, gaze, options })),
+      shown.hasCells && cellMarks(await saver.call("outlineCells", { source, gaze, options })),
       hasRings && rings(picture, gaze, unit),
-      findings && findingMarks(findings, picture, unit),
+      findings && findingMarks(findings, shown.concerns, picture, unit),
       hasMarks && targetMarks(picture, typeof verdict === "object" ? verdict.reach : undefined, unit),
-      hasMarks && !wantsOriginal.value && cross(gaze, unit),
+      hasMarks && (!isOriginal || verdict !== undefined) && cross(gaze, unit),
     );
-    const original = wantsOriginal.value || map.value ? 1 : (split ?? 0);
-    return saver.call("saveView", { source, options, gaze, original, layer: layer.value, heat: answers?.heat, drawing });
+    const original = isOriginal || shown.map ? 1 : (split ?? 0);
+    return saver.call("saveView", { source, options, gaze, original, layer: shown.layer, heat: answers?.heat, drawing });
   });
 }
 
@@ -68,14 +75,23 @@ export function downloadFindings(pane: Pane): Promise<void> {
   return download(pane, "findings.html", (picture) => saver.call("saveFindings", { source: picture.source.value, options: pane.auditing.value! }));
 }
 
+/** By names that differ, as a report needs them. */
+function byName(targets: Target[], source: Source): Record<string, Box> {
+  const names = targets.map((target) => target.name.trim());
+  const isApart = (index: number) => names[index] && names.filter((other) => other.toLowerCase() === names[index].toLowerCase()).length === 1;
+  return Object.fromEntries(targets.map(({ box }, index) => [isApart(index) ? names[index] : `${names[index] || "Target"} (${index + 1})`, clipped(box, source)!]));
+}
+
 /** On the targets or, with none, on every block of text. */
 export function downloadVerdicts(pane: Pane): Promise<void> {
-  return download(pane, "report.html", ({ name, source, board }) => {
-    const names = board.targets.value.map((target) => target.name.trim());
-    const isApart = (index: number) => names[index] && names.filter((other) => other.toLowerCase() === names[index].toLowerCase()).length === 1;
-    const targets = Object.fromEntries(board.targets.value.map(({ box }, index) => [isApart(index) ? names[index] : `${names[index] || "Target"} (${index + 1})`, box]));
-    const [gaze, observers] = [board.pinned.value ?? board.hovered.value, pane.observers.value.map(asShown)];
+  return download(pane, "report.html", async (picture) => {
+    const [source, targets, options, observers] = [picture.source.value, picture.board.targets.value, pane.judging.value!, pane.observers.value.map(asShown)];
+    const gaze = await pane.currentGaze();
+    const { verdicts } = await pane.judge.call("judge", { source, options, gaze, boxes: targets.map(({ box }) => box), map: null, isPinned: true });
+    const [judged, empty] = [true, false].map((isJudged) => targets.filter((_, index) => (typeof verdicts[index] === "object") === isJudged));
+    if (judged.length === 0 && empty.length > 0) throw new Error("nothing shows in any target’s box; draw them again, or remove them");
+    if (empty.length > 0) warn(`The report leaves out ${empty.map(({ name }) => name).join(", ")}, where nothing shows in ${picture.name}.`);
     const eyes = observers.length > 1 ? { observer: undefined, observers } : {};
-    return saver.call("saveVerdicts", { source: source.value, options: { ...pane.judging.value, ...eyes, name, targets, gazes: gaze ? [gaze] : [] } });
+    return saver.call("saveVerdicts", { source, options: { ...options, ...eyes, name: picture.name, targets: byName(judged, source), gazes: [gaze] } });
   });
 }

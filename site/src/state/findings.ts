@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { Box, Finding } from "askance";
 import type { Findings } from "../work/judging";
-import { TYPICAL, inWords } from "./observers";
+import { TYPICAL, asPerson } from "./observers";
 import type { Picture } from "./picture";
 
 /** The findings of one cause, or the elements that are undecided for one reason. */
@@ -19,7 +19,7 @@ export interface Group {
 /** The group that is picked out on its picture. */
 export const picked = signal<{ findings: Findings; key: Group["key"] } | null>(null);
 
-export function groupsOf({ findings, undecided }: Findings, picture: Picture): Group[] {
+export function groupsOf({ findings, undecided }: Pick<Findings, "findings" | "undecided">, picture: Picture): Group[] {
   const groups = new Map<Group["key"], Group>();
   for (const worst of findings) {
     if (!groups.has(worst.cause)) groups.set(worst.cause, { key: worst.cause, level: worst.level, boxes: [], worst });
@@ -36,5 +36,11 @@ export function groupsOf({ findings, undecided }: Findings, picture: Picture): G
 }
 
 export function affected({ observers }: Finding, findings: Findings): string {
-  return observers.includes(TYPICAL) && observers.length === findings.observers.length ? "everyone" : observers.map(inWords).join("; ");
+  return observers.includes(TYPICAL) && observers.length === findings.observers.length ? "everyone" : new Intl.ListFormat("en-GB").format(observers.map(asPerson));
+}
+
+/** One of the audit's sentences, with everyday words for the observers that it names. */
+export function inEverydayWords(text: string, { observers }: Findings): string {
+  const names = observers.filter((name) => name !== TYPICAL).sort((first, second) => second.length - first.length);
+  return names.reduce((words, name) => words.replaceAll(`someone with ${name}`, name).replaceAll(name, asPerson(name)), text);
 }

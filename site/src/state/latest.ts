@@ -23,18 +23,6 @@ export async function whileBusy<Result>(work: () => Promise<Result>): Promise<Re
   }
 }
 
-/** Settles once `read` gives something. */
-export function when<Value>(read: () => Value | null | undefined | false): Promise<Value> {
-  return new Promise((resolve) => {
-    effect(function () {
-      const value = read();
-      if (!value) return;
-      resolve(value);
-      this.dispose();
-    });
-  });
-}
-
 export class Latest<Request, Result> {
   /** The last request that was done. It may be an earlier one than is wanted now. */
   readonly done = signal<Done<Request, Result> | null>(null);

@@ -1,6 +1,6 @@
 // The marks on a picture. Each function takes `unit`, the picture's pixels to each CSS pixel that it is shown at.
 
-import type { Box, Gaze } from "askance";
+import type { Box, Finding, Gaze } from "askance";
 import { COLOURS, LABEL_HEIGHT, boxPath, joined, type Drawing, type Label } from "../drawing";
 import type { Answers, Findings } from "../work/judging";
 import { groupsOf, picked } from "./findings";
@@ -28,9 +28,9 @@ function placesBeside([x, y, boxWidth, boxHeight]: Box, digits: number, picture:
 }
 
 /** A number covers no finding and no other number. Only the worst of a cause has one even where there is no such room. */
-export function findingMarks(findings: Findings, picture: Picture, unit: number): Drawing {
+export function findingMarks(findings: Findings, concerns: (finding: Finding) => boolean, picture: Picture, unit: number): Drawing {
   const pickedKey = picked.value?.findings === findings ? picked.value.key : null;
-  const groups = groupsOf(findings, picture).filter((group) => (pickedKey === null ? group.worst : group.key === pickedKey));
+  const groups = groupsOf({ ...findings, findings: findings.findings.filter(concerns) }, picture).filter((group) => (pickedKey === null ? group.worst : group.key === pickedKey));
   const [taken, labels] = [groups.flatMap((group) => group.boxes), [] as Label[]];
   const numbered = taken.length > MOST_NUMBERED ? 1 : undefined;
   const wanted = groups.filter((group) => group.worst).flatMap((group) => group.boxes.slice(0, numbered).map((box, index) => ({ group, box, index })));

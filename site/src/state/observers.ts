@@ -5,6 +5,8 @@ export interface Condition {
   part: string;
   name: string;
   line: string;
+  /** What follows "someone". */
+  clause?: string;
 }
 
 export const TYPICAL = "typical";
@@ -14,17 +16,17 @@ export const YOUNG = 20;
 
 export const COLOUR_CONDITIONS: Condition[] = [
   { part: "", name: "Full colour vision", line: "As most people have." },
-  { part: "deuteranopia", name: "Green-blind", line: "Deuteranopia. Reds and greens look alike." },
-  { part: "protanopia", name: "Red-blind", line: "Protanopia. Reds look dark, and like greens." },
-  { part: "tritanopia", name: "Blue-blind", line: "Tritanopia, which is rare. Blues look like greens." },
+  { part: "deuteranopia", name: "Green-blind", line: "Deuteranopia. Reds and greens look alike.", clause: "who is green-blind" },
+  { part: "protanopia", name: "Red-blind", line: "Protanopia. Reds look dark, and like greens.", clause: "who is red-blind" },
+  { part: "tritanopia", name: "Blue-blind", line: "Tritanopia, which is rare. Blues look like greens.", clause: "who is blue-blind" },
 ];
 
 export const FIELD_CONDITIONS: Condition[] = [
   { part: "", name: "Whole field of view", line: "Nothing is missing." },
-  { part: "central-scotoma:3", name: "Blind spot in the middle", line: "As in macular degeneration. What is looked at straight on is missing." },
-  { part: "tunnel:10", name: "Tunnel vision", line: "As in late glaucoma. Only what is near the gaze is left." },
-  { part: "hemianopia:left", name: "Left half blind", line: "Hemianopia, as after a stroke. All left of the gaze is missing." },
-  { part: "hemianopia:right", name: "Right half blind", line: "The same, on the right." },
+  { part: "central-scotoma:3", name: "Blind spot in the middle", line: "As in macular degeneration. What is looked at straight on is missing.", clause: "with a blind spot in the middle" },
+  { part: "tunnel:10", name: "Tunnel vision", line: "As in late glaucoma. Only what is near the gaze is left.", clause: "with tunnel vision" },
+  { part: "hemianopia:left", name: "Left half blind", line: "Hemianopia, as after a stroke. All left of the gaze is missing.", clause: "with the left half blind" },
+  { part: "hemianopia:right", name: "Right half blind", line: "The same, on the right.", clause: "with the right half blind" },
 ];
 
 export const SPOTS = { "": "The blind middle", "spot:below": "A spot below it", "spot:above": "A spot above it", "spot:left": "A spot to its left", "spot:right": "A spot to its right" };
@@ -66,4 +68,16 @@ export function asShown(observer: string): string {
 export function inWords(observer: string): string {
   const named = (part: string) => (part.startsWith("age-") ? `age ${numberIn(part)}` : conditionOf(part)?.name.toLowerCase());
   return partsOf(observer).map(named).filter(Boolean).join(", ") || "a young adult";
+}
+
+/** Such as "someone of 70 who is green-blind". */
+export function asPerson(observer: string): string {
+  const age = numberIn(partOf(observer, ["age-"]));
+  const clauses = [age && `of ${age}`, ...[FIELD_KINDS, COLOUR_KINDS].map((kinds) => conditionOf(partOf(observer, kinds))?.clause)].filter(Boolean);
+  return clauses.length > 0 ? `someone ${clauses.join(" ")}` : "a young adult";
+}
+
+/** The library may write an observer's parts in another order. */
+export function isSame(observer: string, other: string): boolean {
+  return String(partsOf(observer).sort()) === String(partsOf(other).sort());
 }

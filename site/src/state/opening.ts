@@ -32,14 +32,21 @@ export const failure = signal<string | null>(null);
 
 const ready = engine.then(measureDevices).then(loadSettings);
 
-function put(side: Side, name: string, source: Source, assumed: Assumption): Picture {
-  const other = side === 0 ? secondPicture.value : firstPicture.value;
-  const twin = other?.width === source.width && other.height === source.height ? other : null;
-  const viewing = twin && !assumed.clues.marked ? { ...twin.viewing.value, reason: "Both are as for the other picture." } : assumed;
-  const picture = new Picture(name, source, viewing, twin?.board ?? new Board());
+/** A picture that is like the one beside it, or else the one that it replaces, takes over its gaze, its targets and any scale that was given. */
+function put(wantedSide: Side, name: string, source: Source, assumed: Assumption): Picture {
+  const side = firstPicture.value ? wantedSide : 0;
+  const [place, other] = side === 0 ? [firstPicture, secondPicture.value] : [secondPicture, firstPicture.value];
+  const old = place.value?.name === EXAMPLE_NAME ? null : place.value;
+  const like = other?.isLike(source) ? other : old?.board !== other?.board && old?.isLike(source) ? old : null;
+  const { device, origin, clues } = like?.viewing.value ?? assumed;
+  const viewing = like && !assumed.clues.marked ? assumeOn(device, { ...assumed.clues, given: clues.given, ...(like === other && { hasLargeText: clues.hasLargeText }) }, origin) : assumed;
+  const picture = new Picture(name, source, viewing, like?.board ?? new Board());
+  const hadTargets = old?.board.targets.value.length;
+  if (other && like !== other) tell("The two pictures differ in size, so each has its own gaze and targets.");
+  else if (hadTargets) tell(like ? "The targets are kept, since the picture is of a like size." : `The targets of ${old.name} are cleared, since this picture has another size.`);
   batch(() => {
-    (side === 1 && other ? secondPicture : firstPicture).value = picture;
-    zoom.value = null;
+    [place.value, zoom.value] = [picture, null];
+    if (side === 1) secondObserver.value = null;
     stopChoosing();
   });
   return picture;
@@ -62,7 +69,7 @@ export function start(): Promise<void> {
 }
 
 /** A file that cannot be used changes nothing, and a capture goes on. */
-async function openFile(file: File, side: Side, isPasted: boolean): Promise<boolean> {
+async function openFile(file: File, side: Side, isPasted: boolean, isOfNewPair = false): Promise<boolean> {
   opening.value = file.name;
   try {
     await ready;
@@ -73,9 +80,11 @@ async function openFile(file: File, side: Side, isPasted: boolean): Promise<bool
       tell(`The capture has stopped, to show ${file.name}.`);
     }
     batch(() => {
+      if (isOfNewPair) secondPicture.value = null;
       put(side, file.name, source, assumedFor({ ...source, marked, screen: isPasted ? devicePixelRatio : undefined }));
-      // The findings are best seen on the picture as it is. Someone who is comparing eyes wants the simulation.
-      if (secondObserver.value === null && settings.value.split === null) [wantsOriginal.value, map.value, layer.value, tab.value] = [true, null, null, "findings"];
+      // The findings are best seen on the picture as it is. Someone who is comparing, or has targets, is left where they are.
+      const isAtWork = side === 1 || secondObserver.value !== null || settings.value.split !== null || firstPicture.value?.board.targets.value.length;
+      if (!isAtWork) [wantsOriginal.value, map.value, layer.value, tab.value] = [true, null, null, "findings"];
     });
     return true;
   } catch (error) {
@@ -94,7 +103,7 @@ export function openFiles(files: File[], side: Side, isPasted = false): Promise<
     if (files.length === 0) return warn("That is not a picture’s file. Save the picture, or take a screenshot of it, and open that.");
     if (files.length > 2) warn(`Two pictures can be shown at once, so only ${files[0].name} and ${files[1].name} of these ${files.length} are opened.`);
     if (files.length === 1) return void (await openFile(files[0], side, isPasted));
-    const isFirstOpen = await openFile(files[0], 0, isPasted);
+    const isFirstOpen = await openFile(files[0], 0, isPasted, true);
     await openFile(files[1], isFirstOpen ? 1 : 0, isPasted);
   });
 }
@@ -111,8 +120,7 @@ async function follow(started: MediaStream): Promise<void> {
       picture.source.value = source;
     } else {
       if (!picture) showSimulation();
-      if (picture?.board.targets.value.length) tell("The capture has changed its size, so its targets are cleared.");
-      picture = put(0, CAPTURE_NAME, source, picture?.viewing.value ?? assumedFor({ ...source, screen: devicePixelRatio }));
+      picture = put(0, CAPTURE_NAME, source, picture?.viewing.value ?? assumedFor({ ...source, screen: devicePixelRatio, hasLargeText: false }));
     }
   }
 }

@@ -1,21 +1,22 @@
 // One picture as one observer has it, or two side by side, and what has been worked out about each.
 
 import { batch, computed, effect, signal, type ReadonlySignal } from "@preact/signals";
-import type { Described, Viewing } from "askance";
+import type { Described, Finding, Gaze, Viewing } from "askance";
 import { WorkerClient } from "../work/client";
-import type { Answers, Findings } from "../work/judging";
+import type { Answers, Findings, Subject } from "../work/judging";
 import { assumeOn } from "./devices";
 import { Latest } from "./latest";
 import { tell, warn } from "./messages";
-import { TYPICAL, asShown, inWords } from "./observers";
+import { TYPICAL, asShown, inWords, isSame } from "./observers";
 import type { Picture, Target } from "./picture";
-import { changeSettings, isModeWithoutObservers, optionsOf, settings, type Model } from "./settings";
+import { USUAL_MODEL, changeSettings, isModeWithoutObservers, optionsOf, settings, type Model } from "./settings";
 import { layer, map, showSimulation } from "./view";
 
 /** In pixels. A survey of a larger picture takes so much memory that it waits until a target or a map needs it. */
 const MOST_SURVEYED_UNASKED = 16e6;
 
 export const firstPicture = signal<Picture | null>(null);
+/** There is never both a second picture and a second observer, since neither difference could then be judged. */
 export const secondPicture = signal<Picture | null>(null);
 export const secondObserver = signal<string | null>(null);
 
@@ -46,6 +47,16 @@ export class Pane {
   /** Whether its picture is not also an earlier pane's. */
   readonly ownsPicture = computed(() => this.index === 0 || secondPicture.value !== null);
 
+  /** Whether its gaze and its targets are not also an earlier pane's. */
+  readonly #leadsBoard = computed(() => this.index === 0 || this.picture.value?.board !== firstPicture.value?.board);
+
+  /** Beside another observer, whether a finding is marked here: not if it is about that one, and not about this one. */
+  readonly concerns = computed(() => {
+    const [own, other] = [this.observer.value, this.observers.value.find((it) => it !== this.observer.value)];
+    const affects = (finding: Finding, observer: string) => finding.observers.some((name) => isSame(name, observer));
+    return (finding: Finding) => other === undefined || affects(finding, own) || !affects(finding, other);
+  });
+
   /** Those who see its picture, in any pane. */
   readonly observers: ReadonlySignal<string[]> = computed(() => [...new Set(panes.value.filter((it) => it.picture.value === this.picture.value).map((it) => it.observer.value))]);
 
@@ -71,14 +82,17 @@ export class Pane {
     );
     this.#findRestingGaze();
     effect(() => this.#guessScaleAgain());
+    effect(() => void (this.picture.value || [this.painter, this.judge, auditor].forEach((worker) => worker.release())));
   }
 
-  /** At too low a scale, small and faint text would pass. */
+  /** At too low a scale, small and faint text would pass. Pictures that share their targets get one guess. */
   #guessScaleAgain(): void {
     const [picture, done] = [this.picture.value, this.#audit.done.value];
-    if (!picture || done?.request.pictureId !== picture.id || !done.result?.looks_dense || done.request.options.scale >= 2) return;
-    const { device, origin, clues } = picture.viewing.peek();
-    if (!clues.hasLargeText) picture.viewing.value = assumeOn(device, { ...clues, hasLargeText: true }, origin);
+    if (!picture || done?.request.pictureId !== picture.id || !done.result?.looks_dense || done.request.options.scale >= 2 || !this.#leadsBoard.value) return;
+    for (const { board, viewing } of [picture, secondPicture.value ?? picture]) {
+      const { device, origin, clues } = viewing.peek();
+      if (board === picture.board && clues.hasLargeText === undefined) viewing.value = assumeOn(device, { ...clues, hasLargeText: true }, origin);
+    }
   }
 
   /** Null while there is nothing to ask. */
@@ -90,20 +104,34 @@ export class Pane {
     return { pictureId: picture.id, source: picture.source.value, options: this.judging.value!, gaze: gaze.value!, boxes, map: map.value, isPinned: pinned.value !== null };
   }
 
-  /** As the command does, it takes the first fixation of a typical observer, so that observers can be compared. */
+  /** As the command does, it takes a typical observer's first fixation, so that observers can be compared. */
+  #restingRequest() {
+    const picture = this.picture.value;
+    return picture && { pictureId: picture.id, source: picture.firstSource, options: { ...this.judging.value, cmfADeg: USUAL_MODEL.cmf_a_deg, observer: TYPICAL } };
+  }
+
+  /** Undefined for a picture whose gaze rests in the middle. */
+  async #firstFixation(request: Subject): Promise<Gaze | undefined> {
+    return request.source.width * request.source.height > MOST_SURVEYED_UNASKED ? undefined : this.judge.call("firstFixation", request);
+  }
+
   #findRestingGaze(): void {
-    const request = () => {
-      const picture = this.picture.value;
-      if (!picture || (this.index > 0 && picture.board === firstPicture.value?.board)) return null;
-      return { pictureId: picture.id, source: picture.firstSource, options: { ...this.judging.value, observer: TYPICAL } };
-    };
-    const found = new Latest(request, async (it) => (it.source.width * it.source.height > MOST_SURVEYED_UNASKED ? undefined : this.judge.call("firstFixation", it)));
+    const request = () => (this.#leadsBoard.value ? this.#restingRequest() : null);
+    const found = new Latest(request, (it) => this.#firstFixation(it));
     effect(() => {
-      const [done, picture] = [found.done.value, this.picture.value];
-      if (!picture || done?.request.pictureId !== picture.id) return;
-      if (done.problem) warn(`${picture.name}: ${done.problem}`);
-      picture.board.resting.value = { gaze: done.result ?? picture.middle, isFirstFixation: done.result !== undefined };
+      const [done, wanted, picture] = [found.done.value, request(), this.picture.value];
+      if (!picture || !wanted) return;
+      const isCurrent = done && JSON.stringify(done.request) === JSON.stringify(wanted);
+      if (isCurrent && done.problem) warn(`${picture.name}: ${done.problem}`);
+      picture.board.resting.value = isCurrent ? { gaze: done.result ?? picture.middle, isFirstFixation: done.result !== undefined } : null;
     });
+  }
+
+  /** The gaze as it is now, even if where it rests has yet to be worked out, and whatever is opened meanwhile. */
+  async currentGaze(): Promise<Gaze> {
+    const leader = this.#leadsBoard.value ? this : both[0];
+    const { board, middle } = leader.picture.value!;
+    return board.gaze.value ?? (await leader.#firstFixation(leader.#restingRequest()!)) ?? middle;
   }
 
   /** What was last worked out for this picture, these options and this map. It may be from a gaze a moment ago. */
@@ -122,6 +150,7 @@ export class Pane {
 
   /** Null while the picture is being audited with these options. */
   readonly findings: ReadonlySignal<{ result?: Findings; problem?: string } | null> = computed(() => {
+    if (!this.ownsPicture.value) return both[0].findings.value;
     const done = this.#audit.done.value;
     return done && done.request.pictureId === this.picture.value?.id && JSON.stringify(done.request.options) === JSON.stringify(this.auditing.value) ? done : null;
   });
@@ -130,13 +159,12 @@ export class Pane {
   get title(): string {
     const isNamesake = this.index > 0 && secondPicture.value?.name === firstPicture.value?.name;
     const [name, eyes] = [`${this.picture.value?.name}${isNamesake ? " (2)" : ""}`, inWords(this.observer.value)];
-    if (secondObserver.value === null) return name;
-    return secondPicture.value ? `${name}, ${eyes}` : eyes[0].toUpperCase() + eyes.slice(1);
+    return secondObserver.value === null ? name : eyes[0].toUpperCase() + eyes.slice(1);
   }
 }
 
 const isComparing = computed(() => secondPicture.value !== null || secondObserver.value !== null);
-const both = [
+const both: Pane[] = [
   new Pane(0, firstPicture, firstObserver),
   new Pane(
     1,

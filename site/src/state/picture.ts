@@ -14,7 +14,10 @@ export interface Target {
 
 const MOST_TARGETS = 26;
 
-/** The gaze and the targets. Two pictures of one size share them. */
+/** As a share of a side. Screenshots that are cropped by hand differ by up to about so much. */
+const NEARLY = 0.05;
+
+/** The gaze and the targets. Two versions of a design share them. */
 export class Board {
   readonly pinned = signal<Gaze | null>(null);
   /** Where the pointer is, while it is on the picture. */
@@ -67,9 +70,22 @@ export class Picture {
     [this.source, this.viewing] = [signal(source), signal(viewing)];
   }
 
+  /** One with its geometry and its targets as they are now, which later changes leave alone. */
+  copy(): Picture {
+    const board = new Board();
+    [board.targets.value, board.selectedId.value] = [this.board.targets.value, this.board.selectedId.value];
+    return new Picture(this.name, this.source.value, this.viewing.value, board);
+  }
+
   /** The nearest whole point of the picture. */
   within([x, y]: Gaze): Gaze {
     return [Math.min(Math.max(Math.round(x), 0), this.width), Math.min(Math.max(Math.round(y), 0), this.height)];
+  }
+
+  /** Whether the two may be versions of one design: they have one width, or nearly one size. */
+  isLike(other: { width: number; height: number }): boolean {
+    const isNear = (side: number, otherSide: number) => Math.abs(side - otherSide) <= NEARLY * side;
+    return this.width === other.width || (isNear(this.width, other.width) && isNear(this.height, other.height));
   }
 
   get middle(): Gaze {

@@ -65,6 +65,11 @@ export function stepZoom(direction: 1 | -1): void {
   zoom.value = (direction > 0 ? ZOOMS.find((it) => it > from * 1.01) : ZOOMS.findLast((it) => it < from * 0.99)) ?? zoom.value;
 }
 
+/** As in the style sheets. There the picture comes first, and the page scrolls down to its controls and the panel. */
+const narrow = matchMedia("(width < 56rem), (height < 32rem)");
+export const isNarrow = signal(narrow.matches);
+narrow.onchange = () => (isNarrow.value = narrow.matches);
+
 export const isOnPhone = matchMedia("(pointer: coarse)").matches && Math.min(screen.width, screen.height) < 600;
 
 export function pointsPerDegree({ points_per_cm, distance_cm }: Calibration): number {

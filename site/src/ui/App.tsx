@@ -1,9 +1,10 @@
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { isBusy } from "../state/latest";
 import { dismiss, messages } from "../state/messages";
 import { EXAMPLE_NAME, failure } from "../state/opening";
 import { firstPicture, panes } from "../state/panes";
 import { settings } from "../state/settings";
+import { isNarrow } from "../state/view";
 import { Dialogs } from "./Dialogs";
 import { isDropping } from "./files";
 import { Header } from "./Header";
@@ -11,11 +12,6 @@ import { Hint } from "./Hint";
 import { Panel } from "./Panel";
 import { PaneView } from "./PaneView";
 import { Toolbar } from "./Toolbar";
-
-/** As in the style sheets. There the picture comes before its controls, so that it is on the first screen. */
-const narrow = matchMedia("(width < 56rem), (height < 32rem)");
-const isNarrow = signal(narrow.matches);
-narrow.onchange = () => (isNarrow.value = narrow.matches);
 
 effect(() => {
   const name = firstPicture.value?.name ?? EXAMPLE_NAME;

@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { downloadFindings, downloadVerdicts, downloadView } from "../state/downloads";
 import { panes } from "../state/panes";
 import { DISTANCE_CM, POINTS_PER_CM, changeSettings, settings, type Calibration } from "../state/settings";
-import { dialog, isOnPhone, pointsPerDegree } from "../state/view";
+import { dialog, isOnPhone, map, pointsPerDegree, wantsOriginal } from "../state/view";
 import { Slider } from "./controls";
 import { KEYS } from "./keys";
 
@@ -50,12 +50,13 @@ function Downloads() {
     <Dialog title="Download">
       {panes.value.map((pane) => {
         const { width, height, board } = pane.picture.value!;
-        const from = board.pinned.value ? "the pinned gaze" : "where people are likeliest to look first";
+        const from = board.pinned.value ? "the pinned gaze" : board.resting.value?.isFirstFixation === false ? "its middle" : "where people are likeliest to look first";
+        const isOriginal = wantsOriginal.value && !map.value;
         return (
           <section key={pane.index} class="stack" data-side={pane.index}>
             {panes.value.length > 1 && <h3>{pane.title}</h3>}
-            <Offer name="This view, as a PNG" line={`The whole picture at ${width} × ${height}, seen from ${from}.`} download={() => downloadView(pane, false)} />
-            <Offer name="The same, with its marks" line="The findings, the targets and the gaze’s cross." download={() => downloadView(pane, true)} />
+            <Offer name={isOriginal ? "At a glance, as a PNG" : "This view, as a PNG"} line={`The whole picture at ${width} × ${height}, seen from ${from}.`} download={() => downloadView(pane, false)} />
+            <Offer name={isOriginal ? "The original, with its marks" : "The same, with its marks"} line="The findings, the targets and the gaze’s cross." download={() => downloadView(pane, true)} />
             {pane.ownsPicture.value && <Offer name="Report of the findings" line="One web page to forward, with a close-up of each." download={() => downloadFindings(pane)} />}
             {pane.ownsPicture.value && <Offer name="Report of the verdicts" line={`What can be seen and read of ${board.targets.value.length ? "your targets" : "each block of text"}, from ${from}.`} download={() => downloadVerdicts(pane)} />}
           </section>

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { COLOUR_CONDITIONS, COLOUR_KINDS, FIELD_CONDITIONS, FIELD_KINDS, SPOTS, TYPICAL, YOUNG, conditionOf, numberIn, partOf, replaced, type Condition } from "../state/observers";
-import { panes, secondObserver, setObserver } from "../state/panes";
+import { panes, secondObserver, secondPicture, setObserver } from "../state/panes";
 import { Choice, Segments, Select, Slider } from "./controls";
 
 const OLDEST = 90;
@@ -39,7 +39,7 @@ export function Eyes() {
   const [[fieldKind], radius] = [field.split(":"), numberIn(field)];
   return (
     <div class="stack">
-      <Choice label="Set two observers side by side" isOn={isComparing} onChange={compare} />
+      {secondPicture.value ? <p>These eyes see both pictures. To set two observers side by side, close the second picture.</p> : <Choice label="Set two observers side by side" isOn={isComparing} onChange={compare} />}
       {isComparing && <Segments label="The observer to change" name="side" value={index} options={[[0, "Change the first"], [1, "Change the second"]]} onChange={(it) => (side.value = it)} />}
       <Slider label="Age" line="With age, fine and faint detail fades, and print must be larger." value={age} words={`${age} years`} range={[YOUNG, OLDEST]} step={1} onChange={(it) => change(["age-"], it > YOUNG ? `age-${it}` : "")} />
       <Conditions legend="Colours" conditions={COLOUR_CONDITIONS} part={partOf(observer, COLOUR_KINDS)} onChange={(part) => change(COLOUR_KINDS, part)} />

@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { COLOURS } from "../drawing";
 import { downloadFindings } from "../state/downloads";
-import { affected, groupsOf, picked, type Group } from "../state/findings";
+import { affected, groupsOf, inEverydayWords, picked, type Group } from "../state/findings";
 import { sentence } from "../state/messages";
 import { panes, secondPicture, type Pane } from "../state/panes";
 import type { Picture } from "../state/picture";
@@ -55,9 +55,9 @@ function Cause({ group, closeUp, ...rest }: Props & { group: Group; closeUp?: Im
       </h4>
       {closeUp && <Pixels class="close-up" image={closeUp} style={{ width: `${closeUp.width / rest.picture.viewing.value.scale}px` }} />}
       <p>
-        {worst.message} It affects {affected(worst, rest.findings)}.
+        {inEverydayWords(worst.message, rest.findings)} It affects {affected(worst, rest.findings)}.
       </p>
-      <p class="fix">{worst.fix}</p>
+      <p class="fix">{inEverydayWords(worst.fix, rest.findings)}</p>
       <ShowButton group={group} {...rest} />
     </li>
   );
@@ -70,8 +70,9 @@ function Audited(props: Props) {
   return (
     <>
       {[...findings.warnings, ...findings.notes].map((note) => (
-        <p key={note}>{note}</p>
+        <p key={note}>{inEverydayWords(note, findings)}</p>
       ))}
+      {/\.(jpe?g|jfif)$/i.test(picture.name) && <p>JPEG blurs faint text, which may then be missed. A PNG is checked more surely.</p>}
       <ol>
         {causes.slice(0, listsAll.value ? undefined : FIRST_LISTED).map((group, index) => (
           <Cause key={group.key} group={group} closeUp={findings.closeUps[index]} {...props} />

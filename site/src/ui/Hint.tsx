@@ -3,13 +3,22 @@
 import { isChoosing, sketch, stopChoosing } from "../state/choosing";
 import { making } from "../state/downloads";
 import { opening } from "../state/opening";
-import { activePane } from "../state/panes";
-import { isOnPhone, layer, layerTitle, map, showing } from "../state/view";
+import { activePane, type Pane } from "../state/panes";
+import { isNarrow, isOnPhone, layer, layerTitle, map, showing, tab } from "../state/view";
 
 function aboutChoosing(): string {
   if (isOnPhone) return "Drag a box round the target, or tap it.";
   if (sketch.value?.corner) return "Move to the opposite corner with the arrows, and press Enter.";
   return "Drag a box round the target, or click it. By keys: arrows move, and Enter sets each corner.";
+}
+
+/** What the panel has to say, for a window in which that is out of sight. */
+function resultInShort(pane: Pane): string | undefined {
+  if (tab.value === "findings") return showing.value === "original" ? `${pane.findings.value?.result?.summary ?? ""} Findings are listed below.` : undefined;
+  const board = pane.picture.value?.board;
+  const target = board?.targets.value.find(({ id }) => id === board.selectedId.value);
+  const verdict = target && pane.verdictOn(target);
+  return typeof verdict === "object" ? `${target?.name}. ${verdict.words.slice(1, 4).map((pair) => `${pair.join(": ")}.`).join(" ")}` : undefined;
 }
 
 function hint(): string {
@@ -22,6 +31,8 @@ function hint(): string {
   if (map.value === "attention") return isPinned ? "Darker red is where people look next, from the cross." : "Darker red is where people look first. Pin the gaze for where they look next.";
   if (map.value === "clutter") return `Clutter is ${answers?.result?.clutter.toFixed(0)} of 100. Darker red is busier.`;
   if (map.value === "legibility") return "Blue letters can be read from the gaze, and orange ones cannot.";
+  const result = isNarrow.value && resultInShort(pane);
+  if (result) return result;
   if (showing.value === "original") return "This is the picture as it is. Choose “At a glance” for what the eye takes in.";
   if (layer.value) return `${layerTitle.value || "One layer"}. Choose a mode under Settings to go back.`;
   const split = showing.value === "split" ? "The original is left of the divider. " : "";

@@ -5,6 +5,7 @@ import { EDGE, joined, type Drawing } from "../drawing";
 import { sketch } from "../state/choosing";
 import { Latest } from "../state/latest";
 import { cellMarks, cross, findingMarks, letterMarks, rings, sketchMarks, targetMarks } from "../state/marks";
+import { warn } from "../state/messages";
 import { activePane, type Pane } from "../state/panes";
 import type { Picture } from "../state/picture";
 import { settings } from "../state/settings";
@@ -43,14 +44,14 @@ function Marks({ drawing: { shapes, labels }, picture, id }: { drawing: Drawing;
 /** They are apart from the rest, so that a move of the gaze does not draw them again. */
 function FindingMarks({ pane, picture, unit }: Props) {
   const findings = marksFindings() && pane.findings.value?.result;
-  return findings ? <Marks id="finding-marks" picture={picture} drawing={findingMarks(findings, picture, unit)} /> : null;
+  return findings ? <Marks id="finding-marks" picture={picture} drawing={findingMarks(findings, pane.concerns.value, picture, unit)} /> : null;
 }
 
 function GazeMarks({ pane, picture, unit }: Props) {
   const { board } = picture;
   const cells = useMemo(() => {
     const request = () => (hasCells.value && board.gaze.value ? { source: picture.firstSource, gaze: board.gaze.value, options: { ...pane.rendering.value } } : null);
-    return new Latest(request, (it) => pane.painter.call("outlineCells", it));
+    return new Latest(request, (it) => pane.painter.call("outlineCells", it).catch((error) => (warn(error), "")));
   }, [picture]);
   useLayoutEffect(() => cells.stop, [cells]);
 

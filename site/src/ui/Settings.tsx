@@ -1,7 +1,7 @@
 // This screen, the guides that are drawn over a picture, and the model's own settings.
 
-import { asShown, TYPICAL } from "../state/observers";
-import { activePane, setMode } from "../state/panes";
+import { TYPICAL } from "../state/observers";
+import { panes, setMode, type Pane } from "../state/panes";
 import { USUAL_MODEL, changeSettings, settings, type Model } from "../state/settings";
 import { dialog, hasCells, isOnPhone, layer, showSimulation } from "../state/view";
 import type { Layer } from "../work/painting";
@@ -78,18 +78,26 @@ function ModelSettings() {
   );
 }
 
+function flagsOf(pane: Pane): string[] {
+  const { device, scale, observer, cmfADeg } = pane.judging.value ?? {};
+  return [`--device ${device}`, `--scale ${scale}`, ...(observer === TYPICAL ? [] : [`--observer ${observer}`]), ...(cmfADeg === USUAL_MODEL.cmf_a_deg ? [] : [`--cmf-a ${cmfADeg}`])];
+}
+
 function Flags() {
-  const { device, scale, observer = TYPICAL, cmfADeg } = activePane.value.rendering.value ?? {};
-  const flags = [`--device ${device}`, `--scale ${scale}`, observer !== TYPICAL && `--observer ${asShown(observer)}`, cmfADeg !== USUAL_MODEL.cmf_a_deg && `--cmf-a ${cmfADeg}`];
   return (
     <>
       <h3>At the command line</h3>
       <p class="line">
         <code>askance check</code> gives the same verdicts with:
       </p>
-      <p id="flags">
-        {flags.map((flag) => flag && <code key={flag}>{flag} </code>)}
-      </p>
+      {panes.value.map((pane) => (
+        <p key={pane.index} class="flags">
+          {panes.value.length > 1 && `${pane.title}: `}
+          {flagsOf(pane).map((flag) => (
+            <code key={flag}>{flag} </code>
+          ))}
+        </p>
+      ))}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isChoosing } from "../state/choosing";
 import { Latest } from "../state/latest";
 import { warn } from "../state/messages";
-import { activate, type Pane } from "../state/panes";
+import { activate, secondPicture, type Pane } from "../state/panes";
 import type { Picture } from "../state/picture";
 import { settings } from "../state/settings";
 import { DIVIDER, backend, isPeeking, layer, layerTitle, map, moveDivider, renderer, showing, shownZoom, zoom } from "../state/view";
@@ -100,6 +100,7 @@ export function Stage({ pane, picture }: { pane: Pane; picture: Picture }) {
     const resizes = new ResizeObserver(() => viewport.measure());
     resizes.observe(viewport.element);
     viewport.measure();
+    if (pane.index === 1 && secondPicture.value) viewport.element.scrollIntoView({ block: "nearest" });
     const stopPainting = paint(pane, viewport, original.current!, seen.current!);
     // This runs as soon as the size changes, and so before the page is laid out again.
     const stopHolding = viewport.size.subscribe(() => viewport.hold());
@@ -118,10 +119,13 @@ export function Stage({ pane, picture }: { pane: Pane; picture: Picture }) {
 
   const showsSeen = isSimulated() && !isPeeking.value;
   const split = showsSeen ? settings.value.split : null;
+  // A swipe up or down scrolls the page, unless it has a box to draw or a picture to scroll.
+  const [roomWidth, roomHeight] = viewport.room.value ?? [0, 0];
+  const touchAction = isChoosing.value || picture.width * size > roomWidth || picture.height * size > roomHeight ? "none" : "pan-y";
   const scrolled = () => (viewport.measure(), viewport.leadOthers());
   return (
     <div ref={element} class="viewport" style={{ "--tallness": picture.height / picture.width }} role="application" tabIndex={0} aria-label={pane.title} aria-describedby="keys-in-short" onScroll={scrolled} onFocus={() => activate(pane)}>
-      <div ref={sheet} class="sheet" style={{ width: `${picture.width * size}px`, height: `${picture.height * size}px` }} {...handlers}>
+      <div ref={sheet} class="sheet" style={{ width: `${picture.width * size}px`, height: `${picture.height * size}px`, touchAction }} {...handlers}>
         <canvas ref={original} class="original" aria-hidden="true" />
         <div class="over" hidden={!showsSeen} style={{ clipPath: split === null ? "none" : `inset(0 0 0 ${100 * split}%)` }}>
           <canvas ref={seen} class="seen" aria-hidden="true" />

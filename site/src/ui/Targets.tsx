@@ -2,12 +2,13 @@
 
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { Described } from "askance";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { isChoosing, startChoosing, stopChoosing } from "../state/choosing";
 import { downloadVerdicts } from "../state/downloads";
 import { sentence } from "../state/messages";
 import { activePane, panes, type Pane } from "../state/panes";
 import type { Board, Target } from "../state/picture";
-import { isOnPhone } from "../state/view";
+import { isNarrow, isOnPhone } from "../state/view";
 import { viewports } from "./viewport";
 
 /** A screen reader is told of a verdict once the gaze has rested this long. */
@@ -49,7 +50,7 @@ function Verdicts({ target, sharing }: { target: Target; sharing: Pane[] }) {
               <tr key={heading}>
                 <th scope="row">{HEADINGS[heading] ?? heading}</th>
                 {judged.map((verdict) => (
-                  <td class={verdict?.words[row][1] === "no" ? "no" : undefined}>{verdict?.words[row][1] ?? "-"}</td>
+                  <td class={verdict?.words[row][1] === "no" && heading === "Visible" ? "no" : undefined}>{verdict?.words[row][1] ?? "-"}</td>
                 ))}
               </tr>
             ))}
@@ -70,13 +71,16 @@ function Verdicts({ target, sharing }: { target: Target; sharing: Pane[] }) {
 
 function TargetCard({ target, board, sharing }: { target: Target; board: Board; sharing: Pane[] }) {
   const { id, name, box } = target;
+  const card = useRef<HTMLLIElement>(null);
+  // A narrow window would scroll away from the picture, and has the verdict in short beneath that.
+  useLayoutEffect(() => void (board.selectedId.value === id && !isNarrow.value && card.current?.scrollIntoView({ block: "nearest" })), []);
   const select = () => (board.selectedId.value = id);
   const remove = () => {
     board.remove(id);
     document.getElementById("tab-content")?.focus();
   };
   return (
-    <li class={`card target${board.selectedId.value === id ? " selected" : ""}`} onFocusIn={select} onClick={() => board.targets.value.includes(target) && select()}>
+    <li ref={card} class={`card target${board.selectedId.value === id ? " selected" : ""}`} onFocusIn={select} onClick={() => board.targets.value.includes(target) && select()}>
       <div class="row">
         <input type="text" aria-label="The target’s name" maxLength={40} value={name} onInput={(event) => board.rename(id, event.currentTarget.value)} />
         <button aria-label={`Remove ${name}`} onClick={remove}>
@@ -116,7 +120,7 @@ function BoardTargets({ sharing }: { sharing: Pane[] }) {
       <GazeLine board={board} />
       {targets.length > 0 && (
         <>
-          <p class="line">The selected target is readable with the gaze inside the solid blue line, and visible inside the dashed orange one.</p>
+          <p class="line">It is usual for text to be unreadable from afar. The selected target is readable with the gaze inside the solid blue line, and visible inside the dashed orange one.</p>
           {sharing.filter((it) => it.ownsPicture.value).map((it, _, all) => (
             <button onClick={() => downloadVerdicts(it)}>Download these verdicts{all.length > 1 && ` on ${it.title}`}</button>
           ))}

@@ -26,12 +26,16 @@ export function pointerHandlers(pane: Pane, viewport: Viewport) {
   /** Where each pointer that is down now is. */
   const down = new Map<number, Gaze>();
   let press: { place: Gaze; point: Gaze; kind: "click" | "drag" | "box" | "pinch" } | undefined;
+  let isLeading = false;
 
   /** A finger draws a box only when it is asked to. Otherwise it scrolls a picture that is too large, or else leads the gaze. */
   function dragFinger(event: PointerEvent, last: Gaze): void {
     const { element } = viewport;
-    if (element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight) element.scrollBy(last[0] - event.clientX, last[1] - event.clientY);
-    else board.pinned.value = pointOf(event);
+    const [across, down] = [last[0] - event.clientX, last[1] - event.clientY];
+    // The browser takes over a swipe up or down, but only after its first moves.
+    isLeading ||= Math.abs(across) > Math.abs(down);
+    if (element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight) element.scrollBy(across, down);
+    else if (isLeading) board.pinned.value = pointOf(event);
   }
 
   function click(event: PointerEvent, point: Gaze): void {
@@ -47,6 +51,7 @@ export function pointerHandlers(pane: Pane, viewport: Viewport) {
       activate(pane);
       viewport.sheet.setPointerCapture(event.pointerId);
       down.set(event.pointerId, placeOf(event));
+      isLeading = false;
       press = { place: placeOf(event), point: pointOf(event), kind: down.size > 1 ? "pinch" : "click" };
     },
 

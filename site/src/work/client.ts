@@ -13,6 +13,7 @@ type Result<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;
 interface Running {
   worker: Worker;
   waiting: ((outcome: Outcome) => void)[];
+  isReleased?: boolean;
 }
 
 export class WorkerClient {
@@ -27,13 +28,22 @@ export class WorkerClient {
     const running: Running = { worker: new Worker(script, { type: "module", name: this.#name }), waiting: [] };
     const end = (outcome: Outcome) => {
       running.worker.terminate();
-      this.#running = undefined;
+      if (this.#running === running) this.#running = undefined;
       running.waiting.splice(0).forEach((settle) => settle(outcome));
     };
-    running.worker.onmessage = ({ data }) => (data.isFatal ? end(data) : running.waiting.shift()?.(data));
+    running.worker.onmessage = ({ data }) => (data.isFatal || (running.isReleased && running.waiting.length === 1) ? end(data) : running.waiting.shift()?.(data));
     running.worker.onerror = () => end({ problem: "a part of askance could not be downloaded; check the connection, and reload the page", isFatal: true });
     running.worker.postMessage(module);
     return running;
+  }
+
+  /** Gives its memory back, once it has done what it was asked. */
+  release(): void {
+    const running = this.#running;
+    this.#running = undefined;
+    if (!running) return;
+    running.isReleased = true;
+    if (running.waiting.length === 0) running.worker.terminate();
   }
 
   call<Job extends keyof Jobs>(job: Job, request: Parameters<Jobs[Job]>[0], transfer: Transferable[] = []): Promise<Result<Job>> {

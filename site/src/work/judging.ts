@@ -1,7 +1,7 @@
 // Verdicts, maps and the audit. They are always of the whole picture, in its own pixels.
 
 import { audit, survey, type Audited, type Auditing, type Box, type Described, type Gaze, type Survey, type Viewing } from "askance";
-import { cropped, pixelsOf, type Source } from "./source";
+import { clipped, cropped, pixelsOf, type Source } from "./source";
 
 export type MapName = "attention" | "clutter" | "legibility";
 
@@ -57,7 +57,8 @@ export async function elementAt({ point, ...subject }: Subject & { point: Gaze }
   return (await surveyOf(subject)).elementAt(point);
 }
 
-function verdictOn(surveyed: Survey, box: Box, gaze: Gaze): Described | string {
+function verdictOn(surveyed: Survey, box: Box | null, gaze: Gaze): Described | string {
+  if (!box) return "it lies outside this picture";
   try {
     return surveyed.judge(box, gaze);
   } catch (error) {
@@ -68,7 +69,7 @@ function verdictOn(surveyed: Survey, box: Box, gaze: Gaze): Described | string {
 
 export async function judge({ gaze, boxes, map, isPinned, ...subject }: Question): Promise<Answers> {
   const surveyed = await surveyOf(subject);
-  const answers: Answers = { verdicts: boxes.map((box) => verdictOn(surveyed, box, gaze)), clutter: surveyed.clutter };
+  const answers: Answers = { verdicts: boxes.map((box) => verdictOn(surveyed, clipped(box, subject.source), gaze)), clutter: surveyed.clutter };
   if (map === "attention") answers.heat = surveyed.attentionMap(isPinned ? gaze : undefined);
   if (map === "clutter") answers.heat = surveyed.clutterMap();
   if (map === "legibility") {

@@ -26,6 +26,11 @@ export async function pixelsOf({ id, rgba, width }: Source): Promise<ImageData> 
   return held.image;
 }
 
+/** The part of a box that lies within a picture, if any does. Pictures that share their targets may differ in size. */
+export function clipped([x, y, width, height]: Box, picture: { width: number; height: number }): Box | null {
+  return x < picture.width && y < picture.height ? [x, y, Math.min(width, picture.width - x), Math.min(height, picture.height - y)] : null;
+}
+
 /** The box must lie within the image. */
 export function cropped(image: ImageData, [left, top, width, height]: Box): ImageData {
   if (width === image.width && height === image.height) return image;

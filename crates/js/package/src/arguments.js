@@ -39,8 +39,9 @@ export function checkedGaze(gaze) {
 
 /** @param {Box} box */
 export function checkedBox(box) {
-  if (box?.length !== 4 || !box.every(isLength)) throw new TypeError("the box is not four whole numbers from 0; give [x, y, width, height] in pixels");
-  return Uint32Array.from(box);
+  const isBox = box?.length === 4 && box.every((it) => Number.isFinite(it) && isLength(Math.round(it)));
+  if (!isBox) throw new TypeError("the box is not four numbers from 0; give [x, y, width, height] in pixels");
+  return Uint32Array.from(box, Math.round);
 }
 
 /**

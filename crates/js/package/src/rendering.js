@@ -19,7 +19,7 @@ import { init } from "./engine.js";
  * @property {string | undefined} whyCpu In a few words, while the CPU renders.
  * @property {string | undefined} warning The cause, once the CPU has taken over from a GPU that failed.
  * @property {(gaze: Gaze) => Promise<ImageData>} render Under Node, which has no `ImageData`, it gives that shape.
- * @property {(canvas: HTMLCanvasElement | OffscreenCanvas, gaze: Gaze) => Promise<void>} draw Nothing is read back from the GPU.
+ * @property {(canvas: HTMLCanvasElement | OffscreenCanvas, gaze: Gaze) => Promise<void>} draw Nothing is read back from the GPU. A gaze is skipped if a later one is waiting.
  * @property {(gaze: Gaze) => Promise<ImageBitmap>} bitmap What `draw` shows, for a worker to hand to its page.
  * @property {(image: Pixels) => Promise<void>} update Takes a new picture of the same size.
  * @property {() => Promise<void>} free Gives its memory back, without waiting for the garbage collector.
@@ -52,6 +52,8 @@ export async function prepare(image, { backend = "auto", fallback = false, ...op
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();
   const presenter = new Presenter();
+  /** @type {WeakMap<object, object>} The last call to draw on each canvas. */
+  const newest = new WeakMap();
 
   /** @param {native.Prepared} prepared */
   function noteBackend(prepared) {
@@ -84,14 +86,24 @@ export async function prepare(image, { backend = "auto", fallback = false, ...op
     bitmap?.close();
   }
 
+  /** @type {(prepared: native.Prepared, gaze: Gaze) => Promise<ImageBitmap>} */
+  async function asBitmap(prepared, gaze) {
+    if (!("createImageBitmap" in globalThis)) throw new Error("there are no bitmaps or canvases outside a browser; use render()");
+    return (await onGpu(prepared, gaze).catch(reopen)) ?? createImageBitmap(await inMemory(prepared, gaze));
+  }
+
   /** @type {Prepared} */
   const handle = {
     backend: "cpu",
     whyCpu: undefined,
     warning: undefined,
     render: (gaze) => inTurn((prepared) => inMemory(prepared, checkedGaze(gaze))),
-    draw: async (canvas, gaze) => show(canvas, await handle.bitmap(gaze)),
-    bitmap: (gaze) => inTurn(async (prepared) => (await onGpu(prepared, checkedGaze(gaze)).catch(reopen)) ?? createImageBitmap(await inMemory(prepared, gaze))),
+    async draw(canvas, gaze) {
+      const call = { gaze: checkedGaze(gaze) };
+      newest.set(canvas, call);
+      await inTurn(async (prepared) => newest.get(canvas) === call && show(canvas, await asBitmap(prepared, gaze)));
+    },
+    bitmap: (gaze) => inTurn((prepared) => asBitmap(prepared, checkedGaze(gaze))),
     update: (image) => inTurn((prepared) => prepared.update(...partsOf(image))),
     async free() {
       const turn = last.then(() => {

@@ -29,6 +29,9 @@ const SNAPPED_UNDER: f32 = 1.5;
 /// Strokes as a share of the height of capitals: the thinnest that may be bold, and the thinnest that are.
 const BOLD_STROKE: [f32; 2] = [0.145, 0.2];
 
+/// A line at the picture's top or bottom edge may be so many times as high as what shows of it.
+const MOST_CUT: f64 = 4.0;
+
 /// Lines are of one size and weight if their heights, and their strokes, are within these factors.
 const SAME_HEIGHT: f32 = 1.07;
 const SAME_STROKE: f32 = 1.35;
@@ -43,7 +46,11 @@ pub fn of(phrases: &[Phrase], picture: Size, scale: f64) -> Vec<Passage> {
         across < 0.0 && down <= leading(rects[first]) && is_alike(&phrases[first], &phrases[second])
     };
     let passage = |group: Vec<usize>| {
-        passage(&group.into_iter().map(|index| &phrases[index]).collect::<Vec<_>>(), scale as f32)
+        passage(
+            &group.into_iter().map(|index| &phrases[index]).collect::<Vec<_>>(),
+            picture,
+            scale as f32,
+        )
     };
     let mut passages: Vec<_> =
         groups(&rects, reach, is_continued).into_iter().filter_map(passage).collect();
@@ -71,7 +78,7 @@ fn rounded(colour: Colour) -> [u8; 3] {
 }
 
 /// Its colour is that of the line that shows it best, and its size likewise.
-fn passage(phrases: &[&Phrase], scale: f32) -> Option<Passage> {
+fn passage(phrases: &[&Phrase], picture: Size, scale: f32) -> Option<Passage> {
     let inks = || phrases.iter().map(|it| &it.ink);
     let ink = inks().max_by(|first, second| first.solidity.total_cmp(&second.solidity))?;
     let longest = phrases.iter().max_by_key(|it| (it.heights.small.is_some(), it.letters.len()))?;
@@ -91,9 +98,11 @@ fn passage(phrases: &[&Phrase], scale: f32) -> Option<Passage> {
         sizes(longest, scale).map(|bounds| bounds.map(|it| f64::from(it / scale)));
     let [may_be_bold, is_bold] =
         BOLD_STROKE.map(|least| longest.stroke_width >= least * longest.heights.tallest);
+    let is_cut = longest.rect.top == 0 || longest.rect.bottom == picture.height;
+    let uncut = |[least, most]: [f64; 2]| [least, if is_cut { MOST_CUT * most } else { most }];
     let estimate = Estimate {
-        font_size,
-        letter_height,
+        font_size: uncut(font_size),
+        letter_height: uncut(letter_height),
         may_be_bold,
         strength: ink.strength(),
         background_error: inks().map(|it| it.background_error()).fold(0.0, f32::max),

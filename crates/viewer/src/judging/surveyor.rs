@@ -57,8 +57,9 @@ impl Surveyor {
     ) -> Result<Result<Answer, Option<String>>> {
         self.keep_up(ctx, pixels, settings);
         // A video or a live page is always a little ahead of its survey.
+        let has_failed = self.failed.is_some();
         let fits = |it: &&mut Surveyed| {
-            it.settings == *settings && it.pixels.dimensions() == pixels.dimensions()
+            it.settings == *settings && it.pixels.dimensions() == pixels.dimensions() && !has_failed
         };
         match self.surveyed.as_mut().filter(fits) {
             Some(surveyed) => surveyed.survey.answer(question).map(Ok),

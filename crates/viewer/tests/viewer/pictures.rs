@@ -135,3 +135,30 @@ fn a_pasted_screenshot_has_the_scale_of_the_phone_that_is_chosen() {
     rig.press("2x");
     assert!(rig.text().contains("Judged at 63 of its pixels"));
 }
+
+#[test]
+fn a_file_that_is_read_again_never_shows_the_old_verdict() {
+    let mut rig = Rig::showing(&basket(), Backend::Cpu, 1.0);
+    rig.key(Key::V);
+    rig.drag([342.0, 292.0], [392.0, 316.0]);
+    rig.until_it_says("Visible: yes");
+    let red = image::Rgba([200, 0, 0, 255]);
+    RgbaImage::from_pixel(744, 900, red).save(rig.path("picture.png")).unwrap();
+    let (key, modifiers) = (Key::F5, Modifiers::NONE);
+    rig.window
+        .frame(vec![Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        }])
+        .unwrap();
+    // The panel is a frame behind the stage.
+    let mut frames_of_red = 0;
+    rig.until("new verdict", |rig| {
+        frames_of_red += usize::from(rig.stage()[(20, 500)] == red);
+        assert!(frames_of_red < 2 || !rig.text().contains("Visible: yes"));
+        rig.text().contains("nothing but background")
+    });
+}

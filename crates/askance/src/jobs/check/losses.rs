@@ -48,16 +48,20 @@ fn loss(
         };
         Some(format!("{what} when looking at {}", words::place(gaze)))
     };
-    let shorter = |(what, theirs, own): (&str, Option<f64>, Option<f64>)| {
+    let shorter = |(what, theirs, own, holds): (&str, Option<f64>, Option<f64>, bool)| {
         let [before, now] = [theirs, own].map(words::reach);
         (own? < MUCH_SHORTER * theirs? && before != now).then(|| match own {
+            // A blind spot hides what is looked at, and not what lies beside it.
+            Some(0.0) if holds => format!("not {what} when looked straight at"),
             Some(0.0) => format!("{what} from nowhere"),
             _ => format!("{what} within {now} on average, instead of {before}"),
         })
     };
+    let holds =
+        |score: fn(&GazeVerdict) -> Option<f64>| own.from.iter().any(|it| score(it) >= Some(LIMIT));
     let reaches = [
-        ("visible", theirs.reach_deg.visible, own.reach_deg.visible),
-        ("readable", theirs.reach_deg.readable, own.reach_deg.readable),
+        ("visible", theirs.reach_deg.visible, own.reach_deg.visible, holds(|it| it.visible)),
+        ("readable", theirs.reach_deg.readable, own.reach_deg.readable, holds(|it| it.readable)),
     ];
     let verdicts = theirs.from.iter().zip(&own.from).zip(gazes).filter_map(lost);
     let is_strained = theirs.from.iter().zip(&own.from).any(|(theirs, own)| {
