@@ -238,19 +238,25 @@ def running(line, **options):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Xvfb")
-def test_the_viewer_uses_its_stored_settings_and_logs_the_same_columns(folder, monkeypatch):
+@pytest.mark.parametrize("is_tracked", [False, True])
+def test_the_viewer_uses_its_stored_settings_and_logs_the_same_columns(
+    folder, monkeypatch, is_tracked
+):
     os.makedirs("config/askance")
     shutil.copy(FIRST / "settings.json", "config/askance")
     saved, deadline = Path("in-1.askance.png"), time.monotonic() + LONG
     server = shlex.split("Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1400x860x24")
     keys = shlex.split("xdotool search --onlyvisible --name askance windowfocus key ctrl+s")
     options = f"--mode mip --backend cpu --scale 2 {MODEL} {SCREEN} --log log.csv"
+    options += " --gaze-from -" * is_tracked
     with running(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as screen:
         monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
         monkeypatch.setenv("DISPLAY", f":{int(screen.stdout.readline())}")
         monkeypatch.setenv("WINIT_X11_SCALE_FACTOR", "1")
         monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
-        with running([COMMAND, "view", "in.png", *options.split()]) as viewer:
+        with running(
+            [COMMAND, "view", "in.png", *options.split()], stdin=subprocess.PIPE
+        ) as viewer:
             while not saved.exists():
                 assert viewer.poll() is None and time.monotonic() < deadline
                 subprocess.run(keys, check=False, capture_output=True, timeout=LONG)
@@ -261,8 +267,10 @@ def test_the_viewer_uses_its_stored_settings_and_logs_the_same_columns(folder, m
     screen, card = settings["viewing"]["screen"], read(FIRST / "settings.json")["calibration"]
     pixels_per_cm = math.hypot(*screen["resolution"]) / screen["diagonal_cm"]
     wanted = [card["points_per_cm"], card["distance_cm"]]
-    assert [pixels_per_cm, screen["distance_cm"]] == pytest.approx(wanted)
+    # Only under a tracker is a picture saved in this screen's degrees, and not in its own.
+    assert ([pixels_per_cm, screen["distance_cm"]] == pytest.approx(wanted)) == is_tracked
 
     now, then = read("log.csv")[0], read(SECOND / "log.csv")[0]
     assert list(now)[: len(then)] == list(then)
-    assert_holds(now, {"time_ms": then["time_ms"], "state": "pointer", "stimulus": "in.png"})
+    assert_holds(now, {"time_ms": then["time_ms"], "stimulus": "in.png"})
+    assert (now["state"] == "pointer") != is_tracked
