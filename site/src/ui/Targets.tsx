@@ -41,7 +41,7 @@ function Verdicts({ target, sharing }: { target: Target; sharing: Pane[] }) {
                 <span class="unseen">Question</span>
               </th>
               {sharing.map((pane) => (
-                <th scope="col">{pane.title}</th>
+                <th scope="col">{pane.title.replace(/\.[a-z]+\b/i, "")}</th>
               ))}
             </tr>
           </thead>
