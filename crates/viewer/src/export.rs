@@ -58,6 +58,7 @@ impl Export {
         let gaze = self.gaze.map_or_else(|| self.first_fixation(size), Ok)?;
         let whole = DynamicImage::from(RgbaImage::clone(&self.picture));
         let mut seen = match self.layer {
+            _ if self.original == 1.0 => whole.into_rgba8(),
             Some(layer) => layer.render(&renderer, &whole, settings)?,
             None => PreparedImage::new(&renderer, &whole, settings)?
                 .render(&[gaze], |_| Ok(()))?

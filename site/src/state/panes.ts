@@ -70,7 +70,7 @@ export class Pane {
     [this.painter, this.judge] = [new WorkerClient(`painter ${index}`), new WorkerClient(`judge ${index}`)];
     const auditor = new WorkerClient(`auditor ${index}`);
     this.#answers = new Latest(
-      () => this.question(),
+      () => this.#question(),
       (question) => this.judge.call("judge", question),
     );
     this.#audit = new Latest(
@@ -96,7 +96,7 @@ export class Pane {
   }
 
   /** Null while there is nothing to ask. */
-  question() {
+  #question() {
     const picture = this.picture.value;
     if (!picture || (picture.board.targets.value.length === 0 && !map.value) || !picture.board.gaze.value) return null;
     const { gaze, targets, pinned } = picture.board;

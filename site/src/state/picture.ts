@@ -28,6 +28,7 @@ export class Board {
   readonly targets = signal<Target[]>([]);
   /** The target whose reach is drawn. */
   readonly selectedId = signal<number | null>(null);
+  readonly selected = computed(() => this.targets.value.find(({ id }) => id === this.selectedId.value));
   #count = 0;
 
   add(box: Box): void {

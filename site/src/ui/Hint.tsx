@@ -15,8 +15,7 @@ function aboutChoosing(): string {
 /** What the panel has to say, for a window in which that is out of sight. */
 function resultInShort(pane: Pane): string | undefined {
   if (tab.value === "findings") return showing.value === "original" ? `${pane.findings.value?.result?.summary ?? ""} Findings are listed below.` : undefined;
-  const board = pane.picture.value?.board;
-  const target = board?.targets.value.find(({ id }) => id === board.selectedId.value);
+  const target = pane.picture.value?.board.selected.value;
   const verdict = target && pane.verdictOn(target);
   return typeof verdict === "object" ? `${target?.name}. ${verdict.words.slice(1, 4).map((pair) => `${pair.join(": ")}.`).join(" ")}` : undefined;
 }

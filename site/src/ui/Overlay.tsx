@@ -56,7 +56,7 @@ function GazeMarks({ pane, picture, unit }: Props) {
   useLayoutEffect(() => cells.stop, [cells]);
 
   const [gaze, answers] = [board.gaze.value, pane.answers.value?.result];
-  const selected = board.targets.value.find((target) => target.id === board.selectedId.value);
+  const selected = board.selected.value;
   // The reach is drawn only beside the words that explain it.
   const verdict = selected && tab.value === "targets" && pane.verdictOn(selected);
   const dependsOnGaze = showing.value !== "original" || map.value === "legibility" || verdict || board.pinned.value;

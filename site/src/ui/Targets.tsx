@@ -146,8 +146,8 @@ export function Targets() {
 export function SpokenVerdict() {
   const spoken = useSignal("");
   useSignalEffect(() => {
-    const [pane, board] = [activePane.value, activePane.value.picture.value?.board];
-    const target = board?.targets.value.find(({ id }) => id === board.selectedId.value);
+    const pane = activePane.value;
+    const target = pane.picture.value?.board.selected.value;
     const verdict = target && pane.verdictOn(target);
     const lines = typeof verdict === "object" ? [...verdict.words.slice(0, 4).map(([heading, cell]) => `${HEADINGS[heading] ?? heading}: ${cell}.`), ...verdict.remarks] : [verdict && whyNot(verdict)];
     const timer = setTimeout(() => (spoken.value = verdict ? `${target.name}. ${lines.join(" ")}` : ""), REST_MS);

@@ -1,6 +1,7 @@
 // Verdicts, maps and the audit. They are always of the whole picture, in its own pixels.
 
 import { audit, survey, type Audited, type Auditing, type Box, type Described, type Gaze, type Survey, type Viewing } from "askance";
+import { boxPath } from "../drawing";
 import { clipped, cropped, pixelsOf, type Source } from "./source";
 
 export type MapName = "attention" | "clutter" | "legibility";
@@ -74,9 +75,7 @@ export async function judge({ gaze, boxes, map, isPinned, ...subject }: Question
   if (map === "clutter") answers.heat = surveyed.clutterMap();
   if (map === "legibility") {
     answers.letters = { legible: "", illegible: "" };
-    for (const [[x, y, width, height], isLegible] of surveyed.letters(gaze)) {
-      answers.letters[isLegible ? "legible" : "illegible"] += `M${x - 1},${y - 1}h${width + 2}v${height + 2}h${-width - 2}z`;
-    }
+    for (const [box, isLegible] of surveyed.letters(gaze)) answers.letters[isLegible ? "legible" : "illegible"] += boxPath(box, 1);
   }
   return answers;
 }
