@@ -118,6 +118,10 @@ it("sets two pictures side by side, which share the gaze and the targets if thei
   await visitor.hand("drop", [file, "one.png"], [join(ROOT, "examples/page.png"), "two.png"], [file, "three.png"]);
   assert.deepEqual([await visitor.text(".caption h2"), /only one.png and two.png of these 3/.test(await visitor.text("#messages"))], ["one.png\ntwo.png", true]);
   assert.match(await visitor.text("#messages"), /targets are kept.*each has its own gaze and targets/);
+  await visitor.page.focus('.pane[data-side="1"] .viewport');
+  await visitor.press("v", "Enter", "ArrowRight", "ArrowDown", "Enter");
+  await visitor.pick(paler, "#second-file");
+  assert.match(await visitor.text("#messages"), /targets of two.png are cleared/);
   await visitor.click("Close");
   assert.equal(visitor.page.workers().length, 5, "the second pane's workers have ended");
   await visitor.pick(join(ROOT, "examples/page.png"));

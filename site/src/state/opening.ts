@@ -43,7 +43,8 @@ function put(wantedSide: Side, name: string, source: Source, assumed: Assumption
   const picture = new Picture(name, source, viewing, like?.board ?? new Board());
   const hadTargets = old?.board.targets.value.length;
   if (other && like !== other) tell("The two pictures differ in size, so each has its own gaze and targets.");
-  else if (hadTargets) tell(like ? "The targets are kept, since the picture is of a like size." : `The targets of ${old.name} are cleared, since this picture has another size.`);
+  if (hadTargets && old.board === picture.board) tell("The targets are kept, since the picture is of a like size.");
+  else if (hadTargets && old.board !== other?.board) tell(`The targets of ${old.name} are cleared, since this picture has another size.`);
   batch(() => {
     [place.value, zoom.value] = [picture, null];
     if (side === 1) secondObserver.value = null;
