@@ -8,6 +8,9 @@ use png::{BitDepth, ColorType};
 
 use crate::{BrowserError, Cause, Viewport};
 
+/// The rows that one task gives their alpha.
+const WIDENED_ROWS: usize = 64;
+
 pub struct PageFrame {
     /// Opaque sRGB, of the size that [`Viewport::pixels`] gives.
     pub image: RgbaImage,
@@ -31,19 +34,38 @@ pub fn decode_frame(base64: &str, mut memory: Vec<u8>) -> Result<RgbaImage, Brow
     let unusable = || {
         BrowserError::from(Cause::protocol("a frame is too large, interlaced, or not 8-bit colour"))
     };
-    let copy: fn(&[u8], &mut [u8]) = match reader.output_color_type() {
+    let has_alpha = match reader.output_color_type() {
         _ if width.max(height) > 2 * Viewport::MAX_SIDE || reader.info().interlaced => {
             return Err(unusable());
         }
-        (ColorType::Rgb, BitDepth::Eight) => add_alpha,
-        (ColorType::Rgba, BitDepth::Eight) => |from, to| to.copy_from_slice(from),
+        (ColorType::Rgb, BitDepth::Eight) => false,
+        (ColorType::Rgba, BitDepth::Eight) => true,
         _ => return Err(unusable()),
     };
-    memory.resize(4 * width as usize * height as usize, 0);
-    for row in memory.chunks_exact_mut(4 * width as usize) {
-        copy(reader.next_row().map_err(Cause::protocol)?.ok_or_else(unusable)?.data(), row);
-    }
+    let length = 4 * width as usize;
+    memory.resize(length * height as usize, 0);
+    // A PNG is one stream, so only this thread can inflate it. Others widen its rows meanwhile.
+    rayon::in_place_scope(|scope| {
+        for rows in memory.chunks_mut(WIDENED_ROWS * length) {
+            for row in rows.chunks_exact_mut(length) {
+                reader.read_row(row).map_err(Cause::protocol)?.ok_or_else(unusable)?;
+            }
+            if !has_alpha {
+                scope.spawn(move |_| add_alpha_in_place(rows, length));
+            }
+        }
+        Ok::<_, BrowserError>(())
+    })?;
     RgbaImage::from_raw(width, height, memory).ok_or_else(unusable)
+}
+
+/// Each row of this `length` starts with its red, green and blue.
+fn add_alpha_in_place(rows: &mut [u8], length: usize) {
+    let mut rgb = vec![0; length / 4 * 3];
+    for row in rows.chunks_exact_mut(length) {
+        rgb.copy_from_slice(&row[..length / 4 * 3]);
+        add_alpha(&rgb, row);
+    }
 }
 
 /// Widens four pixels at a time. With the decoder's own `ALPHA`, a frame takes about twice as long.

@@ -6,21 +6,25 @@ use askance_model::units::{Rect, Size};
 use fearless_simd::{Level, dispatch};
 
 use crate::Pipeline;
-use crate::blur::{Base, reduce_all};
-use crate::collapse::{FADED, FADING, Layers, SEEN, Sources, collapse};
+use crate::base::Base;
+use crate::change::Change;
+use crate::collapse::{FADED, FADING, SEEN, Sources};
 use crate::crowding::Crowding;
 use crate::displacement::Displacement;
 use crate::drawn::Drawn;
-use crate::fade::fade;
 use crate::fine::Fine;
-use crate::finish::{View, finish};
+use crate::finest::Finest;
+use crate::finish::View;
 use crate::freedom::Freedom;
+use crate::handing::hand_on;
 use crate::laps::Laps;
-use crate::patch::{Scratch, enlarge_inner, rows};
+use crate::layers::Layers;
+use crate::patch::Scratch;
 use crate::planes::Planes;
+use crate::reduce::reduce_all;
 use crate::surround::Surround;
-use crate::synthesis::{Synthesis, store_detail, synthesise};
-use crate::tiles::{self, TILE};
+use crate::synthesis::Synthesis;
+use crate::tiles::TILE;
 
 /// What a change does through this many of the coarsest levels is measured, and not assumed. See [`Drawn`].
 const WATCHED_LEVELS: usize = 2;
@@ -82,38 +86,39 @@ impl Bands {
                 layers: Layers {
                     level,
                     layers: &self.plan.levels[level].layers,
-                    base: Base::Stored(&bases[level - 1]),
+                    base: Base::light(&bases[level - 1]),
                     next_base: &bases[level],
                 },
                 plan: &self.plan,
-                next_seen: coarser.first().unwrap_or(&bases[level]),
+                next_seen: (coarser.first().unwrap_or(&bases[level]), SEEN),
                 next_fading: (self.surround.as_ref().filter(|surround| level < surround.top)).map(
-                    |surround| if level + 1 == surround.top { &surround.kept } else { &coarser[0] },
+                    |surround| {
+                        if level + 1 == surround.top {
+                            (&surround.kept, 0)
+                        } else {
+                            (&coarser[0], FADING)
+                        }
+                    },
                 ),
             };
             let finishes = level == 1 && self.synthesis.is_none();
 
-            this[0].fill_area(seen_for(view.area, level, picture), TILE, |tile, output| {
+            // Synthesis may take detail from anywhere.
+            let needed = seen_for(
+                if self.synthesis.is_some() { view.area } else { view.region },
+                level,
+                picture,
+            );
+            this[0].fill_area(needed, TILE, |tile, output| {
                 let served = seen_for(tile.enlarged(level), level, picture).enlarged(level);
                 if self.synthesis.is_none() && !(view.wanted)(served.in_blocks(TILE, picture)) {
                     return;
                 }
-                let [unfaded, faded] =
-                    if finishes { fine.parts_read(tile) } else { [tile, Rect::default()] };
-                Scratch::with(|scratch| {
-                    dispatch!(view.simd, simd => collapse(simd, view, sources, tile, scratch));
-                    if unfaded != Rect::default() {
-                        output.store_part(unfaded, SEEN, &scratch.seen);
-                        let half = tile.at_level(1).size();
-                        for (first, pair) in [FADING, FADING + 2].into_iter().zip(scratch.fading.chunks(2)) {
-                            dispatch!(view.simd, simd => enlarge_inner(simd, pair, half, &mut scratch.fine));
-                            output.store_part(unfaded, first, &scratch.fine[..2]);
-                        }
-                    }
-                    if faded != Rect::default() {
-                        fade_tile(view, self.surround.as_ref(), level, [tile, faded], scratch);
-                        output.store_part(faded, FADED, &scratch.seen);
-                    }
+                let parts = if finishes { fine.parts_read(tile) } else { [tile, Rect::default()] };
+                let parts = parts.map(|part| part.cut_to(needed));
+                Scratch::with(|Scratch { rows, .. }| {
+                    let surround = self.surround.as_ref();
+                    dispatch!(view.simd, simd => hand_on(simd, view, (sources, surround), tile, parts, rows, output));
                 });
             });
         }
@@ -133,33 +138,22 @@ fn shown<'a>(
     }
 }
 
-fn fade_tile(
-    view: &View,
-    surround: Option<&Surround>,
-    level: usize,
-    tile_and_part: [Rect; 2],
-    scratch: &mut Scratch,
-) {
-    if let Some(surround) = surround {
-        dispatch!(view.simd, simd => fade(simd, surround, level, tile_and_part, scratch));
-    }
-}
-
 impl Pipeline for Bands {
     fn prepare(
         &mut self,
         simd: Level,
         picture: Frame,
-        mut changed: Rect,
+        change: Change,
         seed: u32,
         laps: &Laps,
     ) -> Rect {
-        reduce_all(simd, &self.plan.levels, picture, changed, &mut self.bases);
+        let (levels, mut changed) = (&self.plan.levels, change.bounds(picture.size));
+        reduce_all(simd, levels, picture, change, &mut self.bases);
         laps.end("reduce");
         if let Some(surround) = &mut self.surround {
-            surround.fill(simd, &self.plan.levels[..surround.top], &self.bases, |level| {
-                self.plan.base_from(changed, level, picture.size)
-            });
+            let parts = change.in_place(picture.size);
+            let reach = |part, level| self.plan.base_from(part, level, picture.size);
+            surround.fill(simd, &levels[..surround.top], &self.bases, parts.parts(), reach);
             laps.end("surround");
         }
         if let Some(freedom) = &mut self.freedom {
@@ -171,8 +165,7 @@ impl Pipeline for Bands {
             laps.end("matching");
         }
         if let Some(crowding) = &mut self.crowding {
-            changed =
-                crowding.prepare(simd, (picture, &self.bases[0]), changed, &self.plan, seed, laps);
+            changed = crowding.prepare(simd, picture, change, &self.plan, seed, laps);
         }
         if let Some(displacement) = &mut self.displacement {
             displacement.prepare(simd, picture, &self.bases[..self.plan.band_top]);
@@ -191,7 +184,7 @@ impl Pipeline for Bands {
         if watched >= self.plan.band_top || !self.plan.is_local() || near == Rect::of(size) {
             return farthest;
         }
-        let view = &View { area: farthest.in_blocks(TILE, size), ..*view };
+        let view = &View { area: farthest.in_blocks(TILE, size), region: farthest, ..*view };
         if let Some(crowding) = &mut self.crowding {
             crowding.choose(view, &self.plan, &self.bases[0]);
         }
@@ -218,65 +211,20 @@ impl Pipeline for Bands {
                 layers: &self.plan.levels[0].layers,
                 base: match (&choice, &self.displacement) {
                     (Some(choice), _) => Base::Chosen(choice),
-                    (_, Some(displacement)) => Base::Stored(&displacement.moved.bases[0]),
+                    (_, Some(displacement)) => Base::light(&displacement.moved.bases[0]),
                     _ => Base::Picture(view.picture),
                 },
                 next_base: &shown(&self.bases, &self.crowding, &self.displacement)[0],
             },
             plan: &self.plan,
-            next_seen: &self.handed[0],
-            next_fading: Some(&self.handed[0]),
+            next_seen: (&self.handed[0], SEEN),
+            next_fading: self.surround.as_ref().map(|_| (&self.handed[0], FADING)),
         };
-        // Synthesis comes before colour fades, so it starts from what is seen unfaded.
-        let unfaded = self.synthesis.is_some();
-        let see = |tile: Rect, scratch: &mut Scratch| {
-            if fine.holds(tile) {
-                dispatch!(view.simd, simd => collapse(simd, view, sources, tile, scratch));
-                fade_tile(view, self.surround.as_ref().filter(|_| !unfaded), 0, [tile; 2], scratch);
-            } else {
-                let (half, Scratch { half: coarse, seen, .. }) = (tile.at_level(1), scratch);
-                let height = half.size().height;
-                self.handed[0].load(
-                    if unfaded { SEEN } else { FADED },
-                    half,
-                    rows(height, 1),
-                    &mut coarse[..3],
-                );
-                dispatch!(view.simd, simd => enlarge_inner(simd, &coarse[..3], half.size(), seen));
-            }
-        };
-        if let Some(synthesis) = &mut self.synthesis {
-            let ((texels, size), on_long_edge) =
-                (synthesis.detail.level_mut(0), &synthesis.on_long_edge);
-            tiles::for_each(texels, size, TILE, |tile| {
-                Scratch::with(|scratch| {
-                    see(tile.rect, scratch);
-                    dispatch!(view.simd, simd => store_detail(simd, view, on_long_edge, tile, scratch));
-                });
-            });
-            view.laps.end("detail");
+        let finest = Finest { view, sources, surround: self.surround.as_ref(), fine: &fine };
+        match &mut self.synthesis {
+            Some(synthesis) => finest.synthesise(synthesis, output),
+            None => finest.finish(output),
         }
-        tiles::for_area(output, view.area, TILE, |tile| {
-            if !(view.wanted)(tile.rect) {
-                return;
-            }
-            Scratch::with(|scratch| {
-                if let Some(synthesis) = &self.synthesis {
-                    dispatch!(view.simd, simd => synthesise(simd, (synthesis, self.plan.loss_map.as_deref()), view, tile.rect, scratch));
-                    let half = tile.rect.at_level(1);
-                    self.handed[0].load(
-                        FADING,
-                        half,
-                        rows(half.size().height, 1),
-                        &mut scratch.fading,
-                    );
-                    fade_tile(view, self.surround.as_ref(), 0, [tile.rect; 2], scratch);
-                } else {
-                    see(tile.rect, scratch);
-                }
-                dispatch!(view.simd, simd => finish(simd, view, scratch, tile));
-            });
-        });
     }
 
     fn snapshots(&self) -> Vec<Snapshot> {
@@ -286,7 +234,7 @@ impl Pipeline for Bands {
         all.extend(self.surround.iter().map(|it| it.range.snapshot("surround", it.top, 4)));
         all.extend(self.freedom.iter().flat_map(Freedom::snapshots));
         all.extend(self.synthesis.iter().flat_map(Synthesis::offset_snapshots));
-        all.extend(self.crowding.iter().flat_map(Crowding::snapshots));
+        all.extend(self.crowding.iter().flat_map(|it| it.snapshots(&self.bases[0])));
         all.extend(self.displacement.iter().flat_map(Displacement::snapshots));
         for (level, handed) in (1..self.plan.levels.len()).zip(&self.handed).rev() {
             if level == 1 && self.synthesis.is_none() {

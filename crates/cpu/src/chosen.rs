@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use askance_model::plan::BandsPlan;
 use askance_model::units::{Rect, Size};
 
-use crate::blur::{Base, reduce_into};
+use crate::base::Base;
+use crate::choose::CLEAR;
 use crate::finish::View;
 use crate::planes::{Planes, PlanesTile};
+use crate::reduce::reduce_into;
 use crate::tiles::HALF_TILE;
 
 /// Which tiles of a level are out of date.
@@ -48,7 +50,9 @@ impl Chosen {
     pub fn new(size: Size, top: usize) -> Self {
         let sizes = || (1..=top).map(|level| size.at_level(level));
         Self {
-            bases: sizes().map(|size| Planes::new(size, 3)).collect(),
+            bases: (sizes().enumerate())
+                .map(|(index, size)| Planes::new(size, if index == 0 { CLEAR + 1 } else { 3 }))
+                .collect(),
             stale: sizes().map(Stale::new).collect(),
         }
     }
@@ -76,7 +80,7 @@ impl Chosen {
                     None => choose(tile, output),
                     Some(finer) => {
                         let kernel = &plan.levels[level - 1].reduce;
-                        reduce_into(view.simd, kernel, Base::Stored(finer), tile, output);
+                        reduce_into(view.simd, kernel, Base::light(finer), tile, output);
                     }
                 }
                 if let Some(next) = self.stale.get(level) {

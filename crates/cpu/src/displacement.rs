@@ -58,7 +58,7 @@ impl Displacement {
     /// Works out how far each place is displaced.
     pub fn aim(&mut self, view: &View, freedom: &Stack) {
         let displacer = Displacer { plan: &self.plan, freedom };
-        self.field.fill_tiles(TILE, |tile, output| {
+        self.field.fill_tiles(TILE, |tile, mut output| {
             Scratch::with(|Scratch { fine, .. }| {
                 dispatch!(view.simd, simd => displace(simd, &displacer, view, tile, fine));
                 output.store(0, &fine[..2]);

@@ -1,16 +1,17 @@
-//! Eccentricity for sixteen places at a time, and lookups in the model's tables.
+//! Eccentricity for several places at a time, and lookups in the model's tables.
 
 use askance_model::geometry::Eye;
 use askance_model::table::{ROW_SCALE, TABLE_ROWS, Table};
 use askance_model::units::Rect;
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Floats, atan2, gather, mix4, ramp, splat, whole};
+use crate::lanes::{Bounded, Floats, LANES, atan2, mix4, ramp, splat, transposed, whole};
 
 /// x and y, in pixels of the picture.
 pub type Places<S> = [Floats<S>; 2];
 
-/// The centres of 16 pixels of `level`, from (`x`, `y`) within a `tile` of that level.
+/// The centres of a vector of pixels of `level`, from (`x`, `y`) within a `tile` of that level.
 #[inline(always)]
 pub fn places<S: Simd>(simd: S, level: usize, tile: Rect, x: isize, y: isize) -> Places<S> {
     let scale = (1 << level) as f32;
@@ -55,7 +56,17 @@ impl Sight {
 
 #[inline(always)]
 pub fn look_up<S: Simd>(table: &Table, eccentricity: Floats<S>) -> [Floats<S>; 4] {
-    let position = (eccentricity * ROW_SCALE).sqrt().min((TABLE_ROWS - 1) as f32);
-    let row = position.floor().min((TABLE_ROWS - 2) as f32);
-    mix4(gather(&table.rows, whole(row)), gather(&table.rows, whole(row) + 1), position - row)
+    let position = (eccentricity * ROW_SCALE).sqrt().at_most((TABLE_ROWS - 1) as f32);
+    let row = position.floor().at_most((TABLE_ROWS - 2) as f32);
+    let (Some(rows), simd) = (table.rows.first_chunk::<TABLE_ROWS>(), row.simd) else {
+        unreachable!()
+    };
+    let (indices, mut ends) = (whole(row).to_array(), [[f32x4::splat(simd, 0.0); LANES]; 2]);
+    for lane in 0..LANES {
+        // The constant limit leaves no bounds to check.
+        let index = (indices[lane] as usize).min(TABLE_ROWS - 2);
+        ends[0][lane] = f32x4::load_array_ref(simd, &rows[index]);
+        ends[1][lane] = f32x4::load_array_ref(simd, &rows[index + 1]);
+    }
+    mix4(transposed(ends[0]), transposed(ends[1]), position - row)
 }

@@ -4,157 +4,186 @@ use askance_model::colour::{
     COLOURFULNESS, COLOURLESS, GLARE, LEAST_FADE, LEAST_PURITY, PURITY_GAIN, RESTORED_FROM,
     TO_CONES, TO_OPPONENT, from_cones,
 };
-use askance_model::units::Rect;
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::eye::places;
-use crate::lanes::{Floats, LANES, cube_root, dot, splat};
-use crate::patch::{Full, Half, QUAD, Scratch, inner_columns};
+use crate::lanes::{Bounded, LANES, Wide, cube_root, dot, opponent, ramp, splat};
+use crate::rows::{Cells, Columns, Quads, Ring, Row, widened};
 use crate::surround::Surround;
-use crate::tiles::TILE;
 
-/// Fades the colour of `scratch.seen`, which is a `tile` of `level`, by the share in `scratch.fading`. Outside a
-/// `part` of the tile it may be left as it is.
-#[simd]
-pub fn fade<S: Simd>(
-    simd: S,
-    surround: &Surround,
-    level: usize,
-    [tile, part]: [Rect; 2],
-    scratch: &mut Scratch,
-) {
-    let Scratch { seen, fading, .. } = scratch;
-    let (half, zero) = (part.relative_to([tile.left, tile.top]).at_level(1), splat(simd, 0.0));
-    let (from_cones, to_top) = (from_cones(), 1.0 / (1 << surround.top) as f32);
-    let mut top_rows = [(0, 0, 0.0); TILE.height];
-    for (y, rows) in (tile.top..).zip(&mut top_rows) {
-        *rows = surround.range.rows_at((y as f32 + 0.5) * (1 << level) as f32 * to_top);
+/// The first four are the surround's range, and the others its weighted purity and that weight. Each is for the left
+/// and for the right pixels of the cells.
+type Surrounding = [[Row; 6]; 2];
+
+#[derive(Zeroable)]
+pub struct FadeRows {
+    /// On the two rows of the top level that the present row lies between, by their parity.
+    surround: [Surrounding; 2],
+}
+
+/// A tile whose colour is being faded, from the top down.
+pub struct Fading<'a> {
+    surround: &'a Surround,
+    tile: Cells,
+    /// The rows of the top level that [`FadeRows`] holds.
+    held: [Option<usize>; 2],
+    from_cones: [[f32; 3]; 3],
+}
+
+impl<'a> Fading<'a> {
+    pub fn new(surround: &'a Surround, tile: Cells) -> Self {
+        Self { surround, tile, held: [None; 2], from_cones: from_cones() }
     }
-    for x in inner_columns(half.right).skip(half.left / LANES) {
-        // For the left and the right vector. Many rows lie between the same two of the top level.
-        let (mut between, mut spans) = (usize::MAX, [Span([[zero; 6]; 2]); 2]);
-        for y in half.top..half.bottom {
-            let mut shares = None;
-            for part in 0..4 {
-                let (upper, lower, down) = top_rows[2 * y + part / 2];
-                if std::mem::replace(&mut between, upper) != upper {
-                    for (side, span) in spans.iter_mut().enumerate() {
-                        let across =
-                            places(simd, level, tile, 2 * x + (side * LANES) as isize, 0)[0];
-                        *span = Span::new(surround, across * to_top, [upper, lower]);
+
+    /// The width of a pixel, in pixels of the top level.
+    #[inline(always)]
+    fn to_top(&self) -> f32 {
+        0.5 / (1 << (self.surround.top - self.tile.level)) as f32
+    }
+
+    /// Interpolates row `y` of the top level across the tile. A vector spans few texels, so each is added with its weight.
+    #[inline(always)]
+    fn stretch<S: Simd>(&self, simd: S, y: usize, sides: &mut Surrounding) {
+        let (ranges, means) = (self.surround.range.row(y), self.surround.means.row(y));
+        for (side, rows) in sides.iter_mut().enumerate() {
+            for x in Columns::of(self.tile.width()).each() {
+                let first = (2 * (self.tile.rect.left + x as usize) + side) as f32 + 0.5;
+                let place = ramp(simd).mul_add(2.0, first).mul_add(self.to_top(), -0.5);
+                let place = place.at_least(0.0).at_most((ranges.len() - 1) as f32);
+                let mut sums = [splat(simd, 0.0); 6];
+                for texel in place[0] as usize..(place[LANES - 1] as usize + 2).min(ranges.len()) {
+                    let weight = (-(place - texel as f32).abs() + 1.0).at_least(0.0);
+                    for value in 0..6 {
+                        let own =
+                            if value < 4 { ranges[texel][value] } else { means[texel][value - 2] };
+                        sums[value] = weight.mul_add(own, sums[value]);
                     }
                 }
-                let (span, index) =
-                    (&spans[part % 2], Full::at(2 * x, 2 * y as isize) + QUAD[part]);
-                let light =
-                    [seen[0].get(simd, index), seen[1].get(simd, index), seen[2].get(simd, index)];
-                let (colour, excess) = outside(light, span, down);
-                let fades = excess[0].abs().max(excess[1].abs()).simd_gt(LEAST_FADE);
-                if !fades.any_true() {
-                    continue;
-                }
-                let shares = match &mut shares {
-                    Some(shares) => shares,
-                    none => none.insert(lost_shares(simd, fading, x, y as isize)),
-                };
-                let weighted = [colour[0] * COLOURFULNESS[0], colour[1] * COLOURFULNESS[1]];
-                let per_all =
-                    splat(simd, 1.0) / weighted[0].mul_add(colour[0], weighted[1] * colour[1]);
-                let outside = [weighted[0] * excess[0], weighted[1] * excess[1]];
-                let lost = outside[0].mul_add(shares[0][part], outside[1] * shares[1][part]);
-                let restored =
-                    ((outside[0] + outside[1]) * per_all * (1.0 / RESTORED_FROM)).min(1.0);
-                let light = [light[0].max(0.0), light[1].max(0.0), light[2].max(0.0)];
-                let purity = span.at(4, down) / (span.at(5, down) + LEAST_PURITY);
-                let paler =
-                    paler(light, white(light, purity) * restored, lost * per_all, &from_cones);
-                for channel in 0..3 {
-                    seen[channel].set(index, fades.select(paler[channel], light[channel]));
+                for value in 0..6 {
+                    rows[value].set(x, sums[value]);
                 }
             }
         }
     }
 }
 
-/// A vector's values on one row of the top level, and their steps to the next. The first four are the surround's
-/// range, and the others its weighted purity and that weight.
-#[derive(Clone, Copy)]
-struct Span<S: Simd>([[Floats<S>; 6]; 2]);
-
-impl<S: Simd> Span<S> {
-    #[inline(always)]
-    fn new(surround: &Surround, across: Floats<S>, rows: [usize; 2]) -> Self {
-        let mut ends = [[across; 6]; 2];
-        for (values, row) in ends.iter_mut().zip(rows) {
-            values[..4].copy_from_slice(&surround.range.along_row(across, row));
-            values[4..].copy_from_slice(&surround.means.along_row(across, row)[2..]);
-        }
-        let [upper, lower] = &mut ends;
-        for (lower, upper) in lower.iter_mut().zip(upper) {
-            *lower -= *upper;
-        }
-        Self(ends)
-    }
-
-    #[inline(always)]
-    fn at(&self, value: usize, down: f32) -> Floats<S> {
-        self.0[1][value].mul_add(down, self.0[0][value])
-    }
-}
-
-/// For red-green and yellow-violet: the colour of `light`, and the part of that outside the range.
-#[inline(always)]
-fn outside<S: Simd>(
-    light: [Floats<S>; 3],
-    span: &Span<S>,
-    down: f32,
-) -> ([Floats<S>; 2], [Floats<S>; 2]) {
-    let luminance = dot(TO_OPPONENT[0], light).max(0.0) + GLARE;
-    let colour = [dot(TO_OPPONENT[1], light), dot(TO_OPPONENT[2], light)];
-    let mut excess = colour;
-    for chroma in 0..2 {
-        excess[chroma] -= colour[chroma]
-            .max(span.at(chroma, down) * -luminance)
-            .min(span.at(2 + chroma, down) * luminance);
-    }
-    (colour, excess)
-}
-
-/// For the same two, the share of the contrast that is lost in each vector of a [`QUAD`].
-#[inline(always)]
-fn lost_shares<S: Simd>(
+/// Fades the colour of some `columns` of row `y` of `seen`, by the shares that the `sums` give.
+#[simd]
+pub fn fade<S: Simd>(
     simd: S,
-    fading: &[Box<Half>; 4],
-    x: isize,
-    y: isize,
-) -> [[Floats<S>; 4]; 2] {
-    let mut shares = [fading[0].enlarged(simd, x, y), fading[1].enlarged(simd, x, y)];
-    for chroma in 0..2 {
-        let total = fading[2 + chroma].enlarged(simd, x, y);
-        for part in 0..4 {
-            shares[chroma][part] /= total[part] + COLOURLESS;
+    job: &mut Fading,
+    (columns, y): (Columns, isize),
+    sums: &Ring<[Row; 4]>,
+    seen: &mut [Quads; 3],
+    rows: &mut FadeRows,
+) {
+    let sums = job.tile.round(sums, y);
+    for lower in 0..2 {
+        let own_y = (2 * (job.tile.rect.top + y as usize) + lower) as f32 + 0.5;
+        let (above, below, down) = job.surround.range.rows_at(own_y * job.to_top());
+        let [left, right] = [2 * lower, 2 * lower + 1];
+        for x in columns.with(0).each() {
+            let mut light = [Wide::splat(simd, 0.0); 3];
+            for (light, seen) in light.iter_mut().zip(&*seen) {
+                *light = seen[left].get(simd, x).combine(seen[right].get(simd, x));
+            }
+            let [luminance, colour @ ..] = opponent(light);
+            if !colour[0].abs().at_least(colour[1].abs()).simd_gt(LEAST_FADE).any_true() {
+                continue;
+            }
+            for row in [above, below] {
+                if job.held[row % 2].replace(row) != Some(row) {
+                    job.stretch(simd, row, &mut rows.surround[row % 2]);
+                }
+            }
+            let span =
+                Span { ends: [&rows.surround[above % 2], &rows.surround[below % 2]], x, down };
+            let excess = outside(luminance, colour, &span);
+            let fades = excess[0].abs().at_least(excess[1].abs()).simd_gt(LEAST_FADE);
+            if !fades.any_true() {
+                continue;
+            }
+            let shares = lost_shares(simd, [sums[1], sums[2 * lower]], x);
+            let weighted = [colour[0] * COLOURFULNESS[0], colour[1] * COLOURFULNESS[1]];
+            let per_all =
+                Wide::splat(simd, 1.0) / weighted[0].mul_add(colour[0], weighted[1] * colour[1]);
+            let outside = [weighted[0] * excess[0], weighted[1] * excess[1]];
+            let lost = outside[0].mul_add(shares[0], outside[1] * shares[1]);
+            let restored =
+                ((outside[0] + outside[1]) * per_all * (1.0 / RESTORED_FROM)).at_most(1.0);
+            let light = [light[0].at_least(0.0), light[1].at_least(0.0), light[2].at_least(0.0)];
+            let purity = span.at(simd, 4) / (span.at(simd, 5) + LEAST_PURITY);
+            let paler =
+                paler(light, white(light, purity) * restored, lost * per_all, &job.from_cones);
+            for channel in 0..3 {
+                let sides = fades.select(paler[channel], light[channel]).split();
+                seen[channel][left].set(x, sides.0);
+                seen[channel][right].set(x, sides.1);
+            }
         }
     }
-    shares
+}
+
+/// The left and the right pixels of a vector of cells, which lie this far `down` between two rows of the top level.
+struct Span<'a> {
+    ends: [&'a Surrounding; 2],
+    x: isize,
+    down: f32,
+}
+
+impl Span<'_> {
+    #[inline(always)]
+    fn at<S: Simd>(&self, simd: S, value: usize) -> Wide<S> {
+        let [above, below] = self.ends;
+        let upper = above[0][value].get(simd, self.x).combine(above[1][value].get(simd, self.x));
+        let lower = below[0][value].get(simd, self.x).combine(below[1][value].get(simd, self.x));
+        (lower - upper).mul_add(self.down, upper)
+    }
+}
+
+/// For red-green and yellow-violet: the part of a `colour` that lies outside the range.
+#[inline(always)]
+fn outside<S: Simd>(luminance: Wide<S>, mut colour: [Wide<S>; 2], span: &Span) -> [Wide<S>; 2] {
+    let (simd, luminance) = (luminance.simd, luminance.at_least(0.0) + GLARE);
+    for chroma in 0..2 {
+        colour[chroma] -= colour[chroma]
+            .at_least(span.at(simd, chroma) * -luminance)
+            .at_most(span.at(simd, 2 + chroma) * luminance);
+    }
+    colour
+}
+
+/// For the same two, the share of the contrast that is lost. The pixels lie in the `own` row of sums, on the side of the `other`.
+#[inline(always)]
+fn lost_shares<S: Simd>(simd: S, [own, other]: [&[Row; 4]; 2], x: isize) -> [Wide<S>; 2] {
+    // Sixteen times their values.
+    let mut sums = [Wide::splat(simd, 0.0); 4];
+    for sum in 0..4 {
+        let [own, other] = [widened(simd, &own[sum], x), widened(simd, &other[sum], x)];
+        sums[sum] = own[0].combine(own[1]).mul_add(3.0, other[0].combine(other[1]));
+    }
+    [sums[0] / (sums[2] + 16.0 * COLOURLESS), sums[1] / (sums[3] + 16.0 * COLOURLESS)]
 }
 
 /// The white in `light` that keeps it below the purity of its `place`. See [`PURITY_GAIN`].
 #[inline(always)]
-fn white<S: Simd>(light: [Floats<S>; 3], place: Floats<S>) -> Floats<S> {
-    let (least, most) =
-        (light[0].min(light[1]).min(light[2]), light[0].max(light[1]).max(light[2]));
+fn white<S: Simd>(light: [Wide<S>; 3], place: Wide<S>) -> Wide<S> {
+    let (least, most) = (
+        light[0].at_most(light[1]).at_most(light[2]),
+        light[0].at_least(light[1]).at_least(light[2]),
+    );
     // Purities are times `most`.
     let (own, place) = (most - least, place * most);
-    let wanted = (place * PURITY_GAIN).min(place + place - own).max(1e-9);
-    (most - most * own / wanted).max(0.0).min(least)
+    let wanted = (place * PURITY_GAIN).at_most(place + place - own).at_least(1e-9);
+    (most - most * own / wanted).at_least(0.0).at_most(least)
 }
 
 /// `(grey, hue, chroma²)`: the mean of the `cones`' cube roots, each root less that mean, and `hue`'s squared length.
 #[inline(always)]
-fn roots_of<S: Simd>(mut cones: [Floats<S>; 3]) -> (Floats<S>, [Floats<S>; 3], Floats<S>) {
+fn roots_of<S: Simd>(mut cones: [Wide<S>; 3]) -> (Wide<S>, [Wide<S>; 3], Wide<S>) {
     for cone in &mut cones {
-        *cone = cube_root(cone.max(1e-9));
+        *cone = cube_root(cone.at_least(1e-9));
     }
     let grey = (cones[0] + cones[1] + cones[2]) * (1.0 / 3.0);
     let hue = [cones[0] - grey, cones[1] - grey, cones[2] - grey];
@@ -164,20 +193,20 @@ fn roots_of<S: Simd>(mut cones: [Floats<S>; 3]) -> (Floats<S>, [Floats<S>; 3], F
 /// The hue that `light` has without some `white`, with its own luminance, and its chroma less a `share`.
 #[inline(always)]
 fn paler<S: Simd>(
-    light: [Floats<S>; 3],
-    white: Floats<S>,
-    share: Floats<S>,
+    light: [Wide<S>; 3],
+    white: Wide<S>,
+    share: Wide<S>,
     from_cones: &[[f32; 3]; 3],
-) -> [Floats<S>; 3] {
+) -> [Wide<S>; 3] {
     let cones = [dot(TO_CONES[0], light), dot(TO_CONES[1], light), dot(TO_CONES[2], light)];
     let ((grey, mut hue, chroma), mut length) = (roots_of(cones), -share + 1.0);
     if white.simd_gt(0.0).any_true() {
         // White excites each cone alike.
         let (_, pure, pure_chroma) =
             roots_of([cones[0] - white, cones[1] - white, cones[2] - white]);
-        (hue, length) = (pure, length * (chroma / pure_chroma.max(1e-12)).sqrt());
+        (hue, length) = (pure, length * (chroma / pure_chroma.at_least(1e-12)).sqrt());
     }
-    let mut paler = [splat(share.simd, 0.0); 3];
+    let mut paler = [Wide::splat(share.simd, 0.0); 3];
     for cone in 0..3 {
         let root = hue[cone].mul_add(length, grey);
         for channel in 0..3 {

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::lanes::{Floats, LANES, splat, to_planar};
-use crate::patch::{Full, Half, Scratch, inner_columns, quad, rows};
+use crate::patch::{Full, Half, Scratch, inner_columns, rows};
 use crate::planes::Planes;
 use crate::srgb;
 use crate::tiles::{HALF_TILE, TILE};
@@ -31,7 +31,7 @@ fn edge<S: Simd>(across: Floats<S>, along: Floats<S>) -> Floats<S> {
 
 /// Fills level 2 from the picture.
 pub fn measure(level: Level, picture: Frame, features: &mut Planes) {
-    features.fill_tiles(QUARTER_TILE, |tile, output| {
+    features.fill_tiles(QUARTER_TILE, |tile, mut output| {
         Scratch::with(|scratch| {
             dispatch!(level, simd => measure_tile(simd, &picture, tile, scratch));
             output.store(TENSOR, &scratch.half);
@@ -55,7 +55,7 @@ fn measure_tile<S: Simd>(simd: S, picture: &Frame, tile: Rect, scratch: &mut Scr
     }
     for y in rows(height, 0) {
         for x in inner_columns(QUARTER_TILE.width) {
-            // Sums down each of the 64 columns: the tensor's channels, then upright edges.
+            // Sums down each column: the tensor's channels, then upright edges.
             let (mut columns, mut level_cover) = ([[zero; 4]; 5], zero);
             for row in 4 * y..4 * y + 4 {
                 let mut level_edges = [zero; 4];
@@ -110,7 +110,7 @@ fn gradients<S: Simd>(simd: S, values: &[Box<Full>; 3], index: usize) -> [Floats
 
 /// Fills `coarse` from the level before it.
 pub fn halve(level: Level, fine: &Planes, seek_lines: bool, coarse: &mut Planes) {
-    coarse.fill_tiles(HALF_TILE, |half, output| {
+    coarse.fill_tiles(HALF_TILE, |half, mut output| {
         Scratch::with(|scratch| {
             let tile = half.doubled();
             let height = tile.size().height;
@@ -133,7 +133,8 @@ pub fn children<S: Simd>(
     y: isize,
     shift: [isize; 2],
 ) -> [Floats<S>; 4] {
-    let first = quad(x, y)[0].wrapping_add_signed(shift[0] + shift[1] * Full::STRIDE as isize);
+    let first =
+        Full::at(2 * x, 2 * y).wrapping_add_signed(shift[0] + shift[1] * Full::STRIDE as isize);
     let upper = patch.get(simd, first).deinterleave(patch.get(simd, first + LANES));
     let lower = patch
         .get(simd, first + Full::STRIDE)

@@ -11,11 +11,12 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::Cpu;
-use crate::blur::reduce_all;
+use crate::change::Change;
 use crate::laps::Laps;
 use crate::letter::{Letter, rms_contrast};
 use crate::marks::{Mark, Marks};
 use crate::planes::Planes;
+use crate::reduce::reduce_all;
 use crate::visibility::Visibility;
 
 /// One value for each pixel of a region, in rows.
@@ -43,7 +44,7 @@ impl Survey {
         let (size, top) = (picture.size, plan.levels.len());
         let mut bases: Vec<_> =
             (1..=top).map(|level| Planes::new(size.at_level(level), 3)).collect();
-        reduce_all(cpu.level, &plan.levels, picture, Rect::of(size), &mut bases);
+        reduce_all(cpu.level, &plan.levels, picture, Change::whole(size), &mut bases);
         let mut marks = Marks::new(plan.marks, size);
         marks.find(cpu.level, picture, &Laps::unheard());
         let contrast = |cell| {

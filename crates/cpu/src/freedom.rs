@@ -12,9 +12,8 @@ use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::features::{self, CHANNELS, COVER, TENSOR};
-use crate::gain::pooled;
 use crate::hold::hold;
-use crate::lanes::{Floats, LANES, rise, splat};
+use crate::lanes::{Floats, LANES, load, rise, splat};
 use crate::patch::{Half, Scratch, inner_columns, rows};
 use crate::planes::Planes;
 use crate::stack::{Stack, Texel, pack};
@@ -53,7 +52,7 @@ impl Freedom {
             }
             let (features, (finer, held)) = (&features[0], self.held.split_at_mut(index));
             let inherited = finer.last().filter(|_| level > self.plan.always_long);
-            held[0].fill_tiles(HALF_TILE, |tile, output| {
+            held[0].fill_tiles(HALF_TILE, |tile, mut output| {
                 Scratch::with(|scratch| {
                     dispatch!(simd, simd => hold(simd, features, inherited, tile, scratch));
                     output.store(0, &scratch.half[..2]);
@@ -107,10 +106,9 @@ fn fill_tile<S: Simd>(
     level: usize,
     features: &Planes,
     held: &Planes,
-    tile: &Tile<Texel>,
+    Tile { rect, lines }: Tile<Texel>,
     scratch: &mut Scratch,
 ) {
-    let (rect, stride) = (tile.rect, features.size.width.next_multiple_of(LANES));
     let Size { width, height } = rect.size();
     features.load(TENSOR, rect, rows(height, 2), &mut scratch.half);
     held.load(0, rect, rows(height, 0), &mut scratch.fading[..2]);
@@ -134,7 +132,7 @@ fn fill_tile<S: Simd>(
             }
             pack(texel(Structure { mean, lean, xy, spread }, free), &mut texels[x as usize..]);
         }
-        tile.rows()[y as usize * stride + rect.left..][..width].copy_from_slice(&texels[..width]);
+        lines[y as usize][..width].copy_from_slice(&texels[..width]);
     }
 }
 
@@ -192,4 +190,18 @@ fn steps_squared<S: Simd>(simd: S, lightness: &Half, x: isize, y: isize) -> [Flo
         }
     }
     [across * across * (1.0 / 36.0), down * down * (1.0 / 36.0)]
+}
+
+/// The 3x3 binomial mean.
+#[inline(always)]
+fn pooled<S: Simd>(simd: S, values: &Half, x: isize, y: isize) -> Floats<S> {
+    let sides = across(simd, values, x, y - 1) + across(simd, values, x, y + 1);
+    across(simd, values, x, y).mul_add(2.0, sides) * (1.0 / 16.0)
+}
+
+/// The binomial sum of three in a row.
+#[inline(always)]
+fn across<S: Simd>(simd: S, values: &Half, x: isize, y: isize) -> Floats<S> {
+    let near = &values.0[Half::at(x - 1, y)..][..LANES + 2];
+    load(simd, near, 1).mul_add(2.0, load(simd, near, 0) + load(simd, near, 2))
 }

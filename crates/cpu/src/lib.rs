@@ -2,8 +2,11 @@
 //! that the processor has. Most stages' files have a shader of the same name in `askance-gpu`.
 
 mod bands;
+mod base;
 mod blur;
+mod busy;
 mod chain;
+mod change;
 mod choose;
 mod chosen;
 mod collapse;
@@ -18,12 +21,16 @@ mod features;
 mod fields;
 mod filling;
 mod fine;
+mod finest;
 mod finish;
 mod freedom;
 mod gain;
+mod handing;
 mod hold;
+mod jumble;
 mod lanes;
 mod laps;
+mod layers;
 mod letter;
 mod loss;
 mod marks;
@@ -33,7 +40,10 @@ mod moved;
 mod noise;
 mod patch;
 mod planes;
+mod prefetch;
 mod recolour;
+mod reduce;
+mod rows;
 mod sectors;
 mod spectrum;
 mod srgb;
@@ -53,6 +63,7 @@ use askance_model::plan::{Method, Plan};
 use askance_model::units::{Rect, Size};
 use fearless_simd::Level;
 
+pub use crate::change::{Change, move_rows};
 pub use crate::fields::{Fields, Survey};
 pub use crate::filling::Filling;
 use crate::finish::View;
@@ -116,12 +127,12 @@ pub struct Engine {
 
 /// One of the [`Method`]s.
 trait Pipeline: Send {
-    /// Gives `changed`, with whatever else of the picture will be shown otherwise for it.
+    /// Gives the part of the picture that has changed, with whatever else will be shown otherwise for it.
     fn prepare(
         &mut self,
         level: Level,
         picture: Frame,
-        changed: Rect,
+        change: Change,
         seed: u32,
         laps: &Laps,
     ) -> Rect;
@@ -153,14 +164,15 @@ impl Engine {
     /// Does the work that does not depend on the gaze.
     pub fn prepare(&mut self, picture: Frame, seed: u64) {
         self.seed = askance_model::noise::short_seed(seed);
-        self.prepare_part(picture, Rect::of(picture.size));
+        self.prepare_changed(picture, Change::whole(picture.size));
     }
 
-    /// The same, for a picture that is the last one but for a `changed` part, which must not be empty.
-    pub fn prepare_part(&mut self, picture: Frame, changed: Rect) {
+    /// The same, for a picture that is the last one but for a `change`.
+    pub fn prepare_changed(&mut self, picture: Frame, change: Change) {
+        let change = change.worth_doing(picture.size);
         // Entering the pool once spares each stage a hand-over from this thread.
         let shown = rayon::scope(|_| {
-            self.method.prepare(self.level, picture, changed, self.seed, &self.laps)
+            self.method.prepare(self.level, picture, change, self.seed, &self.laps)
         });
         self.unrendered = self.unrendered.joined(shown);
     }
@@ -199,10 +211,10 @@ impl Engine {
         let (area, pixel) =
             (self.plan.area_for(region, picture.size), picture.depth.bytes_per_pixel());
         if area == region {
-            return self.render_area(picture, eye, (area, wanted), output);
+            return self.render_area(picture, eye, [area, region], wanted, output);
         }
         let mut all = vec![0; area.size().area() * pixel];
-        self.render_area(picture, eye, (area, wanted), &mut all);
+        self.render_area(picture, eye, [area, region], wanted, &mut all);
         let part = region.relative_to([area.left, area.top]);
         let rows = all.chunks(area.size().width * pixel).skip(part.top);
         for (row, rendered) in output.chunks_mut(part.size().width * pixel).zip(rows) {
@@ -214,12 +226,13 @@ impl Engine {
         &mut self,
         picture: Frame,
         eye: Eye,
-        (area, wanted): (Rect, Wanted),
+        [area, region]: [Rect; 2],
+        wanted: Wanted,
         output: &mut [u8],
     ) {
         self.unrendered = Rect::default();
         let view = View::new(self.level, &self.plan, picture, eye, self.seed, area, &self.laps);
-        rayon::scope(|_| self.method.render(&View { wanted, ..view }, output));
+        rayon::scope(|_| self.method.render(&View { region, wanted, ..view }, output));
         self.laps.end("finish");
     }
 

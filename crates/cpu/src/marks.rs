@@ -9,12 +9,14 @@ mod neighbours;
 mod network;
 mod outline;
 mod pairs;
+mod pieces;
 mod shape;
 mod sides;
+mod starts;
 mod tones;
+mod walk;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use askance_model::crowding::NEIGHBOURS;
 use askance_model::frame::Snapshot;
@@ -23,8 +25,10 @@ use askance_model::plan::MarksPlan;
 use askance_model::units::{Rect, Size};
 
 pub use self::candidates::Candidate;
+pub use self::find::Found;
 pub use self::mark::Mark;
 pub use self::neighbours::{could_crowd, own_parts};
+use self::pieces::Pieces;
 use self::sides::Sides;
 use crate::divisor::Divisor;
 
@@ -32,16 +36,23 @@ use crate::divisor::Divisor;
 pub struct Marks {
     pub plan: MarksPlan,
     sides: Sides,
+    pieces: Pieces,
+    /// No side of a mark is longer.
+    longest: usize,
     /// The grid's size in cells. `cells` holds each cell's mark, packed; 0 for none.
     pub grid: Size,
     by_grid_width: Divisor,
-    cells: Vec<AtomicU32>,
+    cells: Vec<u32>,
+    /// For each 32 cells of a row, one bit a cell: set if it has a mark.
+    occupied: Vec<u32>,
     /// The winning claim on each pixel of the next level; 0 for none.
     claims: Vec<u32>,
     /// For each block, one bit a cell: set if the cell has a mark that is not inside another, as an O's hole is.
     exposed: Vec<u32>,
     /// Meaningful only for cells that hold a mark.
     neighbours: Vec<[u32; NEIGHBOURS]>,
+    /// How far from each mark's box the search for them went.
+    reaches: Vec<u16>,
     /// The neighbour that each mark would change places with.
     favourites: Vec<u32>,
 }
@@ -53,12 +64,16 @@ impl Marks {
         Self {
             plan,
             sides: Sides::new(size),
+            pieces: Pieces::default(),
+            longest: 0,
             grid,
             by_grid_width: Divisor::new(grid.width),
-            cells: std::iter::repeat_with(Default::default).take(grid.area()).collect(),
+            cells: vec![0; grid.area()],
+            occupied: vec![0; grid.divided([32, 1]).area()],
             claims: vec![0; size.at_level(1).area()],
             exposed: vec![0; grid.divided(MARK_BLOCK).area()],
             neighbours: vec![[0; NEIGHBOURS]; grid.area()],
+            reaches: vec![0; grid.area()],
             favourites: vec![0; grid.area()],
         }
     }
@@ -70,8 +85,8 @@ impl Marks {
             values: words.into_iter().map(f64::from).collect(),
         };
         [
-            of("sides", self.sides.words.concat()),
-            of("shape", self.cells.iter().map(|word| word.load(Relaxed)).collect()),
+            of("sides", self.sides.all_words()),
+            of("shape", self.cells.clone()),
             of("neighbours", self.neighbours.concat()),
             of("pairs", self.claims.clone()),
         ]
@@ -86,20 +101,32 @@ impl Marks {
 
     #[inline]
     pub fn get(&self, cell: usize) -> Option<Mark> {
-        let bits = self.cells[cell].load(Relaxed);
+        let bits = self.cells[cell];
         (bits != 0).then(|| Mark::unpacked(bits, self.place_of(cell)))
     }
 
     /// The marks in a rectangle of cells, each with its cell.
     #[inline]
     pub fn within(&self, cells: Rect) -> impl Iterator<Item = (usize, Mark)> {
-        (cells.top..cells.bottom).flat_map(move |row| {
-            let first = row * self.grid.width;
-            let words = self.cells[first..][cells.left..cells.right].iter().zip(cells.left..);
-            words.filter_map(move |(word, column)| {
-                let bits = word.load(Relaxed);
-                (bits != 0).then(|| (first + column, Mark::unpacked(bits, [column, row])))
-            })
+        // The row and the word of `occupied` that are being gone through, and its bits that are left.
+        let (mut row, mut word, mut bits) = (cells.top, cells.left / 32, None);
+        let (across, end) = (self.grid.width.div_ceil(32), cells.right.div_ceil(32));
+        std::iter::from_fn(move || {
+            while row < cells.bottom && word < end {
+                let left = bits.get_or_insert(self.occupied[row * across + word]);
+                while *left != 0 {
+                    let column = 32 * word + left.trailing_zeros() as usize;
+                    *left &= *left - 1;
+                    if (cells.left..cells.right).contains(&column) {
+                        let cell = row * self.grid.width + column;
+                        return Some((cell, Mark::unpacked(self.cells[cell], [column, row])));
+                    }
+                }
+                (row, word) =
+                    if word + 1 < end { (row, word + 1) } else { (row + 1, cells.left / 32) };
+                bits = None;
+            }
+            None
         })
     }
 
@@ -108,21 +135,32 @@ impl Marks {
         listed.filter_map(|other| self.get(other as usize))
     }
 
-    /// The mark that a mark changes places with: two do if each is the other's favourite.
-    fn partner(&self, cell: usize) -> Option<Mark> {
+    /// The mark that a mark changes places with, and its cell: two do if each is the other's favourite.
+    #[inline]
+    pub fn partner(&self, cell: usize) -> Option<(usize, Mark)> {
         let other = self.favourites[cell] as usize;
-        (*self.favourites.get(other)? as usize == cell).then(|| self.get(other))?
+        (*self.favourites.get(other)? as usize == cell).then(|| Some((other, self.get(other)?)))?
     }
 
     /// The box round a mark and its partner.
     pub fn pair(&self, cell: usize) -> Option<Mark> {
-        Some(self.partner(cell)?.joined(self.get(cell)?))
+        Some(self.partner(cell)?.1.joined(self.get(cell)?))
     }
 
     /// The cells of all marks that may own a pixel of `area`, which is in pixels of the picture.
     pub fn cells_round(&self, area: Rect) -> Rect {
         let reach = 2 * self.plan.tallest as usize + MARK_MARGIN;
         self.cells_in(area.at_level(self.plan.level).grown(reach, self.sides.size))
+    }
+
+    /// The cells of all marks whose boxes, or whose pairs', may overlap an `area` of the picture.
+    pub fn cells_along(&self, area: Rect) -> Rect {
+        self.cells_in(area.at_level(self.plan.level).grown(self.widest_pair(), self.sides.size))
+    }
+
+    /// No side of a pair's box is longer: two marks, and the gap between them.
+    pub fn widest_pair(&self) -> usize {
+        5 * self.longest / 2 + 2
     }
 
     /// The cells that cover pixels of the plan's level.

@@ -9,13 +9,14 @@ use fearless_simd_macros::simd;
 
 use crate::Pipeline;
 use crate::chain::Chain;
+use crate::change::Change;
 use crate::eye::{look_up, places};
 use crate::finish::{View, finish};
 use crate::lanes::{Floats, LANES, exp2_whole, mix, splat};
 use crate::laps::Laps;
 use crate::patch::{self, Full, Scratch, inner_columns, rows};
 use crate::srgb;
-use crate::tiles::{self, TILE};
+use crate::tiles;
 
 pub struct Mip {
     plan: MipPlan,
@@ -27,17 +28,17 @@ impl Pipeline for Mip {
         &mut self,
         level: Level,
         picture: Frame,
-        changed: Rect,
+        change: Change,
         _: u32,
         laps: &Laps,
     ) -> Rect {
         self.chain.fill(level, picture);
         laps.end("chain");
-        changed
+        change.bounds(picture.size)
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
-        tiles::for_area(output, view.area, TILE, |tile| {
+        tiles::for_output(output, view.area, |tile| {
             Scratch::with(|scratch| {
                 if self.plan.tiled {
                     dispatch!(view.simd, simd => whole_texels(simd, self, view, tile.rect, scratch));

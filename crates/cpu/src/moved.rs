@@ -4,10 +4,11 @@ use askance_model::plan::{BandsPlan, MOVED_MARGIN};
 use askance_model::units::{Rect, Size};
 use fearless_simd::dispatch;
 
-use crate::blur::{Base, load_tile, reduce};
+use crate::base::Base;
 use crate::finish::View;
-use crate::patch::Scratch;
+use crate::patch::{Scratch, decode, rows};
 use crate::planes::Planes;
+use crate::reduce::reduce;
 use crate::tiles::TILE;
 
 pub struct Moved {
@@ -30,16 +31,18 @@ impl Moved {
     ) {
         let size = view.picture.size;
         let needed = |level| plan.base_for(view.area, level, size);
-        for (level, base) in
-            [Base::Picture(view.picture), Base::Stored(first_base)].into_iter().enumerate()
-        {
-            self.bases[level].fill_area(needed(level), TILE, |tile, output| {
+        for level in 0..2 {
+            self.bases[level].fill_area(needed(level), TILE, |tile, mut output| {
                 if level == 0 && view.eye.nearest(tile.grown(MOVED_MARGIN, size)) >= plan.fine_reach
                 {
                     return;
                 }
                 Scratch::with(|scratch| {
-                    dispatch!(view.simd, simd => load_tile(simd, base, tile, &mut scratch.base));
+                    if level == 0 {
+                        dispatch!(view.simd, simd => decode(simd, &view.picture, tile, 0, &mut scratch.base));
+                    } else {
+                        first_base.load(0, tile, rows(tile.size().height, 0), &mut scratch.base);
+                    }
                     change(level, tile, scratch);
                     output.store(0, &scratch.base);
                 });
@@ -50,7 +53,7 @@ impl Moved {
             reduce(
                 view.simd,
                 &plan.reduce,
-                Base::Stored(&finer[level]),
+                Base::light(&finer[level]),
                 needed(level + 1),
                 &mut coarser[0],
             );

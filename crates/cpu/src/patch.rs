@@ -11,7 +11,9 @@ use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use crate::collapse::Rows;
 use crate::lanes::{Floats, LANES, load, store};
+use crate::rows::{Columns, Quads, join};
 use crate::srgb;
 use crate::tiles::{HALF_TILE, TILE};
 
@@ -88,43 +90,33 @@ pub fn inner_columns(width: usize) -> impl Iterator<Item = isize> {
 }
 
 /// The four vectors of a [`Full`] patch that one vector of a [`Half`] covers, counted from the first.
-pub const QUAD: [usize; 4] = [0, LANES, Full::STRIDE, Full::STRIDE + LANES];
+const QUAD: [usize; 4] = [0, LANES, Full::STRIDE, Full::STRIDE + LANES];
 
-/// Where a [`QUAD`] lies.
-#[inline(always)]
-pub fn quad(x: isize, y: isize) -> [usize; 4] {
-    let first = Full::at(2 * x, 2 * y);
-    [first, first + QUAD[1], first + QUAD[2], first + QUAD[3]]
+impl Full {
+    /// Takes row `y` of the cells of a tile that is `width` cells wide.
+    #[inline(always)]
+    pub fn join<S: Simd>(&mut self, simd: S, quads: &Quads, width: usize, y: isize) {
+        for lower in 0..2 {
+            let line = &mut self.0[Self::at(0, 2 * y + lower as isize)..];
+            join(simd, [&quads[2 * lower], &quads[2 * lower + 1]], Columns::of(width), line);
+        }
+    }
+
+    /// The inverse of [`join`](Self::join).
+    #[inline(always)]
+    pub fn part<S: Simd>(&self, simd: S, quads: &mut Quads, width: usize, y: isize) {
+        for lower in 0..2 {
+            for x in Columns::of(width).each() {
+                let at = Self::at(2 * x, 2 * y + lower as isize);
+                let (left, right) = self.get(simd, at).deinterleave(self.get(simd, at + LANES));
+                quads[2 * lower].set(x, left);
+                quads[2 * lower + 1].set(x, right);
+            }
+        }
+    }
 }
 
 impl Half {
-    /// Where `tile` meets the edge of a level of `size`, repeats the edge over two pixels of margin.
-    pub fn repeat_edges(&mut self, tile: Rect, size: Size) {
-        let (width, height) = (tile.size().width as isize, tile.size().height as isize);
-        for (touches, edge, outwards) in
-            [(tile.left == 0, 0, -1), (tile.right == size.width, width - 1, 1)]
-        {
-            for y in rows(tile.size().height, 2).filter(|_| touches) {
-                let value = self.0[Self::at(edge, y)];
-                (self.0[Self::at(edge + outwards, y)], self.0[Self::at(edge + 2 * outwards, y)]) =
-                    (value, value);
-            }
-        }
-        for (touches, edge, outwards) in
-            [(tile.top == 0, 0, -1), (tile.bottom == size.height, height - 1, 1)]
-        {
-            for y in [edge + outwards, edge + 2 * outwards].into_iter().filter(|_| touches) {
-                self.0.copy_within(Self::span(edge..edge + 1), Self::span(y..y).start);
-            }
-        }
-    }
-
-    /// One vector, doubled bilinearly, in the order of [`quad`].
-    #[inline(always)]
-    pub fn enlarged<S: Simd>(&self, simd: S, x: isize, y: isize) -> [Floats<S>; 4] {
-        Enlarging::new(simd, self, x, y).next()
-    }
-
     /// Two vectors of a row that is doubled across, at a quarter of their values.
     #[inline(always)]
     fn widened<S: Simd>(&self, simd: S, index: usize) -> [Floats<S>; 2] {
@@ -134,51 +126,20 @@ impl Half {
         even.interleave(load(simd, near, 2).mul_add(0.25 * 0.25, centre)).into()
     }
 
+    /// Goes down a column of vectors, and doubles each bilinearly. Each row is widened once.
     #[inline(always)]
     fn enlarge_into<S: Simd>(&self, simd: S, x: isize, rows: Range<isize>, full: &mut Full) {
-        let mut column = Enlarging::new(simd, self, x, rows.start);
+        let mut above = self.widened(simd, Self::at(x, rows.start - 1));
+        let mut own = self.widened(simd, Self::at(x, rows.start));
         for y in rows {
-            let (enlarged, quad) =
-                (column.next(), &mut full.0[Full::at(2 * x, 2 * y)..][..QUAD[3] + LANES]);
-            for part in 0..4 {
-                store(quad, QUAD[part], enlarged[part]);
+            let below = self.widened(simd, Self::at(x, y + 1));
+            let quad = &mut full.0[Full::at(2 * x, 2 * y)..][..QUAD[3] + LANES];
+            for side in 0..2 {
+                store(quad, QUAD[side], own[side].mul_add(3.0, above[side]));
+                store(quad, QUAD[2 + side], own[side].mul_add(3.0, below[side]));
             }
+            (above, own) = (own, below);
         }
-    }
-}
-
-/// Goes down a column of vectors, and doubles each bilinearly. Each row is widened once.
-pub struct Enlarging<'a, S: Simd> {
-    half: &'a Half,
-    index: usize,
-    /// The row before the next, and the next.
-    widened: [[Floats<S>; 2]; 2],
-}
-
-impl<'a, S: Simd> Enlarging<'a, S> {
-    #[inline(always)]
-    pub fn new(simd: S, half: &'a Half, x: isize, y: isize) -> Self {
-        let index = Half::at(x, y);
-        Self {
-            half,
-            index,
-            widened: [half.widened(simd, index - Half::STRIDE), half.widened(simd, index)],
-        }
-    }
-
-    /// In the order of [`quad`].
-    #[inline(always)]
-    pub fn next(&mut self) -> [Floats<S>; 4] {
-        self.index += Half::STRIDE;
-        let [above, own] = self.widened;
-        let below = self.half.widened(own[0].simd, self.index);
-        self.widened = [own, below];
-        [
-            own[0].mul_add(3.0, above[0]),
-            own[1].mul_add(3.0, above[1]),
-            own[0].mul_add(3.0, below[0]),
-            own[1].mul_add(3.0, below[1]),
-        ]
     }
 }
 
@@ -194,16 +155,6 @@ pub fn enlarge<S: Simd>(
     for (half, full) in halves.iter().zip(fulls) {
         for x in Half::columns(tile.width) {
             half.enlarge_into(simd, x, rows(tile.height, margin), full);
-        }
-    }
-}
-
-/// As [`enlarge`], for `tile` of the half patches alone, without margins.
-#[simd]
-pub fn enlarge_inner<S: Simd>(simd: S, halves: &[Box<Half>], tile: Size, fulls: &mut [Box<Full>]) {
-    for (half, full) in halves.iter().zip(fulls) {
-        for x in inner_columns(tile.width) {
-            half.enlarge_into(simd, x, rows(tile.height, 0), full);
         }
     }
 }
@@ -248,7 +199,7 @@ fn decode_rows<S: Simd>(
 
 /// Brings rows that lie far apart into the cache together. Met one at a time between other work, each
 /// would stall the processor.
-pub fn fetch<'a, T: Copy + 'a>(rows: impl Iterator<Item = &'a [T]>) {
+fn fetch<'a, T: Copy + 'a>(rows: impl Iterator<Item = &'a [T]>) {
     const CACHE_LINE_BYTES: usize = 64;
     for &value in rows.flat_map(|row| row.iter().step_by(CACHE_LINE_BYTES / size_of::<T>())) {
         std::hint::black_box(value);
@@ -256,7 +207,7 @@ pub fn fetch<'a, T: Copy + 'a>(rows: impl Iterator<Item = &'a [T]>) {
 }
 
 /// [`fetch`]es what [`decode`] reads.
-pub fn fetch_pixels(picture: &Frame, tile: Rect, margin: usize) {
+fn fetch_pixels(picture: &Frame, tile: Rect, margin: usize) {
     let pixel = picture.depth.bytes_per_pixel();
     let Rect { left, right, .. } = tile.grown(Full::MARGIN, picture.size);
     let Rect { top, bottom, .. } = tile.grown(margin, picture.size);
@@ -269,14 +220,9 @@ pub struct Scratch {
     pub fine: [Box<Full>; 3],
     pub coarse: [Box<Full>; 3],
     pub seen: [Box<Full>; 3],
-
-    /// The channels of a level that is being reduced.
-    pub reducing: [Box<Full>; 4],
     pub half: [Box<Half>; 4],
-    pub gain: Box<Half>,
     pub fading: [Box<Half>; 4],
-    /// A tile of output.
-    pub encoded: Vec<u8>,
+    pub rows: Box<Rows>,
 }
 
 fn blank<const STRIDE: usize, const LEN: usize, const N: usize>() -> [Box<Patch<STRIDE, LEN>>; N] {
@@ -288,11 +234,9 @@ impl Scratch {
     pub fn with(work: impl FnOnce(&mut Self)) {
         thread_local! {
             static SCRATCH: RefCell<Scratch> = RefCell::new({
-                let [gain] = blank();
                 let (base, fine, coarse, seen) = (blank(), blank(), blank(), blank());
-                let (reducing, half, fading) = (blank(), blank(), blank());
-                let encoded = vec![0; TILE.area() * Depth::F32.bytes_per_pixel()];
-                Scratch { base, fine, coarse, seen, reducing, half, gain, fading, encoded }
+                let (half, fading, rows) = (blank(), blank(), bytemuck::zeroed_box());
+                Scratch { base, fine, coarse, seen, half, fading, rows }
             });
         }
         SCRATCH.with_borrow_mut(work);

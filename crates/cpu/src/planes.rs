@@ -6,9 +6,16 @@ use askance_model::frame::Snapshot;
 use askance_model::units::{Rect, Size};
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Floats, LANES, gather, load, mix4, repeating_ends, whole};
+use crate::busy::Words;
+use crate::lanes::{Bounded, Floats, LANES, gather, load, mix4, repeating_ends, whole};
 use crate::patch::Patch;
-use crate::tiles::{self, Tile};
+use crate::prefetch::prefetch;
+use crate::rows::Columns;
+use crate::tiles::{self, HALF_TILE, Lines, TILE, Tile};
+
+/// A tile's rows times its channels: for a reduction, and at most.
+const FEW_LINES: usize = 4 * HALF_TILE.height;
+const MOST_LINES: usize = 10 * TILE.height;
 
 /// Several channels of floats. Each row holds one whole row of each channel in turn.
 pub struct Planes {
@@ -18,9 +25,8 @@ pub struct Planes {
 }
 
 /// The part of some [`Planes`] that one task fills.
-pub struct PlanesTile<'a, 'b, 'c> {
-    tile: &'a Tile<'b, 'c, f32>,
-    width: usize,
+pub struct PlanesTile<'a, 'b> {
+    tile: Tile<'a, 'b, f32>,
     channels: usize,
 }
 
@@ -44,7 +50,7 @@ impl Planes {
         Snapshot { stage, level, values: (0..self.size.area()).flat_map(pixel).collect() }
     }
 
-    /// The 16 values from column `x` on; zero past the row's end.
+    /// A vector of values from column `x` on; zero past the row's end.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, channel: usize, x: usize, y: usize) -> Floats<S> {
         let values = &self.row(y, channel)[x..];
@@ -78,6 +84,12 @@ impl Planes {
         }
     }
 
+    #[inline(always)]
+    pub fn words(&self, channel: usize) -> Words<'_> {
+        let words = bytemuck::cast_slice(&self.values[channel * self.size.width..]);
+        Words { words, stride: self.channels * self.size.width, per_pixel: 1 }
+    }
+
     pub fn fill_tiles(&mut self, tile: Size, work: impl Fn(Rect, PlanesTile) + Sync) {
         self.fill_area(Rect::of(self.size), tile, work);
     }
@@ -87,47 +99,58 @@ impl Planes {
         let (width, channels, area) =
             (self.size.width, self.channels, area.in_blocks(tile, self.size));
         let rows = &mut self.values[area.top * width * channels..area.bottom * width * channels];
-        tiles::for_area(rows, area, tile, |tile| {
-            work(tile.rect, PlanesTile { tile, width, channels });
-        });
+        let lines = Lines { length: width, items_per_pixel: 1, left: 0, per_row: channels };
+        let work = &|tile: Tile<f32>| work(tile.rect, PlanesTile { tile, channels });
+        // Room for lines has to be cleared for each tile, and most have few.
+        if channels * tile.height <= FEW_LINES {
+            tiles::for_area::<_, FEW_LINES>(rows, lines, area, tile, work);
+        } else {
+            tiles::for_area::<_, MOST_LINES>(rows, lines, area, tile, work);
+        }
     }
 }
 
-impl PlanesTile<'_, '_, '_> {
-    /// Gives `fill` the tile's part of each row, with its y and its channel, in the order of storing.
-    pub fn each_row(&self, mut fill: impl FnMut(usize, usize, &mut [f32])) {
-        let (rect, mut all) = (self.tile.rect, self.tile.rows());
-        let mut rows = all.chunks_exact_mut(self.width);
-        for y in rect.top..rect.bottom {
-            for (channel, row) in rows.by_ref().take(self.channels).enumerate() {
-                fill(y, channel, &mut row[rect.left..rect.right]);
-            }
-        }
-    }
-    /// Stores the patches from channel `first` on.
-    pub fn store<const STRIDE: usize, const LEN: usize>(
-        &self,
-        first: usize,
-        patches: &[Box<Patch<STRIDE, LEN>>],
-    ) {
-        self.store_part(self.tile.rect, first, patches);
+impl PlanesTile<'_, '_> {
+    /// The tile's part of its own row `y`.
+    #[inline(always)]
+    pub fn line(&mut self, y: usize, channel: usize) -> &mut [f32] {
+        self.tile.lines[y * self.channels + channel]
     }
 
-    /// The same for a `part` of the tile, which must not be empty.
-    pub fn store_part<const STRIDE: usize, const LEN: usize>(
-        &self,
-        part: Rect,
+    /// That and the next, which is empty if the tile has none.
+    #[inline(always)]
+    pub fn two_lines(&mut self, y: usize, channel: usize) -> [&mut [f32]; 2] {
+        let (upper, rest) = self.tile.lines[y * self.channels + channel..].split_at_mut(1);
+        [upper[0], rest.get_mut(self.channels - 1).map_or(&mut [], |lower| lower)]
+    }
+
+    /// Asks for the pixels of some `columns` of cells, if the tile has such a row.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, y: usize, channel: usize, columns: Columns) {
+        if let Some(line) = self.tile.lines.get(y * self.channels + channel) {
+            prefetch(simd, &line[2 * columns.first() as usize..], 2 * columns.count());
+        }
+    }
+
+    /// Copies the row above to its own row `y`.
+    pub fn repeat_row(&mut self, y: usize) {
+        let (before, rest) = self.tile.lines.split_at_mut(y * self.channels);
+        for (line, above) in rest.iter_mut().zip(&before[(y - 1) * self.channels..]) {
+            line.copy_from_slice(above);
+        }
+    }
+
+    /// Stores the patches from channel `first` on.
+    pub fn store<const STRIDE: usize, const LEN: usize>(
+        &mut self,
         first: usize,
         patches: &[Box<Patch<STRIDE, LEN>>],
     ) {
-        let (rect, mut rows) = (self.tile.rect, self.tile.rows());
-        let (within, width) = (part.relative_to([rect.left, rect.top]), part.size().width);
-        for y in within.top..within.bottom {
+        let Size { width, height } = self.tile.rect.size();
+        for y in 0..height {
             for (channel, patch) in patches.iter().enumerate() {
-                let start = (y * self.channels + first + channel) * self.width + part.left;
-                let source =
-                    &patch.0[Patch::<STRIDE, LEN>::at(within.left as isize, y as isize)..][..width];
-                rows[start..start + width].copy_from_slice(source);
+                let source = &patch.0[Patch::<STRIDE, LEN>::at(0, y as isize)..][..width];
+                self.line(y, first + channel).copy_from_slice(source);
             }
         }
     }
@@ -162,8 +185,8 @@ impl Texels {
     #[inline(always)]
     pub fn along_row<S: Simd>(&self, x: Floats<S>, y: usize) -> [Floats<S>; 4] {
         let last = (self.size.width - 1) as f32;
-        let x = (x - 0.5).max(0.0).min(last);
-        let (left, right) = (whole(x), whole((x + 1.0).min(last)));
+        let x = (x - 0.5).at_least(0.0).at_most(last);
+        let (left, right) = (whole(x), whole((x + 1.0).at_most(last)));
         mix4(gather(self.row(y), left), gather(self.row(y), right), x - x.floor())
     }
 

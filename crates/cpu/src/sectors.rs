@@ -8,14 +8,15 @@ use askance_model::plan::SectorsPlan;
 use askance_model::sectors::{FIXED_POINT, SPOKE_PHASE};
 use askance_model::units::Rect;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16};
+use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use crate::Pipeline;
+use crate::change::Change;
 use crate::eye::{Places, places};
 use crate::finish::{View, finish};
-use crate::lanes::{LANES, atan2, gather, log2, whole};
+use crate::lanes::{LANES, Words, atan2, gather, log2, whole};
 use crate::laps::Laps;
 use crate::patch::{Full, Scratch, inner_columns, rows};
 use crate::srgb;
@@ -30,8 +31,8 @@ pub struct Sectors {
 
 impl Pipeline for Sectors {
     /// The cells move with the gaze, so nothing can be done ahead of it.
-    fn prepare(&mut self, _: Level, _: Frame, changed: Rect, _: u32, _: &Laps) -> Rect {
-        changed
+    fn prepare(&mut self, _: Level, picture: Frame, change: Change, _: u32, _: &Laps) -> Rect {
+        change.bounds(picture.size)
     }
 
     fn render(&mut self, view: &View, output: &mut [u8]) {
@@ -46,7 +47,7 @@ impl Pipeline for Sectors {
             *mean = sums.map(|sum| sum / sums[3].max(1.0));
         }
         view.laps.end("pool");
-        tiles::for_each(output, size, TILE, |tile| {
+        tiles::for_output(output, Rect::of(size), |tile| {
             Scratch::with(|scratch| {
                 dispatch!(view.simd, simd => paint(simd, self, view, tile.rect, scratch));
                 dispatch!(view.simd, simd => finish(simd, view, scratch, tile));
@@ -67,7 +68,7 @@ impl Sectors {
     }
 
     #[inline(always)]
-    fn cell<S: Simd>(&self, view: &View, place: Places<S>) -> u32x16<S> {
+    fn cell<S: Simd>(&self, view: &View, place: Places<S>) -> Words<S> {
         let (rings, cells) = (self.plan.rings, &self.plan.cells);
         let scaled = view.sight.eccentricity(place).mul_add(1.0 / rings.a.0 as f32, 1.0);
         let ring =

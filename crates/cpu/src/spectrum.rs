@@ -4,17 +4,21 @@
 use askance_model::colour::decode_srgb;
 use askance_model::frame::Frame;
 use askance_model::plan::LevelPlan;
+use askance_model::pyramid::MAX_LAYERS;
 use askance_model::units::{Rect, Size};
+use bytemuck::Zeroable;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::Cpu;
-use crate::blur::{Base, reduce};
-use crate::collapse::{Layers, load_layers, split_layer};
-use crate::gain::{HalfTile, contrasts};
-use crate::patch::{Full, Scratch, inner_columns, rows};
+use crate::base::Base;
+use crate::lanes::Bounded;
+use crate::layers::{LayerRows, Layers, Splitting, contrasts};
+use crate::patch::Scratch;
 use crate::planes::{Planes, PlanesTile};
+use crate::reduce::reduce;
+use crate::rows::{Columns, Row};
 use crate::tiles::HALF_TILE;
 
 /// A cell is a pixel of this level, or of its layer's contrast if that is coarser.
@@ -77,7 +81,7 @@ impl Spectrum {
     ) -> Self {
         let (mut levels, mut stored) = (Vec::new(), None::<Planes>);
         for (level, plan) in plans.iter().enumerate() {
-            let base = stored.as_ref().map_or(Base::Picture(picture), Base::Stored);
+            let base = stored.as_ref().map_or(Base::Picture(picture), Base::light);
             let half_size = stored.as_ref().map_or(picture.size, |it| it.size).at_level(1);
             let mut next_base = Planes::new(half_size, 3);
             reduce(cpu.level, &plan.reduce, base, Rect::of(half_size), &mut next_base);
@@ -121,9 +125,9 @@ impl Cells {
         let mut planes = Planes::new(half_size.at_level(pooling), 3 * layers.layers.len());
         planes.fill_tiles(HALF_TILE.at_level(pooling), |cells, output| {
             let half = (0..pooling).fold(cells, |rect, _| rect.doubled());
-            let tile = HalfTile { level: half_level, rect: half.cut_to(Rect::of(half_size)) };
+            let tile = Splitting::whole(layers, half.cut_to(Rect::of(half_size)));
             Scratch::with(|scratch| {
-                dispatch!(cpu.level, simd => measure_tile(simd, layers, tile, pooling, &output, scratch));
+                dispatch!(cpu.level, simd => measure_tile(simd, tile, pooling, output, &mut scratch.rows.layers));
             });
         });
         Self { planes, level: half_level + pooling, origin }
@@ -143,40 +147,37 @@ fn padded(planes: &Planes, ground: [f32; 3]) -> Planes {
     padded
 }
 
+/// A cell of the `output` has the greatest of a square of the tile's, whose side is 2 to the power of `pooling`.
 #[simd]
 fn measure_tile<S: Simd>(
     simd: S,
-    layers: Layers,
-    tile: HalfTile,
+    mut splitting: Splitting,
     pooling: usize,
-    output: &PlanesTile,
-    scratch: &mut Scratch,
+    mut output: PlanesTile,
+    rows: &mut LayerRows,
 ) {
-    let Size { width, height } = tile.rect.size();
-    for (index, layer) in load_layers(simd, None, layers, tile, scratch).iter().enumerate().rev() {
-        split_layer(simd, layer, tile, layers.next_base.size, scratch);
-        let Scratch { half: energy, seen: most, fine, coarse, .. } = scratch;
-        for y in rows(height, 0) {
-            for x in inner_columns(width) {
-                let (contrast, at) = (contrasts(simd, energy, x, y), Full::at(x, y >> pooling));
-                for channel in 0..3 {
-                    let is_first = y % (1 << pooling) == 0;
-                    let above =
-                        if is_first { contrast[channel] } else { most[channel].get(simd, at) };
-                    most[channel].set(at, above.max(contrast[channel]));
+    let (tile, count) = (splitting.tile, splitting.source.layers.len());
+    for first in tile.rows().step_by(1 << pooling) {
+        let mut most = [[Row::zeroed(); 3]; MAX_LAYERS];
+        for y in first..tile.rows().end.min(first + (1 << pooling)) {
+            splitting.advance(simd, y, rows);
+            for (most, pooled) in most[..count].iter_mut().zip(&rows.pooled) {
+                for x in Columns::of(tile.width()).each() {
+                    for (most, square) in
+                        most.iter_mut().zip(contrasts(simd, tile.round(pooled, y), x))
+                    {
+                        most.set(x, most.get(simd, x).at_least(square));
+                    }
                 }
             }
         }
-        for patch in most.iter_mut().filter(|_| pooling > 0) {
-            for y in rows(height.div_ceil(1 << pooling), 0) {
-                let row = &mut patch.0[Full::at(0, y)..][..width];
-                for (cell, start) in (0..width).step_by(1 << pooling).enumerate() {
-                    let columns = &row[start..width.min(start + (1 << pooling))];
-                    row[cell] = columns.iter().fold(0.0, |most, &value| value.max(most));
-                }
+        for (channel, most) in most[..count].as_flattened().iter().enumerate() {
+            let line = output.line(first as usize >> pooling, channel);
+            for (cell, squares) in
+                line.iter_mut().zip(most.inner(tile.width()).chunks(1 << pooling))
+            {
+                *cell = squares.iter().fold(0.0, |most, &square| square.max(most)).sqrt();
             }
         }
-        output.store(3 * index, most);
-        std::mem::swap(fine, coarse);
     }
 }

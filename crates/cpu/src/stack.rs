@@ -2,11 +2,13 @@
 
 use askance_model::frame::Snapshot;
 use askance_model::units::Size;
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, u32x16};
 
 use crate::eye::Places;
-use crate::lanes::{Floats, LANES, exp2_whole, gather, mix, mix4, splat, to_planar, whole};
+use crate::lanes::{
+    Bounded, Floats, LANES, Words, exp2_whole, gather, mix, mix4, splat, transposed, whole,
+};
 
 /// Four values from 0 to 1, in 16 bits each. Two neighbours then come in one load.
 pub type Texel = [u16; 4];
@@ -62,23 +64,19 @@ impl Stack {
 
     /// Each lane's texel and the next, as two words each.
     #[inline(always)]
-    fn pairs<S: Simd>(&self, indices: u32x16<S>) -> [u32x16<S>; 4] {
+    fn pairs<S: Simd>(&self, indices: Words<S>) -> [Words<S>; 4] {
         let (simd, indices) = (indices.simd, indices.to_array());
-        let mut packed = [splat(simd, 0.0); 4];
-        for group in 0..4 {
-            let mut four = [f32x4::splat(simd, 0.0); 4];
-            for item in 0..4 {
-                let pair = &self.texels[indices[4 * group + item] as usize..][..2];
-                four[item] = f32x4::load_array(simd, bytemuck::cast([pair[0], pair[1]]));
-            }
-            packed[group] = four[0].combine(four[1]).combine(four[2].combine(four[3]));
+        let mut pairs = [f32x4::splat(simd, 0.0); LANES];
+        for lane in 0..LANES {
+            let pair = &self.texels[indices[lane] as usize..][..2];
+            pairs[lane] = f32x4::load_array(simd, bytemuck::cast([pair[0], pair[1]]));
         }
-        let words = to_planar(packed);
+        let words = transposed(pairs);
         [words[0].to_bits(), words[1].to_bits(), words[2].to_bits(), words[3].to_bits()]
     }
 
     #[inline(always)]
-    fn along_row<S: Simd>(&self, indices: u32x16<S>, share: Floats<S>) -> [Floats<S>; 4] {
+    fn along_row<S: Simd>(&self, indices: Words<S>, share: Floats<S>) -> [Floats<S>; 4] {
         let words = self.pairs(indices);
         mix4(unpacked(words[0], words[1]), unpacked(words[2], words[3]), share)
     }
@@ -87,7 +85,10 @@ impl Stack {
     #[inline(always)]
     pub fn texel<S: Simd>(&self, level: Floats<S>, pixel: Places<S>) -> [Floats<S>; 4] {
         let [last_x, last_y, start, stride] = self.layout_of(level);
-        let (x, y) = (whole(pixel[0].max(0.0).min(last_x)), whole(pixel[1].max(0.0).min(last_y)));
+        let (x, y) = (
+            whole(pixel[0].at_least(0.0).at_most(last_x)),
+            whole(pixel[1].at_least(0.0).at_most(last_y)),
+        );
         let words = self.pairs(start.to_bits() + y * stride.to_bits() + x);
         scaled(unpacked(words[0], words[1]))
     }
@@ -110,19 +111,19 @@ impl Stack {
     #[inline(always)]
     pub fn bilinear<S: Simd>(&self, level: Floats<S>, place: Places<S>) -> [Floats<S>; 4] {
         let ([last_x, last_y, start, stride], scale) = (self.layout_of(level), exp2_whole(-level));
-        let x = place[0].mul_add(scale, -0.5).max(0.0).min(last_x);
-        let y = place[1].mul_add(scale, -0.5).max(0.0).min(last_y);
+        let x = place[0].mul_add(scale, -0.5).at_least(0.0).at_most(last_x);
+        let y = place[1].mul_add(scale, -0.5).at_least(0.0).at_most(last_y);
         let (column, across) = (start.to_bits() + whole(x), x - x.floor());
         let upper = self.along_row(column + whole(y) * stride.to_bits(), across);
         let lower =
-            self.along_row(column + whole((y + 1.0).min(last_y)) * stride.to_bits(), across);
+            self.along_row(column + whole((y + 1.0).at_most(last_y)) * stride.to_bits(), across);
         scaled(mix4(upper, lower, y - y.floor()))
     }
 
     #[inline(always)]
     pub fn trilinear<S: Simd>(&self, level: Floats<S>, place: Places<S>) -> [Floats<S>; 4] {
         let last = (self.first + self.sizes.len() - 1) as f32;
-        let level = level.max(self.first as f32).min(last);
+        let level = level.at_least(self.first as f32).at_most(last);
         let mut value = self.bilinear(level.floor(), place);
         if level.simd_gt(level.floor()).any_true() {
             let coarser = self.bilinear(level.ceil(), place);
@@ -135,7 +136,7 @@ impl Stack {
 }
 
 #[inline(always)]
-fn unpacked<S: Simd>(low: u32x16<S>, high: u32x16<S>) -> [Floats<S>; 4] {
+fn unpacked<S: Simd>(low: Words<S>, high: Words<S>) -> [Floats<S>; 4] {
     let halves = [low & 0xffff, low >> 16, high & 0xffff, high >> 16];
     let mut values = [splat(low.simd, 0.0); 4];
     for channel in 0..4 {
@@ -152,12 +153,12 @@ fn scaled<S: Simd>(mut values: [Floats<S>; 4]) -> [Floats<S>; 4] {
     values
 }
 
-/// Writes 16 texels to the start of `texels`.
+/// Writes a vector of texels to the start of `texels`.
 #[inline(always)]
 pub fn pack<S: Simd>(values: [Floats<S>; 4], texels: &mut [Texel]) {
     let mut halves = [whole(values[0]); 4];
     for channel in 0..4 {
-        halves[channel] = whole(values[channel].max(0.0).min(1.0).mul_add(65535.0, 0.5));
+        halves[channel] = whole(values[channel].at_least(0.0).at_most(1.0).mul_add(65535.0, 0.5));
     }
     let (low, high) = (halves[0] | halves[1] << 16).interleave(halves[2] | halves[3] << 16);
     texels[..LANES].copy_from_slice(bytemuck::cast_slice(&[low.to_array(), high.to_array()]));

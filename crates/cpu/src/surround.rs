@@ -7,8 +7,9 @@ use askance_model::units::{Rect, Size};
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use crate::blur::{Base, reduce};
+use crate::base::Base;
 use crate::planes::{Planes, Texels};
+use crate::reduce::reduce;
 
 pub struct Surround {
     plan: SurroundPlan,
@@ -34,8 +35,22 @@ impl Surround {
         Self { plan, top, chromaticity, means: texels(), range: texels(), between: texels(), kept }
     }
 
-    /// `bases` start at level 1, and `changed` is their new part at each level.
+    /// `bases` start at level 1, and `reach` gives their part at a level that depends on one of the changed `parts` of the picture.
     pub fn fill(
+        &mut self,
+        simd: Level,
+        levels: &[LevelPlan],
+        bases: &[Planes],
+        parts: &[Rect],
+        reach: impl Fn(Rect, usize) -> Rect,
+    ) {
+        for &part in parts {
+            self.reduce(simd, levels, bases, |level| reach(part, level));
+        }
+        self.summarise();
+    }
+
+    fn reduce(
         &mut self,
         simd: Level,
         levels: &[LevelPlan],
@@ -63,11 +78,14 @@ impl Surround {
             reduce(
                 simd,
                 &level.reduce,
-                Base::Stored(&finer[index]),
+                Base::Stored(&finer[index], 4),
                 changed(self.plan.from_level + index + 1),
                 &mut coarser[0],
             );
         }
+    }
+
+    fn summarise(&mut self) {
         let means = &self.chromaticity[self.top - self.plan.from_level];
         for (y, row) in self.means.values.chunks_mut(self.means.stride).enumerate() {
             for x in 0..means.size.width {

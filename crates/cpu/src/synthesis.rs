@@ -100,10 +100,10 @@ pub fn store_detail<S: Simd>(
     simd: S,
     view: &View,
     on_long_edge: &Grid<bool>,
-    tile: &Tile<Texel>,
+    Tile { rect, lines }: Tile<Texel>,
     scratch: &Scratch,
 ) {
-    let (rect, picture, seen, mut output) = (tile.rect, &view.picture, &scratch.seen, tile.rows());
+    let (picture, seen) = (&view.picture, &scratch.seen);
     for y in rows(rect.size().height, 0) {
         for x in inner_columns(rect.size().width) {
             let index = Full::at(x, y);
@@ -126,9 +126,7 @@ pub fn store_detail<S: Simd>(
             for channel in 0..3 {
                 texel[channel] = (whole[channel] - kept[channel]).mul_add(0.5, 0.5);
             }
-            let start =
-                y as usize * picture.size.width.next_multiple_of(LANES) + rect.left + x as usize;
-            pack(texel, &mut output[start..]);
+            pack(texel, &mut lines[y as usize][x as usize..]);
         }
     }
 }

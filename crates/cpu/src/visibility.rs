@@ -10,11 +10,11 @@ use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use crate::blur::Base;
-use crate::collapse::{Layers, load_layers, split_layer};
+use crate::base::Base;
 use crate::eye::{Sight, look_up, places};
-use crate::gain::{HalfTile, contrasts};
-use crate::patch::{Full, Scratch, enlarge_inner, inner_columns, rows};
+use crate::lanes::Bounded;
+use crate::layers::{Layers, Splitting, contrasts};
+use crate::patch::{Full, Scratch, enlarge, inner_columns, rows};
 use crate::planes::Planes;
 use crate::tiles::HALF_TILE;
 
@@ -40,10 +40,10 @@ impl Visibility {
     ) -> Vec<f32> {
         for (level, plan) in levels.iter().enumerate().rev() {
             let base =
-                if level == 0 { Base::Picture(picture) } else { Base::Stored(&bases[level - 1]) };
+                if level == 0 { Base::Picture(picture) } else { Base::light(&bases[level - 1]) };
             let layers = Layers { level, layers: &plan.layers, base, next_base: &bases[level] };
             let (this, coarser) = self.best[level..].split_at_mut(1);
-            this[0].fill_area(seen_for(region, level + 1, picture.size), HALF_TILE, |half, output| {
+            this[0].fill_area(seen_for(region, level + 1, picture.size), HALF_TILE, |half, mut output| {
                 Scratch::with(|scratch| {
                     dispatch!(simd, simd => measure_tile(simd, &eye, layers, coarser.first(), half, scratch));
                     output.store(0, &scratch.seen[..1]);
@@ -71,29 +71,30 @@ fn measure_tile<S: Simd>(
     half: Rect,
     scratch: &mut Scratch,
 ) {
-    let (tile, sight) = (HalfTile { level: layers.level + 1, rect: half }, Sight::new(eye));
     if let Some(coarser) = coarser {
         let quarter = half.at_level(1);
         coarser.load(0, quarter, rows(quarter.size().height, 1), &mut scratch.half[..1]);
-        enlarge_inner(simd, &scratch.half[..1], quarter.size(), &mut scratch.seen);
+        enlarge(simd, &scratch.half[..1], quarter.size(), 0, &mut scratch.seen);
     } else {
         scratch.seen[0].0.fill(0.0);
     }
-    for layer in load_layers(simd, Some(eye), layers, tile, scratch).iter().rev() {
-        split_layer(simd, layer, tile, layers.next_base.size, scratch);
-        let Scratch { half: energy, seen: [best, ..], fine, coarse, .. } = scratch;
-        for y in rows(half.size().height, 0) {
-            for x in inner_columns(half.size().width) {
+    let (mut splitting, sight) =
+        (Splitting::whole(layers.seen_by(eye, half), half), Sight::new(eye));
+    let (Scratch { rows, seen: [best, ..], .. }, tile) = (scratch, splitting.tile);
+    for y in tile.rows() {
+        splitting.advance(simd, y, &mut rows.layers);
+        for (layer, pooled) in splitting.source.layers.iter().zip(&rows.layers.pooled) {
+            for x in inner_columns(tile.width()) {
                 let row =
                     look_up(&layer.table, sight.eccentricity(places(simd, tile.level, half, x, y)));
-                let (contrast, mut most) =
-                    (contrasts(simd, energy, x, y), best.get(simd, Full::at(x, y)));
+                let squares = contrasts(simd, tile.round(pooled, y), x);
+                let mut most = best.get(simd, Full::at(x, y));
                 for channel in 0..3 {
-                    most = most.max(contrast[channel].min(FULL_CONTRAST) * row[1 + channel]);
+                    let contrast = squares[channel].sqrt().at_most(FULL_CONTRAST);
+                    most = most.at_least(contrast * row[1 + channel]);
                 }
                 best.set(Full::at(x, y), most);
             }
         }
-        std::mem::swap(fine, coarse);
     }
 }

@@ -2,7 +2,7 @@
 
 use askance_model::crowding::*;
 use askance_model::geometry::Eye;
-use askance_model::plan::MarksPlan;
+use askance_model::plan::{CrowdingPlan, MarksPlan};
 use askance_model::units::Degrees;
 
 use crate::marks::Mark;
@@ -71,6 +71,40 @@ pub fn farthest(
     )
 }
 
+/// The share of a mark that is shown as its twin.
+#[inline]
+pub fn jumbled(
+    CrowdingPlan { marks: plan, spared, .. }: &CrowdingPlan,
+    eye: &Eye,
+    mark: Mark,
+    neighbours: impl Iterator<Item = Mark>,
+) -> f32 {
+    let (place, degrees) = place_of(plan, eye, mark);
+    let r = eye.eccentricity(place);
+    // Most marks are too small to be read where they are, whatever their neighbours.
+    let is_too_small = mark.size() * degrees / smallest(plan, r) <= ACUITY_EDGE[0];
+    let share =
+        if is_too_small { 1.0 } else { 1.0 - standing(plan, eye, mark, neighbours).clear() };
+    let spared = spared.0 as f32;
+    if spared > 0.0 { share * rise([spared, 2.0 * spared], r.0 as f32) } else { share }
+}
+
+/// A mark's centre in the picture, and the degrees that one of its pixels spans.
+#[inline]
+fn place_of(plan: &MarksPlan, eye: &Eye, mark: Mark) -> ([f64; 2], f32) {
+    let scale = f64::from(1 << plan.level);
+    (
+        mark.doubled_centre().map(|doubled| f64::from(doubled) * scale / 2.0),
+        (scale / eye.ppd.0) as f32,
+    )
+}
+
+/// The size of the smallest lone letter that can be read at an eccentricity, in degrees.
+#[inline]
+fn smallest(plan: &MarksPlan, r: Degrees) -> f32 {
+    ACUITY_AT_GAZE.0 as f32 + plan.acuity_slope * r.0 as f32
+}
+
 /// In a whole field.
 pub fn standing(
     plan: &MarksPlan,
@@ -78,9 +112,8 @@ pub fn standing(
     mark: Mark,
     neighbours: impl Iterator<Item = Mark>,
 ) -> Standing {
-    let (scale, centre) = (f64::from(1 << plan.level), mark.doubled_centre());
-    let place = centre.map(|doubled| f64::from(doubled) * scale / 2.0);
-    let (eccentricity, degrees) = (eye.eccentricity(place), (scale / eye.ppd.0) as f32);
+    let ((place, degrees), centre) = (place_of(plan, eye, mark), mark.doubled_centre());
+    let eccentricity = eye.eccentricity(place);
     let [x, y] = [0, 1].map(|axis| (place[axis] - eye.gaze[axis]) as f32);
     let length = (x * x + y * y).sqrt();
     let [x, y] = if length > 0.0 { [x / length, y / length] } else { [1.0, 0.0] };
@@ -98,14 +131,13 @@ pub fn standing(
     };
     let load = 1.0 + neighbours.map(worth).sum::<f32>();
     let size = mark.size() * degrees;
-    let smallest = ACUITY_AT_GAZE.0 as f32 + plan.acuity_slope * eccentricity.0 as f32;
     Standing {
         eccentricity,
         size: Degrees(size.into()),
         load,
         critical: Degrees(critical.into()),
         uncrowded: 1.0 - rise(CAPACITY, load),
-        large_enough: rise(ACUITY_EDGE, size / smallest),
+        large_enough: rise(ACUITY_EDGE, size / smallest(plan, eccentricity)),
         unhidden: 1.0,
         field_factor: 1.0,
     }

@@ -1,5 +1,6 @@
 //! The back end that holds one picture, whole or in pieces.
 
+use askance_cpu::Change;
 use askance_gpu::GpuError;
 use askance_model::Plan;
 use askance_model::frame::Frame;
@@ -15,13 +16,13 @@ use crate::{Backend, Error, Sample, check_room};
 /// What an executor has yet to be told of.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Unprepared {
-    pub pixels: Rect,
+    pub pixels: Change,
     pub is_seed_new: bool,
 }
 
 impl Unprepared {
     pub fn all(size: Size) -> Self {
-        Self { pixels: Rect::of(size), is_seed_new: true }
+        Self { pixels: Change::whole(size), is_seed_new: true }
     }
 }
 
@@ -76,11 +77,9 @@ impl Executor {
         match self {
             _ if unprepared == Unprepared::default() => {}
             Self::Cpu(engine) if is_seed_new => engine.prepare(picture, seed),
-            Self::Cpu(engine) => engine.prepare_part(picture, pixels),
+            Self::Cpu(engine) => engine.prepare_changed(picture, pixels),
             Self::Gpu(engine) => {
-                if pixels != Rect::default() {
-                    engine.upload_rows(picture, pixels.top..pixels.bottom)?;
-                }
+                engine.upload_parts(picture, pixels.in_place(picture.size).parts())?;
                 engine.prepare(seed)?;
             }
             Self::Pieces(pieces) => pieces.forget(),

@@ -21,6 +21,7 @@ mod prepared;
 pub mod probes;
 mod region;
 mod renderer;
+mod scrolling;
 mod shares;
 
 pub use askance_gpu::{GpuError, wgpu};

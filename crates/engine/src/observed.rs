@@ -1,6 +1,6 @@
 //! The pixels that reach an observer: in their colours, through their magnifier, and with what they have lost filled in.
 
-use askance_cpu::{Cpu, Filling, recolour};
+use askance_cpu::{Change, Cpu, Filling, move_rows, recolour};
 use askance_model::frame::Frame;
 use askance_model::geometry::Eye;
 use askance_model::observer::Sight;
@@ -10,12 +10,15 @@ use rayon::prelude::*;
 
 use crate::magnified::enlarge;
 use crate::picture::BATCH;
+use crate::scrolling::rows_moved;
 use crate::{Picture, Sample, Settings};
 
 pub struct Observed<S: Sample> {
     size: Size,
     /// Opaque RGBA.
     pixels: Vec<[S; 4]>,
+    /// Whether no picture has been taken yet.
+    is_blank: bool,
     /// For an observer with a magnifier.
     magnified: Option<Magnified<S>>,
     /// For an observer with a total loss.
@@ -50,20 +53,34 @@ impl<S: Sample> Observed<S> {
         let blank = || bytemuck::zeroed_vec(size.area());
         let magnified =
             settings.observer.magnification().map(|_| Magnified { pixels: blank(), view: None });
-        Self { size, pixels: blank(), magnified, filled: None }
+        let field = settings.observer.field();
+        let filled = field.has_total_loss().then(|| {
+            let filling = Filling::new(field, PixelsPerDegree(settings.viewing.ppd()), size);
+            Filled { filling, pixels: blank(), gaze: None }
+        });
+        Self { size, pixels: blank(), is_blank: true, magnified, filled }
     }
 
-    /// `picture` must have its size. Gives the part of it that is new.
-    pub fn take(&mut self, picture: &Picture<S>, settings: &Settings) -> Rect {
+    /// `picture` must have its size. Gives how it differs from the last, which with `may_move` can be by a scroll.
+    pub fn take(&mut self, picture: &Picture<S>, settings: &Settings, may_move: bool) -> Change {
         let (width, recolouring, cpu) =
             (self.size.width, settings.observer.recolouring(), Cpu::detect());
-        let rows = BATCH.div_ceil(width);
-        let take_batch = |new: &mut Vec<[S; 4]>, (batch, held): (usize, &mut [[S; 4]])| {
-            new.resize(held.len(), [S::zeroed(); 4]);
-            picture.flatten(settings.background, batch * rows * width, new);
+        let read = |first: usize, pixels: &mut [[S; 4]]| {
+            picture.flatten(settings.background, first, pixels);
             if let Some(recolouring) = &recolouring {
-                recolour(cpu, recolouring, S::DEPTH, bytemuck::cast_slice_mut(new));
+                recolour(cpu, recolouring, S::DEPTH, bytemuck::cast_slice_mut(pixels));
             }
+        };
+        let may_move = may_move && !self.is_blank && !self.follows_gaze();
+        let moved = if may_move { rows_moved(&self.pixels, self.size, read) } else { 0 };
+        move_rows(&mut self.pixels, width, moved);
+        let (rows, may_be_held) = (BATCH.div_ceil(width), recolouring.is_none() && !self.is_blank);
+        let take_batch = |new: &mut Vec<[S; 4]>, (batch, held): (usize, &mut [[S; 4]])| {
+            if may_be_held && picture.has(batch * rows * width, held) {
+                return Change::default();
+            }
+            new.resize(held.len(), [S::zeroed(); 4]);
+            read(batch * rows * width, new);
             let pairs = held.chunks_mut(width).zip(new.chunks(width)).zip(batch * rows..);
             let take_row = |((held, new), y): ((&mut [_], &[_]), _)| {
                 let [old_bytes, new_bytes] = [&*held, new].map(bytemuck::cast_slice::<_, u8>);
@@ -72,16 +89,23 @@ impl<S: Sample> Observed<S> {
                     .copy_from_slice(&new[changed.left..changed.right]);
                 changed
             };
-            pairs.map(take_row).fold(Rect::default(), Rect::joined)
+            Change::default().with(pairs.map(take_row).fold(Rect::default(), Rect::joined))
         };
         let batches = self.pixels.par_chunks_mut(rows * width).enumerate();
-        let changed = batches.map_init(Vec::new, take_batch).reduce(Rect::default, Rect::joined);
+        let mut change =
+            batches.map_init(Vec::new, take_batch).reduce(Change::default, Change::and);
+        (change.moved, self.is_blank) = (moved, false);
+        let whole = Rect::of(self.size);
+        let change = change.with(match moved {
+            1.. => Rect { bottom: moved as usize, ..whole },
+            _ => Rect { top: whole.bottom - moved.unsigned_abs(), ..whole },
+        });
         match &mut self.magnified {
-            _ if changed == Rect::default() => {}
+            _ if change == Change::default() => {}
             Some(magnified) => magnified.view = None,
-            None => self.start_filling(settings),
+            None => self.refill(change),
         }
-        changed
+        change
     }
 
     /// What the screen shows.
@@ -90,16 +114,10 @@ impl<S: Sample> Observed<S> {
     }
 
     /// To be called whenever the screen has changed.
-    fn start_filling(&mut self, settings: &Settings) {
-        let field = settings.observer.field();
-        if field.has_total_loss() {
-            let ppd = PixelsPerDegree(settings.viewing.ppd());
-            let filling = Filling::new(field, ppd, frame(self.size, self.on_screen()));
-            let pixels = self
-                .filled
-                .take()
-                .map_or_else(|| bytemuck::zeroed_vec(self.size.area()), |old| old.pixels);
-            self.filled = Some(Filled { filling, pixels, gaze: None });
+    fn refill(&mut self, change: Change) {
+        if let Some(mut filled) = self.filled.take() {
+            filled.filling.take(frame(self.size, self.on_screen()), change);
+            self.filled = Some(Filled { gaze: None, ..filled });
         }
     }
 
@@ -108,30 +126,25 @@ impl<S: Sample> Observed<S> {
         self.filled.is_some() || self.magnified.is_some()
     }
 
-    /// Moves any magnifier to `gaze`, which is in the picture's pixels, and says whether the screen has changed.
-    pub fn move_magnifier(&mut self, gaze: [f64; 2], settings: &Settings) -> bool {
-        let view = settings.observer.magnifier(self.size).map(|magnifier| magnifier.view(gaze));
-        let (Some(magnified), Some(view)) = (&mut self.magnified, view) else { return false };
-        if magnified.view.replace(view) == Some(view) {
-            return false;
+    /// Makes the pixels for an `eye`, which is on the screen, and gives how they change. Any magnifier moves to `gaze`, which
+    /// is in the picture's pixels.
+    pub fn turn(&mut self, gaze: [f64; 2], eye: &Eye, settings: &Settings) -> Change {
+        let (view, mut change) =
+            (settings.observer.magnifier(self.size).map(|it| it.view(gaze)), Change::default());
+        if let (Some(magnified), Some(view)) = (&mut self.magnified, view)
+            && magnified.view.replace(view) != Some(view)
+        {
+            enlarge(&self.pixels, self.size, view, &mut magnified.pixels);
+            change = Change::whole(self.size);
+            self.refill(change);
         }
-        enlarge(&self.pixels, self.size, view, &mut magnified.pixels);
-        self.start_filling(settings);
-        true
-    }
-
-    /// Says whether the pixels have changed. The eye is on the screen, and so on a magnifier's pixels.
-    pub fn turn(&mut self, eye: &Eye) -> bool {
-        let Some(mut filled) = self.filled.take_if(|it| it.gaze != Some(eye.gaze)) else {
-            return false;
-        };
-        filled.filling.fill(
-            frame(self.size, self.on_screen()),
-            eye,
-            bytemuck::cast_slice_mut(&mut filled.pixels),
-        );
-        self.filled = Some(Filled { gaze: Some(eye.gaze), ..filled });
-        true
+        if let Some(mut filled) = self.filled.take_if(|it| it.gaze != Some(eye.gaze)) {
+            let (screen, output) =
+                (frame(self.size, self.on_screen()), bytemuck::cast_slice_mut(&mut filled.pixels));
+            change = filled.filling.fill(Cpu::detect(), screen, eye, output);
+            self.filled = Some(Filled { gaze: Some(eye.gaze), ..filled });
+        }
+        change
     }
 
     /// With nothing filled in, and so the same for every gaze unless there is a magnifier.

@@ -133,6 +133,12 @@ impl<'a, S: Sample> Picture<'a, S> {
         Ok(Self { samples, size: Size::new(width, height), layout })
     }
 
+    /// Whether these are its very pixels from number `first` on.
+    pub(crate) fn has(&self, first: usize, pixels: &[[S; 4]]) -> bool {
+        let own = || bytemuck::cast_slice::<_, u8>(&self.samples[4 * first..][..4 * pixels.len()]);
+        self.layout == Layout::Rgba && own() == bytemuck::cast_slice::<_, u8>(pixels)
+    }
+
     /// Fills `opaque` from pixel `first` on. Alpha is composited on the sRGB values, as browsers and viewers do it.
     pub(crate) fn flatten(&self, background: [u8; 3], first: usize, opaque: &mut [[S; 4]]) {
         let full: f32 = S::FULL.into();

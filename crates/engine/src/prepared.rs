@@ -7,7 +7,7 @@ mod window;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use askance_cpu::{Cpu, Survey};
+use askance_cpu::{Change, Cpu, Survey};
 use askance_gpu::wait_for;
 use askance_model::geometry::Eye;
 use askance_model::units::{Rect, Size};
@@ -33,7 +33,8 @@ const FIELDS_BYTES_PER_PIXEL: usize = 16;
 /// For an observer with a magnifier, the output is the magnifier's screen. A gaze is still a point of the picture, but
 /// regions and fields are those of the output, where it lies at [`Observer::rendered_gaze`](crate::Observer::rendered_gaze).
 ///
-/// With a magnifier, or a total loss of some of the field, each new gaze takes as long as a new picture.
+/// With a magnifier, each new gaze takes as long as a new picture. With a total loss of some of the field, it also prepares
+/// again what is lost now or was before.
 pub struct Prepared<S: Sample> {
     renderer: Renderer,
     pub(crate) executor: Executor,
@@ -90,7 +91,7 @@ impl<S: Sample> Prepared<S> {
     /// Takes a new picture of the same size, such as a video's next frame, reusing all memory.
     ///
     /// In `glance`, `bands` and `contrast` on the CPU, only what has changed is prepared again, with
-    /// a margin round it.
+    /// a margin round it. A page that has been scrolled up or down keeps part of its work too.
     pub fn update(&mut self, picture: &Picture<S>) -> Result<(), Error> {
         if picture.size != self.size {
             let (new, old) = (picture.size, self.size);
@@ -99,20 +100,21 @@ impl<S: Sample> Prepared<S> {
                 new.width, new.height, old.width, old.height
             )));
         }
-        let changed = self.observed.take(picture, &self.settings);
+        let may_move = matches!(self.executor, Executor::Cpu(_));
+        let change = self.observed.take(picture, &self.settings, may_move);
         if let Some(remembered) = &mut self.remembered {
-            remembered.changed = remembered.changed.joined(changed);
+            remembered.changed = remembered.changed.joined(change.bounds(self.size));
         }
         if self.observed.follows_gaze() {
             return Ok(());
         }
-        self.note_change(changed);
+        self.note_change(change);
         self.catch_up().or_else(|error| self.move_to_cpu(error).and_then(|()| self.catch_up()))
     }
 
-    fn note_change(&mut self, pixels: Rect) {
-        self.survey.take_if(|_| pixels != Rect::default());
-        self.unprepared.pixels = self.unprepared.pixels.joined(pixels);
+    fn note_change(&mut self, change: Change) {
+        self.survey.take_if(|_| change != Change::default());
+        self.unprepared.pixels = self.unprepared.pixels.then(change, self.size);
     }
 
     /// Changes [`Settings::seed`], reusing all memory. The work is left to the next rendering or
@@ -231,10 +233,8 @@ impl<S: Sample> Prepared<S> {
     /// Makes the pixels ready for a gaze.
     fn turn(&mut self, gaze: [f64; 2]) -> Result<Eye, Error> {
         let eye = self.foveated(gaze)?;
-        let has_moved = self.observed.move_magnifier(gaze, &self.settings);
-        if self.observed.turn(&eye) || has_moved {
-            self.note_change(Rect::of(self.size));
-        }
+        let change = self.observed.turn(gaze, &eye, &self.settings);
+        self.note_change(change);
         Ok(eye)
     }
 

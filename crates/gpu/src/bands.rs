@@ -45,13 +45,13 @@ pub fn build(graph: &mut Graph, plan: &BandsPlan) {
     if is_moved {
         let moved =
             [Window::near(graph, plan, 0, plan.fine_reach, MOVED_MARGIN), Window::needed(graph, 1)];
+        let mut shown: Vec<_> = moved.iter().map(|it| it.view.clone()).collect();
         if let Some(crowding) = &crowding {
-            crowding.choose(graph, &bases, &moved);
+            shown.push(crowding.choose(graph, plan, &bases, &moved));
         } else if let (Some(displacement), Some(freedom)) = (&plan.displacement, &freedom) {
             displacement::build(graph, displacement, freedom, &bases[..=plan.band_top], &moved);
         }
-        bases =
-            reduce_all(graph, plan, moved.iter().map(|it| it.view.clone()).collect(), Area::Needed);
+        bases = reduce_all(graph, plan, shown, Area::Needed);
         [finest, _] = moved;
     }
     let mut collapse = Collapse::from_top(&bases[top], &surround);

@@ -6,7 +6,7 @@ use askance_model::units::Size;
 use wgpu::TextureView;
 
 use crate::graph::Graph;
-use crate::shader::Binding::{Read, Sampler, Write};
+use crate::shader::Binding::{self, Read, Sampler, Write};
 use crate::shader::shader;
 use crate::stage::{Area, Stage};
 use crate::uniform::uniform;
@@ -18,7 +18,7 @@ const REDUCED_BLOCK: Size = Size { width: 56, height: 4 };
 
 type Taps = [[f32; 4]; MAX_TAPS];
 
-uniform! { struct Blurring { taps: Taps, per_texel: [f32; 2], level: u32, radius: f32, mask: i32 } }
+uniform! { struct Blurring { taps: Taps, per_texel: [f32; 2], level: u32, radius: f32, wrap: i32 } }
 uniform! { struct Reducing { taps: Taps, last: [i32; 2] } }
 
 /// Adds the base of each level that `bases` lacks, each within its `area`.
@@ -48,21 +48,32 @@ pub fn reduce(
     level: usize,
     area: Area,
 ) -> TextureView {
+    reduce_where(graph, kernel, (source, level, area), (shader!("reduce_all"), None))
+}
+
+/// The same, but only where the `is_stale` of this shader says. It may read one more resource.
+pub fn reduce_where(
+    graph: &mut Graph,
+    kernel: &Kernel,
+    (source, level, area): (&TextureView, usize, Area),
+    (is_stale, resource): (&str, Option<Binding>),
+) -> TextureView {
     let Size { width, height } = graph.size.at_level(level - 1);
     let parameters = Reducing { taps: taps(kernel), last: [width as i32 - 1, height as i32 - 1] };
-    let shader = format!("const COUNT = {};\n{}", kernel.taps.len(), shader!("reduce"));
+    let shader = format!("const COUNT = {};\n{is_stale}{}", kernel.taps.len(), shader!("reduce"));
     let (stage, result) =
         (Stage::new("reduce", &shader, area).in_blocks(REDUCED_BLOCK), graph.level(level));
-    graph.add(stage.with(&parameters), &[Read("source", source), Write("result", &result)]);
+    let resources = [Read("source", source), Write("result", &result)].into_iter().chain(resource);
+    graph.add(stage.with(&parameters), &Vec::from_iter(resources));
     result
 }
 
 /// Fills `result`, which is of the same level as `source`.
 pub fn blur(graph: &mut Graph, kernel: &Kernel, source: &Window, result: &Window) {
-    let Window { level, radius, mask, area, .. } = *result;
+    let Window { level, radius, wrap, area, .. } = *result;
     let texture = source.view.texture();
     let per_texel = [texture.width(), texture.height()].map(|side| 1.0 / side as f32);
-    let parameters = Blurring { taps: taps(kernel), per_texel, level: level as u32, radius, mask };
+    let parameters = Blurring { taps: taps(kernel), per_texel, level: level as u32, radius, wrap };
     let shader = format!(
         "const COUNT = {};\nconst SOURCE_WRAPS = {};\nconst RESULT_WRAPS = {};\n{}",
         kernel.taps.len(),

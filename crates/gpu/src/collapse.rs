@@ -54,7 +54,11 @@ impl<'a> Collapse<'a> {
         let (source, light, output) =
             (graph.source.clone(), graph.light.clone(), graph.output.clone());
         // What this level makes; the last one, unless synthesis follows, makes the output.
-        let made = if level > 0 || synthesis.is_some() { graph.level(level) } else { output };
+        let made = match (level, synthesis) {
+            (0, None) => output,
+            (1, None) => graph.texture(layers.fine_size),
+            _ => graph.level(level),
+        };
         let faded =
             if level == 1 && synthesis.is_none() { graph.level(1) } else { self.faded.clone() };
         match (level, synthesis) {

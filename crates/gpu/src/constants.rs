@@ -113,6 +113,8 @@ pub static DECLARATIONS: LazyLock<String> = LazyLock::new(|| {
         => TO_CONES = Matrix(colour::TO_CONES);
         => TO_OPPONENT = Matrix(colour::TO_OPPONENT);
         => SPOKE_PHASE = sectors::SPOKE_PHASE as f32;
+        => FINE_MARGIN = crate::window::FINE_MARGIN;
+        => STALE_SIDE = crate::crowding::STALE_SIDE;
         => SQUARES = SQUARES;
     };
     constants.map(|(name, value)| format!("const {name} = {value};\n")).concat()

@@ -6,12 +6,12 @@ use askance_model::plan::{BandsPlan, CrowdingPlan};
 use askance_model::units::Size;
 use wgpu::{Buffer, TextureView};
 
-use crate::blur::reduce;
+use crate::blur::{reduce, reduce_where};
 use crate::graph::Graph;
 use crate::kept::{RGB, Source};
 use crate::shader::Binding::{self, Read, ReadArray, Write, WriteArray};
 use crate::shader::shader;
-use crate::stage::{Area, Stage};
+use crate::stage::{Area, QUARTERED_BLOCK, Stage};
 use crate::uniform::uniform;
 use crate::window::Window;
 
@@ -23,6 +23,9 @@ const STORING_BLOCK: Size = Size { width: 32, height: 1 };
 
 /// So many threads have one outline each in a page full of text.
 const PIXELS_PER_STORING_THREAD: usize = 96;
+
+/// The side of a square of the picture that is chosen again as a whole: one workgroup's block of level 1.
+pub const STALE_SIDE: usize = 2 * QUARTERED_BLOCK.width;
 
 // In marks.wgsl.
 uniform! {
@@ -36,7 +39,7 @@ uniform! {
         jacobian: u32,
         chosen_level: u32,
         chosen_radius: f32,
-        chosen_mask: i32,
+        chosen_wrap: i32,
     }
 }
 
@@ -47,6 +50,7 @@ pub struct Crowding {
     cells: Buffer,
     claims: Buffer,
     neighbours: Buffer,
+    boxes: Buffer,
     /// In linear light, at levels 0 and 1.
     twin: [TextureView; 2],
 }
@@ -68,7 +72,7 @@ impl Crowding {
             jacobian: jacobian.into(),
             chosen_level: 0,
             chosen_radius: 0.0,
-            chosen_mask: 0,
+            chosen_wrap: 0,
         };
         let pixels = graph.size.at_level(marks.level);
         let [tone_words, side_words, grid, blocks] =
@@ -79,9 +83,10 @@ impl Crowding {
         let sides = graph.scratch::<[u32; 4]>(side_words);
         // Its length, and then the outlines. Those of one side or core are a pixel apart and four tall, so at most one
         // pixel in ten starts one of each, and objects are rarer.
-        let listed =
-            graph.scratch::<u32>(Size::new(pixels.width + 2, pixels.height + 2).divided([2, 1]));
-        let [neighbours, boxes] = [grid; 2].map(|size| graph.scratch::<[u32; 4]>(size));
+        let listed = Size::new(pixels.width + 2, pixels.height + 2).divided([2, 1]).area();
+        let listed = graph.scratch::<[u32; 4]>(Size::new(listed.div_ceil(4).max(grid.area()), 1));
+        // The boxes take the place of the outlines, which are by then no longer needed.
+        let (neighbours, boxes) = (graph.scratch::<[u32; 4]>(grid), listed.clone());
         let (source, [twin, twin_light]) = (graph.source.clone(), graph.picture());
         let stage =
             |name, shader, size| Stage::new(name, shader, Area::Whole(size)).with(&parameters);
@@ -173,18 +178,30 @@ impl Crowding {
             graph.keep(stage, marks.level, &[1.0], Source::Words(words.clone()));
         }
         graph.keep("twin", 1, RGB, Source::Texture(reduced.clone()));
-        Self { parameters, grid, cells, claims, neighbours, twin: [twin_light, reduced] }
+        Self { parameters, grid, cells, claims, neighbours, boxes, twin: [twin_light, reduced] }
     }
 
-    /// Adds the passes that fill levels 0 and 1 for a gaze.
-    pub fn choose(&self, graph: &mut Graph, bases: &[TextureView], moved: &[Window; 2]) {
+    /// Adds the passes that fill levels 0 and 1 for a gaze, and level 2, which it gives.
+    pub fn choose(
+        &self,
+        graph: &mut Graph,
+        bands: &BandsPlan,
+        bases: &[TextureView],
+        moved: &[Window; 2],
+    ) -> TextureView {
         let jumbled = graph.scratch::<f32>(self.grid);
-        let stage =
-            Stage::new("zone", shader!("marks", "marks_lookup", "zone"), Area::Whole(self.grid));
+        let changed = graph.scratch::<u32>(graph.size.divided([STALE_SIDE; 2]));
+        let stage = Stage::new(
+            "zone",
+            shader!("marks", "marks_lookup", "boxes", "changed", "zone"),
+            Area::Whole(self.grid),
+        );
         let resources = [
             words("cells", &self.cells),
             ReadArray("neighbours", "vec4u", &self.neighbours),
+            ReadArray("boxes", "vec4u", &self.boxes),
             WriteArray("jumbled", "f32", &jumbled),
+            atomics("changed", &changed),
         ];
         graph.add(stage.with(&self.parameters), &resources);
         graph.keep(
@@ -194,24 +211,28 @@ impl Crowding {
             Source::Floats(jumbled.clone(), 1),
         );
         for window in moved {
-            let Window { level, radius, mask, area, .. } = *window;
+            let Window { level, radius, wrap, area, .. } = *window;
             let parameters = Parameters {
                 chosen_level: level as u32,
                 chosen_radius: radius,
-                chosen_mask: mask,
+                chosen_wrap: wrap,
                 ..self.parameters
             };
             let resources = [
                 words("claims", &self.claims),
+                words("changed", &changed),
                 ReadArray("jumbled", "f32", &jumbled),
                 Read("base", &bases[level]),
                 Read("twin", &self.twin[level]),
                 Write("moved", &window.view),
             ];
-            let stage = Stage::new("choose", shader!("marks", "choose"), area);
+            let stage = Stage::new("choose", shader!("marks", "changed", "choose"), area)
+                .in_blocks(QUARTERED_BLOCK);
             graph.add(stage.with(&parameters), &resources);
         }
         graph.keep("choose", 1, RGB, Source::Texture(moved[1].view.clone()));
+        let stale = (shader!("changed", "reduce_changed"), Some(words("changed", &changed)));
+        reduce_where(graph, &bands.levels[1].reduce, (&moved[1].view, 2, Area::Needed(2)), stale)
     }
 }
 

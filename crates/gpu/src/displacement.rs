@@ -12,7 +12,7 @@ use crate::stage::Stage;
 use crate::uniform::uniform;
 use crate::window::Window;
 
-uniform! { struct Warping { level: u32, jacobian: u32, last: u32, radius: f32, mask: i32 } }
+uniform! { struct Warping { level: u32, jacobian: u32, last: u32, radius: f32, wrap: i32 } }
 
 /// Adds the passes that fill levels 0 and 1 for a gaze.
 pub fn build(
@@ -37,13 +37,13 @@ pub fn build(
         resources.extend(
             names.iter().enumerate().map(|(index, name)| Read(name, &bases[index.min(last)])),
         );
-        let Window { level, radius, mask, area, .. } = *displaced;
+        let Window { level, radius, wrap, area, .. } = *displaced;
         let parameters = Warping {
             level: level as u32,
             jacobian: plan.jacobian.into(),
             last: last as u32,
             radius,
-            mask,
+            wrap,
         };
         graph.add(Stage::new("warp", shader!("warp"), area).with(&parameters), &resources);
     }

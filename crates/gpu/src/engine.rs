@@ -14,7 +14,7 @@ use crate::graph::{Graph, SLOT_BYTES, SLOTS, corners};
 use crate::kept::Kept;
 use crate::pass::Pass;
 use crate::stage::Area;
-use crate::transfer::Staging;
+use crate::transfer::{self, Staging, Upload};
 use crate::uniform::View;
 use crate::{bands, mip, sectors, waves, window};
 
@@ -37,8 +37,11 @@ pub struct Engine {
     seed: Option<u32>,
     /// Each pass's pixels under the current gaze.
     areas: Vec<Rect>,
+    /// The number of the last rendering. `stale_from` is the next if that left all of level 1 up to date, and otherwise 0.
+    frame: u32,
+    stale_from: u32,
     /// Made when first needed: a caller that shares the output needs no download.
-    upload: Option<Staging>,
+    upload: Option<Upload>,
     download: Option<Staging>,
 }
 
@@ -100,6 +103,8 @@ impl Engine {
             kept,
             seed: None,
             areas,
+            frame: 0,
+            stale_from: 0,
             upload: None,
             download: None,
         })
@@ -115,10 +120,21 @@ impl Engine {
         self.write(picture, origin, 0..self.size.height)
     }
 
-    /// Copies only `rows` of a `picture` of the engine's size. The source keeps its other rows. As after
+    /// Copies at least these `parts` of a `picture` of the engine's size. The source keeps its other rows. As after
     /// [`upload`](Self::upload), it must then be prepared again.
-    pub fn upload_rows(&mut self, picture: Frame, rows: Range<usize>) -> Result<(), GpuError> {
-        self.write(picture, [0, 0], rows.start..rows.end.min(self.size.height))
+    pub fn upload_parts(&mut self, picture: Frame, parts: &[Rect]) -> Result<(), GpuError> {
+        let bytes = parts.iter().map(|part| part.size().area()).sum::<usize>()
+            * self.depth.bytes_per_pixel();
+        if bytes > transfer::MOST_QUEUED_BYTES || self.depth == Depth::U16 {
+            let all = parts.iter().copied().fold(Rect::default(), Rect::joined);
+            return self.write(picture, [0, 0], all.top..all.bottom);
+        }
+        self.gpu.checked(|| {
+            parts
+                .iter()
+                .for_each(|&part| transfer::queue(&self.gpu, picture, part, self.source.texture()));
+            Ok(())
+        })
     }
 
     fn write(
@@ -129,8 +145,7 @@ impl Engine {
     ) -> Result<(), GpuError> {
         let (gpu, source) = (&self.gpu, self.source.texture());
         gpu.checked(|| {
-            let upload =
-                self.upload.get_or_insert_with(|| Staging::new(gpu, source, wgpu::MapMode::Write));
+            let upload = self.upload.get_or_insert_with(|| Upload::new(gpu, source));
             upload.write(gpu, picture, origin, rows, source)
         })
     }
@@ -150,6 +165,7 @@ impl Engine {
             };
             self.aim(eye, Rect::of(self.size))?;
         }
+        self.stale_from = 0;
         self.submit(0..self.first_of_render)
     }
 
@@ -172,7 +188,7 @@ impl Engine {
         row_bytes: usize,
     ) -> Result<(), GpuError> {
         let (gpu, output) = (&self.gpu, self.output.texture());
-        let create = || Staging::new(gpu, output, wgpu::MapMode::Read);
+        let create = || Staging::for_reading(gpu, output);
         let download = gpu.checked(|| Ok(self.download.get_or_insert_with(create)))?;
         download.read(gpu, output, self.depth, part, rows, row_bytes).await
     }
@@ -194,7 +210,14 @@ impl Engine {
         };
         let single =
             |vector: Option<[f64; 3]>| vector.unwrap_or_default().map(|value| value as f32);
+        // A part's blocks do not line up with the squares that changes are noted in.
+        let is_whole = output == Rect::of(self.size);
+        self.frame = self.frame.wrapping_add(1);
+        let stale_from = if is_whole && self.frame > 0 { self.stale_from } else { 0 };
+        self.stale_from = if is_whole { self.frame.wrapping_add(1) } else { 0 };
         let view = View {
+            stale_from,
+            frame: self.frame,
             position: single(eye.position),
             degrees_per_pixel: (1.0 / eye.ppd.0) as f32,
             sight: single(eye.line_of_sight()),
@@ -243,6 +266,9 @@ impl Engine {
         with_prepare: bool,
         by_pass: bool,
     ) -> Result<Vec<(&'static str, f64)>, GpuError> {
+        if with_prepare {
+            self.stale_from = 0;
+        }
         self.aim(eye, Rect::of(self.size))?;
         let all = if with_prepare { 0 } else { self.first_of_render }..self.passes.len();
         let spans: Vec<_> =
@@ -305,8 +331,9 @@ mod tests {
             });
             let mut engine = Engine::new(gpu.clone(), plan, size, depth).unwrap();
             engine.upload(Frame { size, depth, bytes: &old }, [0, 0]).unwrap();
-            for rows in [3..5, 7..7, 10..99] {
-                engine.upload_rows(Frame { size, depth, bytes: &new }, rows).unwrap();
+            for (top, bottom) in [(3, 5), (10, 12)] {
+                let rows = Rect { top, bottom, ..Rect::of(size) };
+                engine.upload_parts(Frame { size, depth, bytes: &new }, &[rows]).unwrap();
             }
             engine.prepare(0).and_then(|()| engine.render(eye, Rect::of(size))).unwrap();
             let mut seen = vec![0; old.len()];

@@ -40,7 +40,7 @@ pub fn weigh(
     let losses = layers.plans.iter().flat_map(|layer| &layer.loss);
     let all: Vec<_> = layers.plans.iter().map(|layer| &layer.table).chain(losses).collect();
     let (tables, map) = graph.tables_and_map(&all, layers.loss_map);
-    let (gains, fading) = (graph.level(level + 1), graph.level(level + 1));
+    let (gains, fading) = (layers.cells(graph), layers.cells(graph));
     let mut resources = vec![
         ReadArray("tables", "vec4f", &tables),
         Read("next_fading", next_fading),

@@ -3,6 +3,7 @@
 use askance_model::observer::measured::LossMap;
 use askance_model::plan::{BandsPlan, LayerPlan};
 use askance_model::pyramid::MAX_LAYERS;
+use askance_model::units::Size;
 use wgpu::TextureView;
 
 use crate::blur::blur;
@@ -10,7 +11,7 @@ use crate::graph::Graph;
 use crate::shader::Binding::{self, Read};
 use crate::stage::Stage;
 use crate::uniform::uniform;
-use crate::window::Window;
+use crate::window::{Window, fine_size};
 
 /// A layer is read this many pixels past its last weight: for the gain's pooling and enlarging.
 const MARGIN: usize = 8;
@@ -20,11 +21,12 @@ const NAMES: [&str; MAX_LAYERS] = ["gaussian_0", "gaussian_1", "gaussian_2", "ga
 uniform! {
     pub struct Parameters {
         reach: [f32; MAX_LAYERS],
-        masks: [i32; MAX_LAYERS],
+        wraps: [i32; MAX_LAYERS],
         level: u32,
         surround_scale: f32,
         is_highest: u32,
         thresholds: u32,
+        per_fine_texel: [f32; 2],
     }
 }
 
@@ -35,6 +37,9 @@ pub struct Layers<'a> {
     pub loss_map: Option<&'a LossMap>,
     /// Whether it is the octave above the bands, whose colour does not fade.
     pub is_above_bands: bool,
+    /// That of a texture that holds only the fine window, which without synthesis is all that level 0 takes from level 1.
+    pub fine_size: Size,
+    in_fine_window: bool,
     /// Each layer's finer Gaussian. The base fills the slots of layers that the level lacks.
     gaussians: [Window; MAX_LAYERS],
     next_base: TextureView,
@@ -84,9 +89,11 @@ impl<'a> Layers<'a> {
             _ => base.clone(),
         });
         let reach = |layer: &LayerPlan| layer.reach.0.min(f32::MAX.into()) as f32;
+        let fine_size = fine_size(plan, graph.size, graph.stretch);
         let parameters = Parameters {
+            per_fine_texel: [fine_size.width, fine_size.height].map(|side| 1.0 / side as f32),
             reach: std::array::from_fn(|index| plans.get(index).map_or(0.0, reach)),
-            masks: gaussians.each_ref().map(|gaussian| gaussian.mask),
+            wraps: gaussians.each_ref().map(|gaussian| gaussian.wrap),
             level: level as u32,
             surround_scale: if plan.surround.is_some() && level < top {
                 (1 << (top - level)) as f32
@@ -103,14 +110,30 @@ impl<'a> Layers<'a> {
             parameters,
             loss_map,
             is_above_bands,
+            fine_size,
+            in_fine_window: level == 0 && plan.synthesis.is_none(),
             gaussians,
             next_base: next_base.clone(),
         }
     }
 
+    /// A new texture for what the level's cells hold.
+    pub fn cells(&self, graph: &Graph) -> TextureView {
+        if self.in_fine_window {
+            graph.texture(self.fine_size)
+        } else {
+            graph.level(self.level + 1)
+        }
+    }
+
     /// Adds a pass that reads these layers, besides its own `resources`.
     pub fn add_pass(&self, graph: &mut Graph, stage: Stage, resources: &[Binding]) {
-        let shader = format!("const LAYERS = {};\n{}", self.plans.len(), stage.shader);
+        let shader = format!(
+            "const LAYERS = {};\nconst IN_FINE_WINDOW = {};\n{}",
+            self.plans.len(),
+            self.in_fine_window,
+            stage.shader
+        );
         let gaussians =
             NAMES.into_iter().zip(&self.gaussians).map(|(name, it)| Read(name, &it.view));
         let all =

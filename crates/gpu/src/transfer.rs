@@ -10,8 +10,40 @@ use wgpu::{BufferUsages, MapMode};
 use crate::device::{Gpu, wait_for};
 use crate::error::GpuError;
 
-/// The most that is moved at once, well under WebGPU's default limit on a buffer.
-const MOST_BYTES: usize = 64 << 20;
+/// The most that is read at once, well under WebGPU's default limit on a buffer.
+const MOST_READ_BYTES: usize = 64 << 20;
+
+/// The most that is written at once. The GPU takes one such strip while the next is filled.
+const MOST_WRITTEN_BYTES: usize = 8 << 20;
+
+/// Up to so much is quicker to [`queue`] on one thread than to stage on all.
+pub const MOST_QUEUED_BYTES: usize = 2 << 20;
+
+/// Has the queue copy a `part` of a `picture`, whose samples must be those of the `texture`. It waits for nothing.
+pub fn queue(gpu: &Gpu, picture: Frame, part: Rect, texture: &wgpu::Texture) {
+    let first = part.top * picture.row_bytes() + part.left * picture.depth.bytes_per_pixel();
+    let (texels, extent) = texels(texture, part);
+    gpu.queue.write_texture(texels, &picture.bytes[first..], layout(picture.row_bytes()), extent);
+}
+
+fn layout(row_bytes: usize) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout {
+        offset: 0,
+        bytes_per_row: Some(row_bytes as u32),
+        rows_per_image: None,
+    }
+}
+
+fn texels(texture: &wgpu::Texture, part: Rect) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
+    let (origin, size) =
+        (wgpu::Origin3d { x: part.left as u32, y: part.top as u32, z: 0 }, part.size());
+    let extent = wgpu::Extent3d {
+        width: size.width as u32,
+        height: size.height as u32,
+        depth_or_array_layers: 1,
+    };
+    (wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, extent)
+}
 
 /// One row of a mapped buffer.
 struct Row<'a>(wgpu::WriteOnly<'a, [u8]>);
@@ -44,14 +76,12 @@ pub struct Staging {
     busy_until: Option<wgpu::SubmissionIndex>,
 }
 
-impl Staging {
-    pub fn new(gpu: &Gpu, texture: &wgpu::Texture, mode: MapMode) -> Self {
-        let texel = texture.format().block_copy_size(None).unwrap_or_default();
-        let row_bytes =
-            (texture.width() * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT) as usize;
-        let rows = (MOST_BYTES / row_bytes).min(texture.height() as usize);
-        let buffer = host_buffer(gpu, (rows * row_bytes) as u64, mode, false);
-        Self { buffer, row_bytes, rows, busy_until: None }
+/// Two buffers that take turns.
+pub struct Upload([Staging; 2]);
+
+impl Upload {
+    pub fn new(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
+        Self([(); 2].map(|()| Staging::new(gpu, texture, MapMode::Write, MOST_WRITTEN_BYTES)))
     }
 
     /// Fills `rows` of `texture` from `picture`, starting at a corner of it.
@@ -59,42 +89,66 @@ impl Staging {
         &mut self,
         gpu: &Gpu,
         picture: Frame,
-        [left, top]: [usize; 2],
+        origin: [usize; 2],
         rows: Range<usize>,
         texture: &wgpu::Texture,
     ) -> Result<(), GpuError> {
-        let (width, pixel) = (texture.width() as usize, picture.depth.bytes_per_pixel());
-        for first in rows.clone().step_by(self.rows) {
-            let strip = Rect {
-                left: 0,
-                top: first,
-                right: width,
-                bottom: (first + self.rows).min(rows.end),
-            };
-            let bytes = (strip.size().height * self.row_bytes) as u64;
-            if cfg!(target_family = "wasm") {
-                // A new buffer is mapped at once, where the old one would have to be waited for.
-                self.buffer = host_buffer(gpu, bytes, MapMode::Write, true);
-            } else {
-                wait_for(map(gpu, &self.buffer, MapMode::Write, self.busy_until.take()))?;
-            }
-            let mut mapped = self.buffer.get_mapped_range_mut(..bytes).map_err(GpuError::failed)?;
-            let (mut rest, mut rows) = (mapped.slice(..), Vec::with_capacity(strip.size().height));
-            for y in strip.top..strip.bottom {
-                let row;
-                (row, rest) = rest.split_at(self.row_bytes);
-                rows.push((Row(row), &picture.row(top + y)[left * pixel..][..width * pixel]));
-            }
-            rows.into_par_iter()
-                .with_min_len(32)
-                .for_each(|(row, given)| row.fill(given, picture.depth));
-            drop(mapped);
-            self.buffer.unmap();
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let (buffer, texels, extent) = self.ends(texture, strip);
-            encoder.copy_buffer_to_texture(buffer, texels, extent);
-            self.busy_until = Some(gpu.queue.submit([encoder.finish()]));
+        let (right, count) = (texture.width() as usize, self.0[0].rows);
+        for top in rows.clone().step_by(count) {
+            let strip = Rect { left: 0, top, right, bottom: rows.end.min(top + count) };
+            self.0.reverse();
+            self.0[0].write(gpu, picture, origin, strip, texture)?;
         }
+        Ok(())
+    }
+}
+
+impl Staging {
+    pub fn for_reading(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
+        Self::new(gpu, texture, MapMode::Read, MOST_READ_BYTES)
+    }
+
+    fn new(gpu: &Gpu, texture: &wgpu::Texture, mode: MapMode, most_bytes: usize) -> Self {
+        let texel = texture.format().block_copy_size(None).unwrap_or_default();
+        let row_bytes =
+            (texture.width() * texel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT) as usize;
+        let rows = (most_bytes / row_bytes).min(texture.height() as usize);
+        let buffer = host_buffer(gpu, (rows * row_bytes) as u64, mode, false);
+        Self { buffer, row_bytes, rows, busy_until: None }
+    }
+
+    fn write(
+        &mut self,
+        gpu: &Gpu,
+        picture: Frame,
+        [left, top]: [usize; 2],
+        strip: Rect,
+        texture: &wgpu::Texture,
+    ) -> Result<(), GpuError> {
+        let (width, pixel) = (strip.right, picture.depth.bytes_per_pixel());
+        let bytes = (strip.size().height * self.row_bytes) as u64;
+        if cfg!(target_family = "wasm") {
+            // A new buffer is mapped at once, where the old one would have to be waited for.
+            self.buffer = host_buffer(gpu, bytes, MapMode::Write, true);
+        } else {
+            wait_for(map(gpu, &self.buffer, MapMode::Write, self.busy_until.take()))?;
+        }
+        let mut mapped = self.buffer.get_mapped_range_mut(..bytes).map_err(GpuError::failed)?;
+        let (mut rest, mut rows) = (mapped.slice(..), Vec::with_capacity(strip.size().height));
+        for y in strip.top..strip.bottom {
+            let row;
+            (row, rest) = rest.split_at(self.row_bytes);
+            rows.push((Row(row), &picture.row(top + y)[left * pixel..][..width * pixel]));
+        }
+        rows.into_par_iter()
+            .with_min_len(32)
+            .for_each(|(row, given)| row.fill(given, picture.depth));
+        drop(mapped);
+        self.buffer.unmap();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let (buffer, texels, extent) = self.ends(texture, strip);
+        encoder.copy_buffer_to_texture(buffer, texels, extent);
+        self.busy_until = Some(gpu.queue.submit([encoder.finish()]));
         Ok(())
     }
 
@@ -151,21 +205,11 @@ impl Staging {
         texture: &'a wgpu::Texture,
         strip: Rect,
     ) -> (wgpu::TexelCopyBufferInfo<'a>, wgpu::TexelCopyTextureInfo<'a>, wgpu::Extent3d) {
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(self.row_bytes as u32),
-            rows_per_image: None,
-        };
-        let (origin, size) =
-            (wgpu::Origin3d { x: strip.left as u32, y: strip.top as u32, z: 0 }, strip.size());
+        let (texels, extent) = texels(texture, strip);
         (
-            wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout },
-            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-            wgpu::Extent3d {
-                width: size.width as u32,
-                height: size.height as u32,
-                depth_or_array_layers: 1,
-            },
+            wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout: layout(self.row_bytes) },
+            texels,
+            extent,
         )
     }
 }

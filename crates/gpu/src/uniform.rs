@@ -35,6 +35,8 @@ uniform! {
         origin: [f32; 2],
         size: [f32; 2],
         seed: u32,
+        stale_from: u32,
+        frame: u32,
     }
 }
 

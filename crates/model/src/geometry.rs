@@ -154,17 +154,27 @@ impl Eye {
         }
     }
 
-    /// A lower bound on the eccentricity of every point of `rect`.
+    /// The least eccentricity of any point of `rect`.
     pub fn nearest(&self, rect: Rect) -> Degrees {
-        let [left, top, right, bottom] =
-            [rect.left, rect.top, rect.right, rect.bottom].map(|edge| edge as f64);
-        if self.position.is_none() {
-            return self
-                .eccentricity([self.gaze[0].clamp(left, right), self.gaze[1].clamp(top, bottom)]);
+        let ends =
+            [[rect.left, rect.right], [rect.top, rect.bottom]].map(|it| it.map(|end| end as f64));
+        let within = [0, 1].map(|axis| self.gaze[axis].clamp(ends[axis][0], ends[axis][1]));
+        let Some(position) = self.position.filter(|_| within != self.gaze) else {
+            return self.eccentricity(within);
+        };
+        // It lies on a side: at an end, or where the angle is stationary along the side's line.
+        let (sight, mut cosine) = (Self::ray(position, self.gaze), -1.0_f64);
+        for (along, across) in [(0, 1), (1, 0)] {
+            let [from, to] = ends[along].map(|end| end - position[along]);
+            for aside in ends[across].map(|end| end - position[across]) {
+                let square = aside * aside + position[2] * position[2];
+                let ahead = sight[across] * aside + sight[2] * position[2];
+                for t in [from, to, (sight[along] * square / ahead).clamp(from, to)] {
+                    cosine = cosine.max((sight[along] * t + ahead) / (t * t + square).sqrt());
+                }
+            }
         }
-        // Nowhere on a flat screen does a pixel span more than it does at the centre.
-        let centre = self.eccentricity([(left + right) / 2.0, (top + bottom) / 2.0]);
-        Degrees((centre.0 - (right - left).hypot(bottom - top) / 2.0 / self.ppd.0).max(0.0))
+        Degrees(cosine.min(1.0).acos().to_degrees())
     }
 
     /// The pixels of a picture of `size` that may lie within `reach` of the gaze.
@@ -197,4 +207,22 @@ impl Eye {
 
 fn dot(u: [f64; 3], v: [f64; 3]) -> f64 {
     u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_point_of_a_rectangle_is_found_on_a_near_screen() {
+        let (size, rect) =
+            (Size::new(300, 200), Rect { left: 40, top: 120, right: 290, bottom: 150 });
+        for gaze in [[0.0, 0.0], [170.0, 20.0], [100.0, 130.0], [-4000.0, 135.0], [900.0, -700.0]] {
+            let eye = Eye::new(Viewing::screen(60.0, [300, 200], 20.0), size, gaze).unwrap();
+            let corners = (rect.left..=rect.right)
+                .flat_map(|x| (rect.top..=rect.bottom).map(move |y| [x as f64, y as f64]));
+            let least = corners.map(|corner| eye.eccentricity(corner).0).fold(f64::MAX, f64::min);
+            assert!((eye.nearest(rect).0 - least).abs() < 0.01, "{gaze:?}");
+        }
+    }
 }

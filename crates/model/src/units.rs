@@ -91,7 +91,7 @@ impl Rect {
         ]
     }
 
-    /// The part of row `y` in which `new` differs from `old`, to within 64 items. A pixel is `per_pixel` of their items.
+    /// The part of row `y` in which `new` differs from `old`. A pixel is `per_pixel` of their items.
     pub fn of_difference<T: PartialEq>(old: &[T], new: &[T], per_pixel: usize, y: usize) -> Self {
         // Slices are compared far faster than their items are.
         const RUN: usize = 64;
@@ -101,7 +101,10 @@ impl Rect {
         let runs = || old.chunks(RUN).zip(new.chunks(RUN));
         let first = RUN * runs().position(|(old, new)| old != new).unwrap_or_default();
         let last = RUN * runs().rposition(|(old, new)| old != new).unwrap_or_default();
-        let (left, right) = (first / per_pixel, (last + RUN).min(new.len()).div_ceil(per_pixel));
+        let differs = |&at: &usize| old[at] != new[at];
+        let first = (first..new.len()).find(differs).unwrap_or(first);
+        let last = (last..new.len().min(last + RUN)).rfind(differs).unwrap_or(last);
+        let (left, right) = (first / per_pixel, last / per_pixel + 1);
         Self { left, top: y, right, bottom: y + 1 }
     }
 

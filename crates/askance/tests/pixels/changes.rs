@@ -60,6 +60,81 @@ proptest! {
     }
 }
 
+/// One step of a live page.
+#[derive(Clone, Debug)]
+enum Step {
+    /// By so many rows, under a header of so many.
+    Scroll(i32, u32),
+    Change(Vec<([u32; 4], [u32; 2])>),
+    Look([f64; 2]),
+}
+
+fn any_step() -> impl Strategy<Value = Step> {
+    let part = ([0..600_u32, 0..400_u32, 1..120_u32, 1..60_u32], [0..1000_u32, 0..500_u32]);
+    prop_oneof![
+        (-90..90, prop_oneof![Just(0), 1..50_u32])
+            .prop_map(|(rows, header)| Step::Scroll(rows, header)),
+        prop::collection::vec(part, 1..5).prop_map(Step::Change),
+        [0.0..600.0, 0.0..400.0].prop_map(Step::Look),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn scrolls_scattered_changes_and_a_moving_loss_give_what_a_new_picture_does(
+        ppd in prop::sample::select(vec![20.0, 45.0, 45.0, 130.0]),
+        observer in prop::sample::select(vec!["typical", "typical", "deuteranopia", "central-scotoma:2", "hemianopia:left"]),
+        steps in prop::collection::vec(any_step(), 4),
+    ) {
+        let settings = settings(Mode::Glance, |it| {
+            (it.viewing, it.observer) = (Viewing::Ppd(ppd), observer.parse().unwrap());
+        });
+        let (page, mut top, mut gaze) = (page(), 200_u32, [300.0, 200.0]);
+        let mut input = crop_imm(&page, 0, top, 601, 403).to_image();
+        let (mut prepared, mut output) = (CPU.prepare(&picture(&input), &settings).unwrap(), input.clone());
+        for step in steps {
+            match step {
+                Step::Scroll(rows, header) => {
+                    top = top.saturating_add_signed(rows).min(490);
+                    replace(&mut input, &*crop_imm(&page, 0, top + header, 601, 403 - header), 0, header.into());
+                }
+                Step::Change(parts) => {
+                    input = parts.into_iter().fold(input, |input, (part, from)| changed(&input, part, from));
+                }
+                Step::Look(point) => gaze = point,
+            }
+            prepared.update(&picture(&input)).unwrap();
+            prepared.render_over(gaze, &mut output).unwrap();
+            prop_assert!(largest_difference(&output, &render(&CPU, &input, &settings, gaze)) <= 1);
+        }
+        prop_assert!(prepared.render(gaze).unwrap() == *render(&CPU, &input, &settings, gaze));
+    }
+}
+
+#[test]
+fn a_gpu_that_keeps_what_a_gaze_leaves_alone_gives_what_a_fresh_one_does() {
+    let input = crop_imm(&page(), 0, 100, 700, 330).to_image();
+    for (ppd, observer) in [(45.0, "typical"), (130.0, "typical"), (20.0, "central-scotoma:2")] {
+        let settings = settings(Mode::Glance, |it| {
+            (it.viewing, it.observer) = (Viewing::Ppd(ppd), observer.parse().unwrap());
+        });
+        let mut prepared = GPU.prepare(&picture(&input), &settings).unwrap();
+        for (step, gaze) in
+            [[90.0, 60.0], [600.0, 120.0], [330.0, 70.0], [340.0, 130.0]].into_iter().enumerate()
+        {
+            if step == 2 {
+                prepared.render_region([100.0, 140.0], Region::new(70, 110, 90, 50)).unwrap();
+            }
+            assert!(
+                prepared.render(gaze).unwrap() == *render(&GPU, &input, &settings, gaze),
+                "{ppd}, {step}"
+            );
+        }
+    }
+}
+
 #[test]
 fn faint_changes_add_up_and_colour_reaches_its_neighbours() {
     // A panel slowly takes a colour, which then counts as the surround's for the button beside it.

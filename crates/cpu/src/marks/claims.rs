@@ -1,7 +1,5 @@
 //! Which mark owns each place. Claims are on pixels of the level after the plan's.
 
-use std::ops::Range;
-
 use askance_model::marks::*;
 use askance_model::units::Rect;
 use rayon::prelude::*;
@@ -11,6 +9,7 @@ use super::{Mark, Marks};
 /// Rows of claims that one task makes.
 const STRIP: usize = 64;
 
+#[inline(always)]
 fn claimant(claim: u32) -> Option<usize> {
     (claim != 0).then_some((claim & ((1 << CELL_BITS) - 1)) as usize)
 }
@@ -27,18 +26,19 @@ impl Marks {
         claimant(self.claims[y * self.claims_across() + x])
     }
 
-    /// Each run of a row that has one owner, with the owner's cell.
-    pub fn owners_along(&self, y: usize) -> impl Iterator<Item = (Range<usize>, usize)> {
-        let (row, mut end) = (&self.claims[y * self.claims_across()..][..self.claims_across()], 0);
-        row.chunk_by(|&first, &second| claimant(first) == claimant(second)).filter_map(move |run| {
-            end += run.len();
-            Some((end - run.len()..end, claimant(run[0])?))
-        })
+    /// For each place of a row, whether it has an owner, and the owner's cell or else 0.
+    #[inline(always)]
+    pub fn owners(&self, y: usize) -> impl Fn(usize) -> (bool, usize) {
+        let row = &self.claims[y * self.claims_across()..][..self.claims_across()];
+        #[inline(always)]
+        move |x| (row[x] != 0, claimant(row[x]).unwrap_or(0))
     }
 
     /// Whether any of `area`, in pixels of the picture, has an owner.
+    #[inline]
     pub fn claim_any(&self, area: Rect) -> bool {
-        let Rect { left, top, right, bottom } = area.at_level(self.plan.level + 1);
+        let all = Rect::of(self.sides.size).at_level(1);
+        let Rect { left, top, right, bottom } = area.at_level(self.plan.level + 1).cut_to(all);
         let row = |y: usize| &self.claims[y * self.claims_across()..][left..right];
         (top..bottom).any(|y| row(y).iter().fold(0, |all, claim| all | claim) != 0)
     }
@@ -66,7 +66,7 @@ impl Marks {
     /// A mark of a pair also claims the pair's rows, over its own columns and the gap.
     pub(super) fn claim_pairs(&mut self, band: Rect) {
         self.claim(band, |marks, cell, mark| {
-            let partner = marks.partner(cell)?;
+            let (_, partner) = marks.partner(cell)?;
             let mut room = mark.joined(partner);
             room.corner[0] += if mark.corner[0] == room.corner[0] { 0 } else { partner.sides[0] };
             room.sides[0] -= partner.sides[0];
@@ -82,7 +82,7 @@ impl Marks {
             let top = band.top + index * STRIP;
             let strip = Rect { top, bottom: top + rows.len() / across, ..band };
             // From a mark's middle to the end of its surroundings.
-            let reach = 3 * self.plan.tallest as usize / 2 + MARK_MARGIN + 2;
+            let reach = 3 * self.longest / 2 + 1 + MARK_MARGIN + 2;
             for (cell, mark) in
                 self.within(self.cells_in(strip.doubled().grown(reach, self.sides.size)))
             {
@@ -114,16 +114,31 @@ impl Marks {
     /// Notes which marks with their middles in `band` lie inside no other. Its claims must be without pairs'.
     pub(super) fn expose(&mut self, band: Rect) {
         let (mut exposed, cells) = (std::mem::take(&mut self.exposed), self.cells_in(band));
-        for cell in self.in_rows(cells) {
-            let is_exposed = self.get(cell).is_some_and(|mark| {
-                let [x, y] = mark.middle();
-                let other =
-                    self.owner(x as usize / 2, y as usize / 2).filter(|&owner| owner != cell);
-                !other.and_then(|other| self.get(other)).is_some_and(|other| other.contains([x, y]))
-            });
-            let (block, bit) = self.exposure(cell);
-            exposed[block] = exposed[block] & !bit | if is_exposed { bit } else { 0 };
-        }
+        let across = self.grid.width.div_ceil(MARK_BLOCK[0]);
+        let rows = exposed.par_chunks_mut(across).enumerate();
+        rows.take(cells.bottom.div_ceil(MARK_BLOCK[1])).skip(cells.top / MARK_BLOCK[1]).for_each(
+            |(row, blocks)| {
+                let cells =
+                    Rect { top: row * MARK_BLOCK[1], bottom: (row + 1) * MARK_BLOCK[1], ..cells }
+                        .cut_to(cells);
+                let bits_before =
+                    |end: usize| (1_u64 << ((end - row * MARK_BLOCK[1]) * MARK_BLOCK[0])) - 1;
+                let own_bits = (bits_before(cells.bottom) - bits_before(cells.top)) as u32;
+                blocks.iter_mut().for_each(|block| *block &= !own_bits);
+                for (cell, mark) in self.within(cells) {
+                    let [x, y] = mark.middle();
+                    let other =
+                        self.owner(x as usize / 2, y as usize / 2).filter(|&owner| owner != cell);
+                    if !other
+                        .and_then(|other| self.get(other))
+                        .is_some_and(|other| other.contains([x, y]))
+                    {
+                        let (block, bit) = self.exposure(cell);
+                        blocks[block - row * across] |= bit;
+                    }
+                }
+            },
+        );
         self.exposed = exposed;
     }
 }

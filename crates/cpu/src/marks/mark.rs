@@ -36,7 +36,7 @@ impl Mark {
     }
 
     /// The box round both.
-    pub(super) fn joined(self, other: Self) -> Self {
+    pub fn joined(self, other: Self) -> Self {
         let corner = [0, 1].map(|axis| self.corner[axis].min(other.corner[axis]));
         let end = |mark: Self, axis: usize| mark.corner[axis] + mark.sides[axis];
         let sides = [0, 1].map(|axis| end(self, axis).max(end(other, axis)) - corner[axis]);

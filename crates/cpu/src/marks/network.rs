@@ -4,52 +4,59 @@ use askance_model::marks::fitted::{FIRST, LAST, SECOND};
 use askance_model::marks::{HIDDEN_UNITS, INPUTS, WEIGHT_BITS};
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Floats, LANES, load, splat, store};
+use crate::lanes::{Ints, LANES, Shorts};
 
-type Layer<const ROWS: usize> = [[f32; HIDDEN_UNITS]; ROWS];
+/// For each two inputs, each unit's two weights side by side. One instruction multiplies and adds such pairs.
+#[repr(align(32))]
+struct Layer<const PAIRS: usize> {
+    weights: [[i16; 2 * HIDDEN_UNITS]; PAIRS],
+    biases: [i32; HIDDEN_UNITS],
+}
 
-static FIRST_LAYER: Layer<{ INPUTS + 1 }> = floats(&FIRST);
-static SECOND_LAYER: Layer<{ HIDDEN_UNITS + 1 }> = floats(&SECOND);
+static FIRST_LAYER: Layer<{ INPUTS / 2 }> = Layer::of(&FIRST);
+static SECOND_LAYER: Layer<{ HIDDEN_UNITS / 2 }> = Layer::of(&SECOND);
 
-const fn floats<const ROWS: usize>(weights: &[[i16; HIDDEN_UNITS]; ROWS]) -> Layer<ROWS> {
-    let (mut layer, mut at) = ([[0.0; HIDDEN_UNITS]; ROWS], 0);
-    while at < ROWS * HIDDEN_UNITS {
-        layer[at / HIDDEN_UNITS][at % HIDDEN_UNITS] =
-            weights[at / HIDDEN_UNITS][at % HIDDEN_UNITS] as f32;
-        at += 1;
+impl<const PAIRS: usize> Layer<PAIRS> {
+    /// `rows` has one for each input, and then the biases.
+    const fn of(rows: &[[i16; HIDDEN_UNITS]]) -> Self {
+        let mut layer = Self { weights: [[0; _]; _], biases: [0; _] };
+        let mut at = 0;
+        while at < 2 * PAIRS * HIDDEN_UNITS {
+            let (input, unit) = (at / HIDDEN_UNITS, at % HIDDEN_UNITS);
+            layer.weights[input / 2][2 * unit + input % 2] = rows[input][unit];
+            layer.biases[unit] = 255 * rows[2 * PAIRS][unit] as i32;
+            at += 1;
+        }
+        layer
     }
-    layer
+
+    #[inline(always)]
+    fn units<S: Simd>(&self, simd: S, inputs: &[u8]) -> [u8; HIDDEN_UNITS] {
+        let mut pairs = [0; PAIRS];
+        for (pair, inputs) in pairs.iter_mut().zip(inputs.as_chunks().0) {
+            let both = i32::from(u16::from_le_bytes(*inputs));
+            *pair = both & 0xff | (both >> 8) << 16;
+        }
+        let mut sums = [Ints::splat(simd, 0); HIDDEN_UNITS / LANES];
+        for (&pair, weights) in pairs.iter().zip(&self.weights) {
+            let pair: Shorts<S> = Ints::splat(simd, pair).bitcast();
+            for (sum, weights) in sums.iter_mut().zip(weights.chunks_exact(2 * LANES)) {
+                *sum += Shorts::from_slice(simd, weights).pairwise_dot_product(pair);
+            }
+        }
+        let mut units = [0; HIDDEN_UNITS];
+        for (unit, value) in units.iter_mut().enumerate() {
+            let sum = sums[unit / LANES][unit % LANES] + self.biases[unit];
+            *value = (sum >> WEIGHT_BITS).clamp(0, 255) as u8;
+        }
+        units
+    }
 }
 
 #[inline(always)]
 pub fn is_mark<S: Simd>(simd: S, inputs: &[u8; INPUTS]) -> bool {
-    let mut values = [0.0; INPUTS];
-    for (value, &input) in values.iter_mut().zip(inputs) {
-        *value = f32::from(input);
-    }
-    let hidden = units(simd, &units(simd, &values, &FIRST_LAYER), &SECOND_LAYER);
-    let weighted = hidden.iter().zip(LAST).map(|(&unit, weight)| unit as i32 * i32::from(weight));
+    let hidden = SECOND_LAYER.units(simd, &FIRST_LAYER.units(simd, inputs));
+    let weighted =
+        hidden.iter().zip(LAST).map(|(&unit, weight)| i32::from(unit) * i32::from(weight));
     weighted.sum::<i32>() + 255 * i32::from(LAST[HIDDEN_UNITS]) > 0
-}
-
-/// `weights` has a row for each of an even number of `inputs`, and then the biases.
-#[inline(always)]
-fn units<S: Simd>(simd: S, inputs: &[f32], weights: &[[f32; HIDDEN_UNITS]]) -> [f32; HIDDEN_UNITS] {
-    // Even and odd inputs have sums of their own, so that no addition waits for the last.
-    let mut sums: [[Floats<S>; HIDDEN_UNITS / LANES]; 2] = [[splat(simd, 0.0); _]; 2];
-    for (inputs, rows) in inputs.as_chunks::<2>().0.iter().zip(weights.as_chunks::<2>().0) {
-        for turn in 0..2 {
-            for (part, sum) in sums[turn].iter_mut().enumerate() {
-                *sum = load(simd, &rows[turn], part * LANES).mul_add(inputs[turn], *sum);
-            }
-        }
-    }
-    let mut units = [0.0; HIDDEN_UNITS];
-    for part in 0..HIDDEN_UNITS / LANES {
-        let sum = load(simd, &weights[inputs.len()], part * LANES)
-            .mul_add(255.0, sums[0][part] + sums[1][part]);
-        let unit = (sum * (1.0 / (1 << WEIGHT_BITS) as f32)).floor();
-        store(&mut units, part * LANES, unit.max(0.0).min(255.0));
-    }
-    units
 }

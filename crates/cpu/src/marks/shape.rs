@@ -4,6 +4,7 @@ use askance_model::marks::*;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::Mark;
 use super::describe::describe;
 use super::network::is_mark;
 use super::outline::Outline;
@@ -11,11 +12,26 @@ use super::sides::Sides;
 
 /// The marks within one outline.
 pub struct Letters {
+    /// All of them as one.
+    pub whole: Mark,
     /// Across and down.
-    pub count: [i32; 2],
-    /// The step in tone from the background to the foreground.
-    pub step: i32,
-    pub is_balanced: bool,
+    count: [i32; 2],
+}
+
+impl Letters {
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        let Self { whole, count } = *self;
+        (0..count[0] * count[1]).map(move |letter| {
+            if count == [1; 2] {
+                return whole;
+            }
+            let place = [letter % count[0], letter / count[0]];
+            let edge =
+                |axis: usize, after: i32| whole.sides[axis] * (place[axis] + after) / count[axis];
+            let corner = [0, 1].map(|axis| whole.corner[axis] + edge(axis, 0));
+            Mark { corner, sides: [0, 1].map(|axis| edge(axis, 1) - edge(axis, 0)), ..whole }
+        })
+    }
 }
 
 /// The nearest whole number to `long / short`, in whole numbers as on the GPU.
@@ -33,13 +49,15 @@ pub fn letters<S: Simd>(simd: S, sides: &Sides, outline: &Outline) -> Option<Let
     if is_row && area >= BAR_FILL * (width * height) && length <= BAR_LENGTH * round_box {
         return None;
     }
-    let description = describe(sides, outline)?;
+    let description = describe(simd, sides, outline)?;
     if !is_mark(simd, &description.inputs) {
         return None;
     }
-    let step = description.step;
-    if outline.side == BOTH_SIDES {
-        return Some(Letters { count: [1; 2], step, is_balanced: true });
+    let (step, is_object) = (description.step / STEP_UNIT as i32, outline.side == BOTH_SIDES);
+    let whole =
+        Mark { corner: outline.corner, sides: outline.size, step, is_balanced: true, is_object };
+    if is_object {
+        return Some(Letters { whole, count: [1; 2] });
     }
     let is_column = height >= COLUMN_ASPECT * width && length >= COLUMN_LENGTH * round_box;
     let count = [
@@ -47,5 +65,5 @@ pub fn letters<S: Simd>(simd: S, sides: &Sides, outline: &Outline) -> Option<Let
         if is_column { times_into(LETTER_ASPECT * height, width) } else { 1 },
     ];
     let is_balanced = outline.off_centre() as f32 <= 2.0 * BALANCE * height * area;
-    Some(Letters { count, step, is_balanced })
+    Some(Letters { whole: Mark { is_balanced, ..whole }, count })
 }

@@ -9,7 +9,7 @@ struct Stage {
     level: u32,
     // Of `result`.
     radius: f32,
-    mask: i32,
+    wrap: i32,
 }
 
 // COUNT, the number of taps, is a constant so that the loops unroll.
@@ -67,7 +67,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
         }
         let pixel = top + vec2i(0, start + row);
         if all(pixel < area.end) && (!RESULT_WRAPS || pixel_eccentricity(pixel, stage.level) < stage.radius) {
-            textureStore(result, pixel & vec2i(stage.mask), rounded(sum));
+            textureStore(result, wrapped(pixel, stage.wrap), rounded(sum));
         }
     }
 }

@@ -1,8 +1,8 @@
 // Adds a level's layers, weighted by `gains`, to `next_seen`.
 
 fn collapse(pixel: vec2i) -> vec3f {
-    var sum = enlarged(next_seen, pixel).rgb;
-    var left = enlarged(gains, pixel);
+    var sum = handed(next_seen, pixel).rgb;
+    var left = handed(gains, pixel);
     if all(left == vec4f(0.0)) {
         return sum;
     }

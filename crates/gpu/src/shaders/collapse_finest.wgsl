@@ -7,7 +7,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
         for (var part = 0u; part < 4; part++) {
             let pixel = quarter(group, local, part);
             if all(pixel < area.end) {
-                finish(pixel, eccentricity(centre(pixel)), fade(pixel, collapse(pixel), enlarged(fading, pixel)));
+                finish(pixel, eccentricity(centre(pixel)), fade(pixel, collapse(pixel), handed(fading, pixel)));
             }
         }
         return;

@@ -13,6 +13,9 @@ struct View {
     origin: vec2f,
     size: vec2f,
     seed: u32,
+    // Renderings are numbered. What has changed in this one or a later one must be made again.
+    stale_from: u32,
+    frame: u32,
 }
 
 // atan2, within 1e-6 radians.

@@ -12,6 +12,6 @@ fn make(cell: vec2i) {
             }
         }
     }
-    textureStore(gains, cell, rounded(layer_gains));
-    textureStore(fading, cell, rounded(sums));
+    textureStore(gains, held(cell), rounded(layer_gains));
+    textureStore(fading, held(cell), rounded(sums));
 }

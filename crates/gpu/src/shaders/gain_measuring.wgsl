@@ -19,6 +19,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
             layer_gains = select(layer_gains, vec4f(weigh(layer, cell, r, pooled_contrast(layer, at), &sums)), only(layer));
         }
     }
-    textureStore(gains, cell, rounded(layer_gains));
-    textureStore(fading, cell, rounded(sums));
+    textureStore(gains, held(cell), rounded(layer_gains));
+    textureStore(fading, held(cell), rounded(sums));
 }

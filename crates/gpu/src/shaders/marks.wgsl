@@ -13,7 +13,7 @@ struct Stage {
     // Of the window (window.rs) that choose.wgsl fills.
     chosen_level: u32,
     chosen_radius: f32,
-    chosen_mask: i32,
+    chosen_wrap: i32,
 }
 
 struct Mark {

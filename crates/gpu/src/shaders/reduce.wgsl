@@ -19,21 +19,24 @@ var<workgroup> columns: array<array<array<vec4f, THREADS / 2>, 2>, BLOCK.y>;
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let corner = area.start + vec2i(group.xy) * BLOCK;
     let first = 2 * corner + vec2i(i32(thread), 0) - (COUNT - 1) / 2;
-    var values: array<vec4f, 2 * BLOCK.y - 2 + COUNT>;
-    for (var row = 0; row < 2 * BLOCK.y - 2 + COUNT; row++) {
-        values[row] = textureLoad(source, clamp(first + vec2i(0, row), vec2i(0), stage.last), 0);
-    }
-    for (var row = 0; row < BLOCK.y; row++) {
-        var sum = vec4f(0.0);
-        for (var tap = 0; tap < COUNT; tap++) {
-            sum += stage.taps[tap].x * values[2 * row + tap];
+    let has_work = is_stale(2 * corner - (COUNT - 1) / 2, 2 * (corner + BLOCK) - 1 + (COUNT - 1) / 2);
+    if has_work {
+        var values: array<vec4f, 2 * BLOCK.y - 2 + COUNT>;
+        for (var row = 0; row < 2 * BLOCK.y - 2 + COUNT; row++) {
+            values[row] = textureLoad(source, clamp(first + vec2i(0, row), vec2i(0), stage.last), 0);
         }
-        columns[row][thread & 1][thread >> 1] = sum;
+        for (var row = 0; row < BLOCK.y; row++) {
+            var sum = vec4f(0.0);
+            for (var tap = 0; tap < COUNT; tap++) {
+                sum += stage.taps[tap].x * values[2 * row + tap];
+            }
+            columns[row][thread & 1][thread >> 1] = sum;
+        }
     }
     workgroupBarrier();
     for (var row = 0; row < BLOCK.y; row += 2) {
         let at = vec2i(vec2u(thread % (THREADS / 2), thread / (THREADS / 2))) + vec2i(0, row);
-        if at.x < BLOCK.x && all(corner + at < area.end) {
+        if has_work && at.x < BLOCK.x && all(corner + at < area.end) {
             var sum = vec4f(0.0);
             for (var tap = 0; tap < COUNT; tap++) {
                 sum += stage.taps[tap].x * columns[at.y][tap % 2][at.x + tap / 2];

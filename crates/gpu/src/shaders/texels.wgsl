@@ -10,6 +10,11 @@ fn centre(pixel: vec2i) -> vec2f {
     return vec2f(pixel) + 0.5;
 }
 
+// Where a window (window.rs) holds a pixel.
+fn wrapped(pixel: vec2i, wrap: i32) -> vec2i {
+    return pixel - ((wrap & 511) << 6) * (((pixel >> vec2u(6)) * (wrap >> 9)) >> vec2u(16));
+}
+
 // Repeats the edges.
 fn texel(image: texture_2d<f32>, pixel: vec2i) -> vec4f {
     return textureLoad(image, clamp(pixel, vec2i(0), vec2i(textureDimensions(image)) - 1), 0);

@@ -8,7 +8,7 @@ struct Stage {
     last: u32,
     // Of `displaced`, which is a window (window.rs).
     radius: f32,
-    mask: i32,
+    wrap: i32,
 }
 
 // `place` is in pixels of the picture.
@@ -69,5 +69,5 @@ fn make(at: vec2i) {
         let v = across.yx + 0.5 * (shift_at(place + across.yx) - shift_at(place - across.yx));
         light = filtered(pixel, place + shift, u, v);
     }
-    textureStore(displaced, at & vec2i(stage.mask), rounded(vec4f(light, 1.0)));
+    textureStore(displaced, wrapped(at, stage.wrap), rounded(vec4f(light, 1.0)));
 }

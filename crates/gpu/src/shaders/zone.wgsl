@@ -6,6 +6,8 @@ fn make(at: vec2i) {
         return;
     }
     let mark = unpacked_mark(cells[cell], at);
+    let before = jumbled[cell];
+    let own_boxes = boxes[cell];
     let scale = f32(1u << stage.level);
     let to_degrees = scale * view.degrees_per_pixel;
     let place = vec2f(doubled_centre(mark)) * scale / 2.0;
@@ -14,7 +16,9 @@ fn make(at: vec2i) {
     let bouma = dot(away * away, select(vec2f(BOUMA_LEFT, BOUMA_ABOVE), vec2f(BOUMA_RIGHT, BOUMA_BELOW), away > vec2f(0.0)));
     let critical = bouma * (r + ZONE_OFFSET);
 
-    let listed = neighbours[cell];
+    let smallest = ACUITY_AT_GAZE + stage.acuity_slope * r;
+    let large_enough = rise(ACUITY_EDGE, size_of(mark) * to_degrees / smallest);
+    let listed = select(vec4u(NO_CELL), neighbours[cell], large_enough > 0.0);
     var load = 1.0;
     for (var index = 0; index < NEIGHBOURS; index++) {
         if listed[index] != NO_CELL {
@@ -30,9 +34,24 @@ fn make(at: vec2i) {
                 * rise(FAINTER_NEIGHBOUR, f32(other.step) / f32(mark.step));
         }
     }
-    let smallest = ACUITY_AT_GAZE + stage.acuity_slope * r;
-    jumbled[cell] = 1.0 - (1.0 - rise(CAPACITY, load)) * rise(ACUITY_EDGE, size_of(mark) * to_degrees / smallest);
+    var share = 1.0 - (1.0 - rise(CAPACITY, load)) * large_enough;
     if stage.spared > 0.0 {
-        jumbled[cell] *= smoothstep(stage.spared, 2.0 * stage.spared, r);
+        share *= smoothstep(stage.spared, 2.0 * stage.spared, r);
+    }
+    if share != before {
+        jumbled[cell] = share;
+        note_change(unpacked_box(select(own_boxes.xy, own_boxes.zw, own_boxes.z >= 1 << 16)));
+    }
+}
+
+// For all that a mark with this box, or this pair's, may claim.
+fn note_change(room: Mark) {
+    let level = vec2u(stage.level);
+    let first = square_of((room.corner - MARK_MARGIN - 1) << level);
+    let last = square_of((room.corner + room.sides + MARK_MARGIN + 1) << level);
+    for (var y = first.y; y <= last.y; y++) {
+        for (var x = first.x; x <= last.x; x++) {
+            atomicStore(&changed[square_number(vec2i(x, y))], view.frame);
+        }
     }
 }

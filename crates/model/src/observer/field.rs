@@ -68,6 +68,13 @@ impl Field {
             || self.map.as_ref().is_some_and(|map| map.has_total_loss)
     }
 
+    /// Nothing is wholly lost beyond this eccentricity, which may be infinite.
+    pub fn total_loss_reach(&self) -> Degrees {
+        let others = Self { scotoma: None, ..self.clone() };
+        let central = self.scotoma.map_or(0.0, |radius| radius + SOFT_EDGE.0);
+        Degrees(if others.has_total_loss() { f64::INFINITY } else { central })
+    }
+
     /// From 0 where something is seen, to 1 where nothing is.
     pub fn lost(&self, place @ [x, y]: [f64; 2]) -> f64 {
         let r = (x * x + y * y).sqrt();

@@ -148,7 +148,25 @@ impl BandsPlan {
     /// The part of the picture that is finished at level 0. The rest is finished at level 1 and
     /// enlarged.
     pub fn fine_window(&self, eye: &Eye, picture: Size) -> Rect {
-        eye.window(self.fine_reach, picture).grown(2, picture).in_blocks(WINDOW_BLOCK, picture)
+        let window =
+            eye.window(self.fine_reach, picture).grown(2, picture).in_blocks(WINDOW_BLOCK, picture);
+        // On a screen that is only a bound, and for a gaze beyond the picture a loose one.
+        let is_near = |strip: &Rect| eye.nearest(strip.grown(2, picture)) < self.fine_reach;
+        let Size { width, height } = WINDOW_BLOCK;
+        let columns = (window.left..window.right).step_by(width).map(|left| Rect {
+            left,
+            right: left + width,
+            ..window
+        });
+        let rows = (window.top..window.bottom).step_by(height).map(|top| Rect {
+            top,
+            bottom: top + height,
+            ..window
+        });
+        let span = |strips: &mut dyn Iterator<Item = Rect>| {
+            strips.filter(is_near).fold(Rect::default(), Rect::joined)
+        };
+        span(&mut { columns }).cut_to(span(&mut { rows }))
     }
 
     /// The part of a level's base on which a `region` of the output depends.
