@@ -1,4 +1,4 @@
-// Bundles the jsPsych plug-in's worker, the plug-in as one script, and the study's player, into a built package.
+// Bundles the package's workers, the jsPsych plug-in as one script, and the study's player, into a built package.
 // usage: node scripts/bundle_player.js PACKAGE
 
 import { copyFileSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
@@ -12,9 +12,12 @@ const player = join(built, "player");
 // The engine is always handed its module, so its own address goes unused.
 const common = { absWorkingDir: ROOT, bundle: true, minify: true, format: "iife", target: "es2022", define: { "import.meta.url": "undefined" } };
 
-const [worker] = buildSync({ ...common, entryPoints: [join(built, "jspsych/worker.js")], write: false }).outputFiles;
-writeFileSync(join(built, "worker_source.js"), `export default ${JSON.stringify(worker.text)};\n`);
-writeFileSync(join(built, "worker_source.d.ts"), "declare const source: string;\nexport default source;\n");
+// Each worker becomes a module with its text, so that nothing is fetched and no bundler needs a setting. The second holds the first.
+for (const [entry, name] of [["src/helper.js", "helper_source"], ["jspsych/worker.js", "worker_source"]]) {
+  const [worker] = buildSync({ ...common, entryPoints: [join(built, entry)], write: false }).outputFiles;
+  writeFileSync(join(built, `${name}.js`), `export default ${JSON.stringify(worker.text)};\n`);
+  writeFileSync(join(built, `${name}.d.ts`), "declare const source: string;\nexport default source;\n");
+}
 
 // As jsPsych's own plug-ins do, the script takes jsPsych from a global, and leaves itself in another.
 mkdirSync(player);

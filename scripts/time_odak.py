@@ -1,4 +1,4 @@
-"""Times odak's foveation and a plain OpenCV pyramid blend on one picture, beside `askance bench`.
+"""Times odak's foveation and OpenCV's blur and pyramid blend on one picture, beside `askance bench`.
 
 pip install odak opencv-python-headless pillow
 python scripts/time_odak.py PICTURE [--device cuda]
@@ -85,6 +85,9 @@ def main() -> None:
     blur = RadiallyVaryingBlur()
     metamer = MetamerMSELoss(device=torch.device(arguments.device), **geometry)
     methods: dict[str, Callable[[list[float]], object]] = {
+        "OpenCV Gaussian blur in floats, sigma 2": lambda _: cv2.GaussianBlur(
+            picture.astype(np.float32), (0, 0), 2
+        ).astype(np.uint8),
         "OpenCV pyramid blend, new gaze": lambda gaze: blend(levels, gaze),
         "OpenCV pyramid blend, new picture and gaze": lambda gaze: blend(pyramid(picture), gaze),
         "RadiallyVaryingBlur": lambda gaze: blur.blur(image, centre=gaze, **geometry),

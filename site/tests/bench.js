@@ -86,22 +86,25 @@ const page = await browser.newPage();
 await page.goto(`${(await serve(ROOT)).url}target/js/example.html`);
 await page.waitForSelector("pre:not(:empty)");
 for (const mode of ["glance", "bands"]) {
-  const inWasm = async (mode) => {
+  const inWasm = async (mode, workers) => {
     const bitmap = await createImageBitmap(await (await fetch("../../examples/page.png")).blob());
     const canvas = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
     canvas.drawImage(bitmap, 0, 0);
-    const prepared = await (await import("./index.js")).prepare(canvas.getImageData(0, 0, bitmap.width, bitmap.height), { mode, backend: "cpu" });
+    const prepared = await (await import("./index.js")).prepare(canvas.getImageData(0, 0, bitmap.width, bitmap.height), { mode, backend: "cpu", workers });
+    // Other workers start at the second rendering, and take a moment to get ready.
+    for (let step = 0; step < 3; step++) await prepared.render([0, 0]).then(() => new Promise((resolve) => setTimeout(resolve, 500)));
     const times = [];
     for (let step = 0; step < 60; step++) {
       const start = performance.now();
       await prepared.render([120 + 20 * step, 450]);
       times.push(performance.now() - start);
     }
+    await prepared.free();
     return times;
   };
-  const wasm = median(await page.evaluate(inWasm, mode));
+  const [shared, wasm] = [median(await page.evaluate(inWasm, mode, undefined)), median(await page.evaluate(inWasm, mode, 0))];
   const env = { ...process.env, RAYON_NUM_THREADS: "1" };
   const [native, cpu] = execFileSync(join(ROOT, "target/release/examples/new_gaze"), [mode], { env, input: tile.data, encoding: "utf8" }).trim().split("\n");
-  row(`A new gaze in \`${mode}\` at 1440x900, median ms`, `${wasm.toFixed(1)}, or ${(wasm / native).toFixed(1)} times the ${native} of ${cpu}`);
+  row(`A new gaze in \`${mode}\` at 1440x900, median ms; with no other worker`, `${shared.toFixed(1)}; ${wasm.toFixed(1)}, or ${(wasm / native).toFixed(1)} times the ${native} of ${cpu}`);
 }
 await browser.close();

@@ -1,6 +1,7 @@
 //! Pictures as the browser sends them: PNG, since its JPEG halves the resolution of colour.
 
 use std::io::Cursor;
+use std::sync::mpsc;
 use std::time::Instant;
 
 use image::RgbaImage;
@@ -8,8 +9,8 @@ use png::{BitDepth, ColorType};
 
 use crate::{BrowserError, Cause, Viewport};
 
-/// The rows that one task gives their alpha.
-const WIDENED_ROWS: usize = 64;
+/// The rows that are given their alpha at a time: few enough to stay in the cache.
+const WIDENED_ROWS: usize = 16;
 
 pub struct PageFrame {
     /// Opaque sRGB, of the size that [`Viewport::pixels`] gives.
@@ -44,28 +45,32 @@ pub fn decode_frame(base64: &str, mut memory: Vec<u8>) -> Result<RgbaImage, Brow
     };
     let length = 4 * width as usize;
     memory.resize(length * height as usize, 0);
-    // A PNG is one stream, so only this thread can inflate it. Others widen its rows meanwhile.
-    rayon::in_place_scope(|scope| {
-        for rows in memory.chunks_mut(WIDENED_ROWS * length) {
-            for row in rows.chunks_exact_mut(length) {
-                reader.read_row(row).map_err(Cause::protocol)?.ok_or_else(unusable)?;
-            }
-            if !has_alpha {
-                scope.spawn(move |_| add_alpha_in_place(rows, length));
-            }
-        }
-        Ok::<_, BrowserError>(())
-    })?;
-    RgbaImage::from_raw(width, height, memory).ok_or_else(unusable)
-}
-
-/// Each row of this `length` starts with its red, green and blue.
-fn add_alpha_in_place(rows: &mut [u8], length: usize) {
-    let mut rgb = vec![0; length / 4 * 3];
-    for row in rows.chunks_exact_mut(length) {
-        rgb.copy_from_slice(&row[..length / 4 * 3]);
-        add_alpha(&rgb, row);
+    let mut read = |rows: &mut [u8], length| {
+        rows.chunks_exact_mut(length).try_for_each(|row| {
+            reader.read_row(row).map_err(Cause::protocol)?.map(drop).ok_or_else(unusable)
+        })
+    };
+    if has_alpha {
+        read(&mut memory, length)?;
+    } else {
+        // A PNG is one stream, so only this thread can inflate it. Another widens its rows meanwhile.
+        std::thread::scope(|scope| {
+            let ((to_widen, inflated), (to_reuse, spares)) =
+                (mpsc::sync_channel(4), mpsc::channel());
+            scope.spawn(move || {
+                for (rgb, rgba) in inflated {
+                    add_alpha(Vec::as_slice(&rgb), rgba);
+                    let _ = to_reuse.send(rgb);
+                }
+            });
+            memory.chunks_mut(WIDENED_ROWS * length).try_for_each(|rgba| {
+                let mut rgb = spares.try_recv().unwrap_or_default();
+                rgb.resize(rgba.len() / 4 * 3, 0);
+                read(&mut rgb, length / 4 * 3).map(|()| drop(to_widen.send((rgb, rgba))))
+            })
+        })?;
     }
+    RgbaImage::from_raw(width, height, memory).ok_or_else(unusable)
 }
 
 /// Widens four pixels at a time. With the decoder's own `ALPHA`, a frame takes about twice as long.

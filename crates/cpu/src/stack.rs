@@ -84,27 +84,50 @@ impl Stack {
     /// The texel at whole coordinates of a whole `level`, repeating the edges.
     #[inline(always)]
     pub fn texel<S: Simd>(&self, level: Floats<S>, pixel: Places<S>) -> [Floats<S>; 4] {
-        let [last_x, last_y, start, stride] = self.layout_of(level);
+        self.texel_in(self.layout_of(level), pixel)
+    }
+
+    /// The same at the first level.
+    #[inline(always)]
+    pub fn first_texel<S: Simd>(&self, pixel: Places<S>) -> [Floats<S>; 4] {
+        self.texel_in(self.level_layout(pixel[0].simd, 0), pixel)
+    }
+
+    #[inline(always)]
+    fn texel_in<S: Simd>(&self, layout: [Floats<S>; 4], pixel: Places<S>) -> [Floats<S>; 4] {
+        let [last_x, last_y, start, stride] = layout;
         let (x, y) = (
             whole(pixel[0].at_least(0.0).at_most(last_x)),
             whole(pixel[1].at_least(0.0).at_most(last_y)),
         );
-        let words = self.pairs(start.to_bits() + y * stride.to_bits() + x);
-        scaled(unpacked(words[0], words[1]))
+        let (indices, mut texels) =
+            ((start.to_bits() + y * stride.to_bits() + x).to_array(), [[0; 4]; LANES]);
+        for lane in 0..LANES {
+            texels[lane] = self.texels[indices[lane] as usize];
+        }
+        let [first, second]: [[u32; LANES]; 2] = bytemuck::cast(texels);
+        let (low, high) =
+            Words::load_array(x.simd, first).deinterleave(Words::load_array(x.simd, second));
+        scaled(unpacked(low, high))
     }
 
     #[inline(always)]
     fn layout_of<S: Simd>(&self, level: Floats<S>) -> [Floats<S>; 4] {
         if level.simd_eq(level[0]).all_true() {
-            let (simd, layout) = (level.simd, self.layout[level[0] as usize - self.first]);
-            return [
-                splat(simd, layout[0]),
-                splat(simd, layout[1]),
-                splat(simd, layout[2]),
-                splat(simd, layout[3]),
-            ];
+            return self.level_layout(level.simd, level[0] as usize - self.first);
         }
         gather(&self.layout, whole(level - self.first as f32))
+    }
+
+    #[inline(always)]
+    fn level_layout<S: Simd>(&self, simd: S, index: usize) -> [Floats<S>; 4] {
+        let layout = self.layout[index];
+        [
+            splat(simd, layout[0]),
+            splat(simd, layout[1]),
+            splat(simd, layout[2]),
+            splat(simd, layout[3]),
+        ]
     }
 
     /// `place` is in pixels of the picture, and `level` whole.

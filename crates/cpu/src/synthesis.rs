@@ -150,7 +150,7 @@ pub fn synthesise<S: Simd>(
                 picture.row(tile.top + y as usize),
                 tile.left as isize + x,
             );
-            let (r, own) = (view.sight.eccentricity(place), synthesis.detail.texel(zero, place));
+            let (r, own) = (view.sight.eccentricity(place), synthesis.detail.first_texel(place));
             let [level, mut share, ..] = look_up(&synthesis.plan.table, r);
             if synthesis.plan.has_loss {
                 share /= field_factor(loss_map, &view.sight, place, r);
@@ -188,13 +188,20 @@ fn exchange<S: Simd>(
     }
     // Each sheet's texel less the pixel's own, summed by weight and by weight squared.
     let (mut soft, mut sharp) = ([zero; 3], [zero; 3]);
+    // Each step is taken for all sheets before the next, so that their lookups overlap.
+    let mut offsets = [Offset { source: place, weight: zero }; SHEETS];
     for sheet in 0..SHEETS {
-        let Offset { mut source, weight } = offset(&synthesis.offsets, sheet, level, place);
+        offsets[sheet] = offset(&synthesis.offsets, sheet, level, place);
+    }
+    let mut others = [own; SHEETS];
+    for (other, Offset { mut source, .. }) in others.iter_mut().zip(offsets) {
         // The picture's borders are mirrors.
         for (along, side) in source.iter_mut().zip([size.width, size.height]) {
             *along = along.abs().min(-along.abs() + 2.0 * side as f32);
         }
-        let other = synthesis.detail.texel(zero, source);
+        *other = synthesis.detail.first_texel(source);
+    }
+    for (other, Offset { weight, .. }) in others.into_iter().zip(offsets) {
         let weight = own[3].min(other[3]).simd_gt(0.0).select(weight, zero);
         let (square, lighter) = (weight * weight, own[3] / other[3].max(DARKEST));
         let scale = (lighter * lighter.sqrt() * DARKER_ALLOWED).min(1.0);
@@ -228,6 +235,7 @@ fn energy_keeping_reach<S: Simd>([firsts, squares, cubes, fourths]: Powers<S>) -
     (lead.mul_add(lead, gap * (-soft_square + 1.0).max(0.0)).sqrt() - lead) / gap
 }
 
+#[derive(Clone, Copy)]
 struct Offset<S: Simd> {
     source: Places<S>,
     /// Falls to zero at the patch's edges, and where the sheet changes level.

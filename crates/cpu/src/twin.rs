@@ -3,7 +3,7 @@
 
 use askance_model::frame::{Depth, Frame};
 use askance_model::units::Rect;
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
@@ -59,7 +59,7 @@ impl Jumbling<'_> {
             let columns = area.left * per_pixel..area.right * per_pixel;
             let take_row = |((old, new), y): ((&mut [u32], &[u32]), usize)| {
                 let (old, new) = (&mut old[columns.clone()], &new[columns.clone()]);
-                let part = Rect::of_difference(old, new, per_pixel, y);
+                let part = Rect::of_difference(cast_slice(old), cast_slice(new), 4 * per_pixel, y);
                 old.copy_from_slice(new);
                 let Rect { left, right, .. } = part;
                 if left < right {

@@ -1,7 +1,7 @@
 //! The caller's pixels, checked and brought into one layout.
 
 use askance_model::frame::Depth;
-use askance_model::units::Size;
+use askance_model::units::{Size, differ};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -136,7 +136,7 @@ impl<'a, S: Sample> Picture<'a, S> {
     /// Whether these are its very pixels from number `first` on.
     pub(crate) fn has(&self, first: usize, pixels: &[[S; 4]]) -> bool {
         let own = || bytemuck::cast_slice::<_, u8>(&self.samples[4 * first..][..4 * pixels.len()]);
-        self.layout == Layout::Rgba && own() == bytemuck::cast_slice::<_, u8>(pixels)
+        self.layout == Layout::Rgba && !differ(own(), bytemuck::cast_slice(pixels))
     }
 
     /// Fills `opaque` from pixel `first` on. Alpha is composited on the sRGB values, as browsers and viewers do it.

@@ -1,6 +1,6 @@
 //! The engine, for `package/rendering.js`.
 
-use askance::{Backend, Layout, Picture};
+use askance::{Backend, Layout, Mode, Picture, Region};
 use wasm_bindgen::prelude::*;
 
 use crate::arguments::simulation;
@@ -61,6 +61,18 @@ impl Prepared {
         Ok(self.prepared.render_remembering_async([x, y], earlier.as_chunks().0).await?)
     }
 
+    /// Only the rows from `top` up to `bottom`, on the CPU.
+    pub fn render_rows(
+        &mut self,
+        x: f64,
+        y: f64,
+        top: usize,
+        bottom: usize,
+    ) -> Result<Vec<u8>, JsError> {
+        let rows = Region::new(0, top, self.prepared.whole().width, bottom.saturating_sub(top));
+        Ok(self.prepared.render_region([x, y], rows)?)
+    }
+
     /// Gives the `GPUDevice` and the `GPUTexture` that will hold the output, or nothing if it is not on the GPU.
     pub fn render_texture(&mut self, x: f64, y: f64) -> Result<Vec<JsValue>, JsError> {
         let is_rendered = self.prepared.render_texture([x, y])?;
@@ -74,6 +86,20 @@ impl Prepared {
     pub fn confirm_texture(&mut self) -> Result<bool, JsError> {
         Ok(self.prepared.confirm_texture()?)
     }
+}
+
+/// The compiled `WebAssembly.Module`, for another worker.
+#[wasm_bindgen]
+pub fn own_module() -> JsValue {
+    wasm_bindgen::module()
+}
+
+/// Whether a strip of the picture costs only its share of the whole, under these options.
+#[wasm_bindgen]
+pub fn renders_in_strips(options: &str) -> Result<bool, JsError> {
+    let settings = simulation(options)?.1;
+    let is_local = matches!(settings.mode, Mode::Glance | Mode::Bands | Mode::Contrast | Mode::Mip);
+    Ok(is_local && settings.observer.magnification().is_none())
 }
 
 /// Checks the options, and gives the picture's pixels per degree.

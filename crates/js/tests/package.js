@@ -41,6 +41,39 @@ it("runs its example in Node, and in a page on either back end", async () => {
   }
 });
 
+it("shares a rendering among workers without changing a pixel, and goes on alone where a policy forbids them", async (test) => {
+  await assert.rejects(prepare(image, { workers: 1.5 }), /workers is 1.5; give a whole number/);
+  const [browser, { url }] = [await launch(), await serve(scratch)];
+  test.after(() => browser.close());
+  const shared = async (data, width, policy) => {
+    if (policy) document.head.append(Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content: policy }));
+    const { prepare } = await import("./index.js");
+    const pictures = [data, data.map((value, index) => (index % 4 === 3 ? value : 255 - value))].map((it) => new ImageData(new Uint8ClampedArray(it), width));
+    const options = { backend: "cpu", observer: "central-scotoma:1", ppd: 20 };
+    const [alone, helped, results] = [await prepare(pictures[0], { ...options, workers: 0 }), await prepare(pictures[0], { ...options, workers: 2 }), []];
+    for (const picture of pictures) {
+      await Promise.all([alone.update(picture), helped.update(picture)]);
+      let isSame = true;
+      // Some frames come before the workers are ready, and at least two after.
+      for (let frame = 0, after = 0; after < 2 && frame < (policy ? 6 : 2000); frame++, after += helped.workers === 2 ? 1 : 0) {
+        const gaze = [(37 * frame) % 400, (71 * frame) % 200];
+        const [expected, seen] = [await alone.render(gaze), await helped.render(gaze)];
+        isSame &&= seen.data.length === expected.data.length && seen.data.every((value, index) => value === expected.data[index]);
+        await new Promise((resolve) => setTimeout(resolve, 20));
+      }
+      results.push([helped.workers, isSame]);
+    }
+    await Promise.all([alone.free(), helped.free()]);
+    return results;
+  };
+  for (const [policy, workers] of [["", 2], ["worker-src 'none'", 0]]) {
+    const page = await browser.newPage();
+    await page.goto(`${url}node_modules/askance/example.html`);
+    await page.waitForSelector("pre:not(:empty)");
+    assert.deepEqual(await page.evaluate(shared, [...image.data], image.width, policy), [[workers, true], [workers, true]]);
+  }
+});
+
 it("keeps earlier fixations clear, by its own clock or the caller's, as replay does", async () => {
   const [first, second] = [[60, 60], [340, 150]];
   askance("replay", file, "--recording", saved("two.csv", `x,y,duration_ms\n${first},200\n${second},200\n`), "--memory", 1, "--cumulative", join(scratch, "both.png"));

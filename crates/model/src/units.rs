@@ -91,21 +91,19 @@ impl Rect {
         ]
     }
 
-    /// The part of row `y` in which `new` differs from `old`. A pixel is `per_pixel` of their items.
-    pub fn of_difference<T: PartialEq>(old: &[T], new: &[T], per_pixel: usize, y: usize) -> Self {
-        // Slices are compared far faster than their items are.
+    /// The part of row `y` in which `new` differs from `old`. A pixel is `per_pixel` of their bytes.
+    pub fn of_difference(old: &[u8], new: &[u8], per_pixel: usize, y: usize) -> Self {
         const RUN: usize = 64;
-        if old == new {
+        if !differ(old, new) {
             return Self::default();
         }
         let runs = || old.chunks(RUN).zip(new.chunks(RUN));
-        let first = RUN * runs().position(|(old, new)| old != new).unwrap_or_default();
-        let last = RUN * runs().rposition(|(old, new)| old != new).unwrap_or_default();
+        let first = RUN * runs().position(|(old, new)| differ(old, new)).unwrap_or_default();
+        let last = RUN * runs().rposition(|(old, new)| differ(old, new)).unwrap_or_default();
         let differs = |&at: &usize| old[at] != new[at];
         let first = (first..new.len()).find(differs).unwrap_or(first);
         let last = (last..new.len().min(last + RUN)).rfind(differs).unwrap_or(last);
-        let (left, right) = (first / per_pixel, last / per_pixel + 1);
-        Self { left, top: y, right, bottom: y + 1 }
+        Self { left: first / per_pixel, top: y, right: last / per_pixel + 1, bottom: y + 1 }
     }
 
     /// The smallest that holds both. [`Rect::default`] is nothing, and so adds nothing.
@@ -206,4 +204,16 @@ impl Rect {
             bottom: (self.bottom + margin).min(within.height),
         }
     }
+}
+
+/// Of two runs of one length.
+pub fn differ(first: &[u8], second: &[u8]) -> bool {
+    if !cfg!(target_family = "wasm") {
+        return first != second;
+    }
+    // Wasm compares slices a byte at a time. Without an early exit, a batch is compared in vectors.
+    let bits = |(first, second): (&[u8], &[u8])| {
+        first.iter().zip(second).fold(0, |bits, (a, b)| bits | (a ^ b))
+    };
+    first.chunks(512).zip(second.chunks(512)).any(|batches| bits(batches) != 0)
 }

@@ -1,4 +1,4 @@
-//! How the cost of `glance` grows: with the number of gazes, and with the area that a new picture changes.
+//! How the cost of `glance` grows: with the number of gazes, with the area that a new picture changes, and with a scroll.
 
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -21,6 +21,9 @@ const TALL_RUNS: usize = 3;
 /// Of the part that changes: a word, a card, a quarter of the window and all of it.
 const CHANGES: [[usize; 2]; 4] = [[64, 24], [320, 240], [960, 540], [1920, 1080]];
 
+/// One click of a mouse's wheel, in pixels.
+pub const SCROLL: usize = 100;
+
 #[derive(Serialize)]
 pub struct Growth {
     pub device: String,
@@ -28,6 +31,8 @@ pub struct Growth {
     pub gazes: Vec<(&'static str, [f64; 2])>,
     /// The sides of the part of a 1080p page that changes under a still gaze.
     pub changes: Vec<([usize; 2], Timing)>,
+    /// The same page, scrolled by [`SCROLL`] rows.
+    pub scroll: Timing,
 }
 
 pub fn measure(backend: Backend, seconds: Duration) -> Result<Growth> {
@@ -35,7 +40,8 @@ pub fn measure(backend: Backend, seconds: Duration) -> Result<Growth> {
     remark(format_args!("timing changes and many gazes on {}", renderer.description()));
     let changes = CHANGES.into_iter().map(|sides| Ok((sides, change(&renderer, sides, seconds)?)));
     let changes = changes.collect::<Result<_>>()?;
-    Ok(Growth { device: renderer.description(), gazes: many_gazes(&renderer)?, changes })
+    let scroll = scroll(&renderer, seconds)?;
+    Ok(Growth { device: renderer.description(), gazes: many_gazes(&renderer)?, changes, scroll })
 }
 
 /// Two pages take turns, which have other text in the middle.
@@ -47,8 +53,25 @@ fn change(renderer: &Renderer, [width, height]: [usize; 2], seconds: Duration) -
         let start = 4 * (y * FULL_HD.width + (FULL_HD.width - width) / 2);
         other[start..][..4 * width].copy_from_slice(&shifted[start..][..4 * width]);
     }
-    let (mut prepared, mut output) = (renderer.prepare(&case.picture()?, &case.settings)?, shifted);
-    let mut pictures = case.in_turn_with(&other)?;
+    in_turn(renderer, &case, &other)
+}
+
+/// The page goes down and up in turn.
+fn scroll(renderer: &Renderer, seconds: Duration) -> Result<Timing> {
+    let page = pictures::page(Size::new(FULL_HD.width, FULL_HD.height + SCROLL));
+    let (rgba, lower) = (&page[..4 * FULL_HD.area()], &page[4 * FULL_HD.width * SCROLL..]);
+    in_turn(
+        renderer,
+        &Case { name: "text", size: FULL_HD, rgba, settings: Settings::default(), seconds },
+        lower,
+    )
+}
+
+/// As the viewer takes each new frame under a still gaze.
+fn in_turn(renderer: &Renderer, case: &Case, other: &[u8]) -> Result<Timing> {
+    let (mut prepared, mut output) =
+        (renderer.prepare(&case.picture()?, &case.settings)?, other.to_vec());
+    let mut pictures = case.in_turn_with(other)?;
     case.by_wall_clock(|_| {
         prepared.update(&pictures())?;
         Ok(prepared.render_over(case.gaze(0), &mut output).map(drop)?)

@@ -1,7 +1,7 @@
 //! The results as the Markdown tables of `docs/speed.md`.
 
 use super::check::Checking;
-use super::growth::Growth;
+use super::growth::{Growth, SCROLL};
 use super::observers::Costs;
 use super::replay::{Reading, Replay};
 use super::study::Analysis;
@@ -125,13 +125,14 @@ pub fn observers(Costs { device, rows }: &Costs) -> String {
     format!("### Observers: {device}\n\n{}", table(&headings, rows))
 }
 
-pub fn growth(Growth { device, gazes, changes }: &Growth) -> String {
+pub fn growth(Growth { device, gazes, changes, scroll }: &Growth) -> String {
     let gazes = gazes.iter().map(|&(what, [one, many])| {
         vec![what.into(), figure(one), figure(many), format!("{:.1}", many / one)]
     });
     let changes = changes
         .iter()
-        .map(|([width, height], timing)| vec![format!("{width}x{height}"), time(*timing)]);
+        .map(|([width, height], timing)| vec![format!("{width}x{height}"), time(*timing)])
+        .chain([vec![format!("Scrolled by {SCROLL} px"), time(*scroll)]]);
     format!(
         "### Growth: {device}\n\n{}\n{}",
         table(&["1440x19800, full of text", "One gaze, ms", "40 gazes", "Times"], gazes),

@@ -5,6 +5,7 @@ use askance_model::crowding::NEIGHBOURS;
 use askance_model::frame::Frame;
 use askance_model::marks::*;
 use askance_model::units::{Rect, Size};
+use bytemuck::cast_slice;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
@@ -80,7 +81,9 @@ impl Marks {
             let rows = before.iter().flat_map(|(top, old)| {
                 old.chunks(across).zip(self.claims.chunks(across).skip(*top)).zip(*top..)
             });
-            for claims in rows.map(|((old, new), y)| Rect::of_difference(old, new, 1, y)) {
+            for claims in rows
+                .map(|((old, new), y)| Rect::of_difference(cast_slice(old), cast_slice(new), 4, y))
+            {
                 found.claims = found.claims.with(in_picture(claims, level + 1));
             }
         }

@@ -4,6 +4,7 @@ import * as native from "../askance_js.js";
 import { asJson, checkedGaze, flatFixations, imageOf, partsOf } from "./arguments.js";
 import { Presenter, show } from "./canvas.js";
 import { init } from "./engine.js";
+import { Helpers } from "./helpers.js";
 import { trail } from "./memory.js";
 
 /** @import { Memory } from "./memory.js" */
@@ -20,11 +21,17 @@ import { trail } from "./memory.js";
  */
 
 /**
+ * @typedef {object} Helped
+ * @property {number} [workers] In a browser, on the CPU, so many more workers each render a strip. Each holds its own copy of the prepared picture. Default: up to 3, by the cores and the picture's size.
+ */
+
+/**
  * Its calls are done in turn. Given any `earlier` fixations, those stay clear, in place of the `memory`'s.
  * @typedef {object} Prepared
  * @property {"gpu" | "cpu"} backend
  * @property {string | undefined} whyCpu In a few words, while the CPU renders.
  * @property {string | undefined} warning The cause, once the CPU has taken over from a GPU that failed.
+ * @property {number} workers How many more workers were ready to help at the last call.
  * @property {(gaze: Gaze, earlier?: Gaze[]) => Promise<ImageData>} render Under Node, which has no `ImageData`, it gives that shape.
  * @property {(canvas: HTMLCanvasElement | OffscreenCanvas, gaze: Gaze, earlier?: Gaze[]) => Promise<void>} draw Unless fixations are remembered, nothing is read back from the GPU. A gaze is skipped if a later one is waiting.
  * @property {(gaze: Gaze, earlier?: Gaze[]) => Promise<ImageBitmap>} bitmap What `draw` shows, for a worker to hand to its page.
@@ -32,20 +39,26 @@ import { trail } from "./memory.js";
  * @property {() => Promise<void>} free Gives its memory back, without waiting for the garbage collector.
  */
 
+const MOST_WORKERS = 16;
+
 /** @type {Map<string, Promise<native.Renderer>>} */
 const renderers = new Map();
 
 /**
  * Does all the work that does not depend on the gaze. On the CPU, it and each rendering hold up the calling thread.
  * @param {Pixels} image
- * @param {Viewing & Rendering & Fallback & Remembering} [options]
+ * @param {Viewing & Rendering & Fallback & Remembering & Helped} [options]
  * @returns {Promise<Prepared>}
  */
-export async function prepare(image, { backend = "auto", fallback = false, memory = 0, ...options } = {}) {
+export async function prepare(image, { backend = "auto", fallback = false, memory = 0, workers, ...options } = {}) {
   const [[rgba, width, height], json, key] = [partsOf(image), asJson(options), `${backend} ${fallback}`];
   await init();
   // Bad options are refused before they can cost a renderer.
-  const fixations = await trail(memory ?? 0, native.pixels_per_degree(json));
+  const ppd = native.pixels_per_degree(json);
+  const fixations = await trail(memory ?? 0, ppd);
+  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 0 && workers <= MOST_WORKERS)) {
+    throw new TypeError(`workers is ${workers}; give a whole number from 0 to ${MOST_WORKERS}`);
+  }
   const renderer = renderers.get(key) ?? native.Renderer.open(backend, fallback);
   renderers.set(key, renderer);
   /** @param {unknown} error */
@@ -58,6 +71,7 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
   let prepared = await renderer.then((opened) => opened.prepare(rgba, width, height, json)).catch(reopen);
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();
+  const helpers = new Helpers([rgba, width, height], json, !prepared.is_on_gpu() && native.renders_in_strips(json) ? workers : 0);
   const presenter = new Presenter();
   /** @type {WeakMap<object, object>} The last call to draw on each canvas. */
   const newest = new WeakMap();
@@ -65,6 +79,7 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
   /** @param {native.Prepared} prepared */
   function noteBackend(prepared) {
     handle.backend = prepared.is_on_gpu() ? "gpu" : "cpu";
+    handle.workers = helpers.ready;
     handle.whyCpu = prepared.why_cpu();
     handle.warning ??= prepared.take_warning();
   }
@@ -87,7 +102,10 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
   const lookAt = (gaze, earlier) => [...checkedGaze(gaze), flatFixations(earlier ?? fixations.follow(gaze))];
 
   /** @type {(prepared: native.Prepared, look: Look) => Promise<ImageData>} */
-  const inMemory = async (prepared, look) => imageOf(await prepared.render(...look).catch(reopen), width);
+  async function inMemory(prepared, [x, y, earlier]) {
+    const shared = earlier.length === 0 ? await helpers.render(prepared, { x, y, width, height, ppd }) : undefined;
+    return imageOf(shared ?? (await prepared.render(x, y, earlier).catch(reopen)), width);
+  }
 
   /** @type {(prepared: native.Prepared, look: Look) => Promise<ImageBitmap | undefined>} */
   async function onGpu(prepared, [x, y, earlier]) {
@@ -110,6 +128,7 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
     backend: "cpu",
     whyCpu: undefined,
     warning: undefined,
+    workers: 0,
     async render(gaze, earlier) {
       const look = lookAt(gaze, earlier);
       return inTurn((prepared) => inMemory(prepared, look));
@@ -123,9 +142,15 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
       const look = lookAt(gaze, earlier);
       return inTurn((prepared) => asBitmap(prepared, look));
     },
-    update: (image) => inTurn((prepared) => prepared.update(...partsOf(image))),
+    update: (image) =>
+      inTurn((prepared) => {
+        const parts = partsOf(image);
+        prepared.update(...parts);
+        helpers.update(parts);
+      }),
     async free() {
       const turn = last.then(() => {
+        helpers.stop();
         prepared?.free();
         prepared = undefined;
       });
@@ -144,7 +169,7 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
  * @returns {Promise<ImageData>}
  */
 export async function render(image, gaze, options) {
-  const prepared = await prepare(image, options);
+  const prepared = await prepare(image, { workers: 0, ...options });
   return prepared.render(gaze).finally(prepared.free);
 }
 
