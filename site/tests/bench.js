@@ -91,7 +91,7 @@ for (const mode of ["glance", "bands"]) {
     const canvas = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
     canvas.drawImage(bitmap, 0, 0);
     const prepared = await (await import("./index.js")).prepare(canvas.getImageData(0, 0, bitmap.width, bitmap.height), { mode, backend: "cpu", workers });
-    // Other workers start at the second rendering, and take a moment to get ready.
+    // Other workers start once a picture has lasted, and take a moment to get ready.
     for (let step = 0; step < 3; step++) await prepared.render([0, 0]).then(() => new Promise((resolve) => setTimeout(resolve, 500)));
     const times = [];
     for (let step = 0; step < 60; step++) {

@@ -136,7 +136,7 @@ impl Gpu {
 
     /// The longest side of a picture that one [`Engine`](crate::Engine) takes.
     pub fn max_side(&self) -> usize {
-        self.device.limits().max_texture_dimension_2d as usize
+        (self.device.limits().max_texture_dimension_2d as usize).min(crate::window::LONGEST_SIDE)
     }
 
     pub(crate) fn buffer(&self, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {

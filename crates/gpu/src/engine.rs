@@ -120,7 +120,7 @@ impl Engine {
         self.write(picture, origin, 0..self.size.height)
     }
 
-    /// Copies at least these `parts` of a `picture` of the engine's size. The source keeps its other rows. As after
+    /// Copies at least these `parts` of a `picture` of the engine's size. The source keeps its other pixels. As after
     /// [`upload`](Self::upload), it must then be prepared again.
     pub fn upload_parts(&mut self, picture: Frame, parts: &[Rect]) -> Result<(), GpuError> {
         let bytes = parts.iter().map(|part| part.size().area()).sum::<usize>()

@@ -8,8 +8,9 @@ use wgpu::TextureView;
 use crate::graph::Graph;
 use crate::stage::Area;
 
-/// A window's side is a multiple of this, so that a short multiplication wraps a place exactly.
+/// A window's side is a multiple of this, so that a short multiplication wraps a place exactly, up to [`LONGEST_SIDE`].
 const STEP: usize = 64;
+pub const LONGEST_SIDE: usize = 256 * STEP;
 
 /// Holds the pixels of a level that are within `radius` of the gaze, each at its own place, wrapped round.
 /// The texture is wide enough that no two of them share a texel. Other pixels read as some stale value,

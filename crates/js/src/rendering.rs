@@ -94,7 +94,7 @@ pub fn own_module() -> JsValue {
     wasm_bindgen::module()
 }
 
-/// Whether a strip of the picture costs only its share of the whole, under these options.
+/// Whether a strip of the picture is quicker to render than the whole, under these options.
 #[wasm_bindgen]
 pub fn renders_in_strips(options: &str) -> Result<bool, JsError> {
     let settings = simulation(options)?.1;

@@ -13,6 +13,9 @@ const MOST_PIXELS = 6e6;
 /** A smaller picture is rendered about as soon as a helper could answer. */
 const LEAST_PIXELS = 2e5;
 
+/** A picture that is replaced sooner after its first rendering, as a video's frame is, is not worth preparing again. */
+const LASTING_MS = 150;
+
 /** Most of the work lies within so many degrees of the gaze. A row through it costs about so many more than one far off. */
 const [BUSY_DEGREES, BUSY_ROWS] = [10, 3];
 
@@ -34,44 +37,52 @@ class Helper {
   #waiting = [];
   /** @type {Worker | undefined} */
   #worker;
+  #address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 
   constructor() {
-    const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     try {
-      this.#worker = new Worker(address, { name: "askance helper" });
-      this.#worker.onmessage = ({ data }) => (this.#waiting.shift()?.(data), URL.revokeObjectURL(address));
+      this.#worker = new Worker(this.#address, { name: "askance helper" });
+      this.#worker.onmessage = ({ data }) => (data === undefined ? this.stop() : this.#waiting.shift()?.(data));
       this.#worker.onerror = (event) => (event.preventDefault(), this.stop());
     } catch {
-      // The page's policy forbids it, and it stays stopped.
+      // The page's policy forbids it.
+      this.stop();
     }
   }
 
-  /** @type {(request: Request) => Promise<Uint8Array | null | undefined>} Undefined if it has stopped. */
+  get isIdle() {
+    return this.#waiting.length === 0;
+  }
+
+  /** @type {(request: Request) => Promise<Uint8Array | null | undefined>} Undefined if it has failed, and so stopped. */
   async ask(request) {
-    if (!this.#worker) return;
-    this.#worker.postMessage(request);
-    return new Promise((settle) => this.#waiting.push(settle));
+    try {
+      this.#worker?.postMessage(request);
+    } catch {
+      this.stop();
+    }
+    return this.#worker && new Promise((settle) => this.#waiting.push(settle));
   }
 
   stop() {
     this.#worker?.terminate();
     this.#worker = undefined;
+    URL.revokeObjectURL(this.#address);
     this.#waiting.splice(0).forEach((settle) => settle(undefined));
   }
 }
 
 /**
- * Nothing waits for them. They start at a picture's second rendering, so that a single one or a video costs no more, and each
- * takes a strip once it has prepared the picture. The calling thread does the work of any that fails.
+ * Nothing waits for them. They are sent a picture that has lasted and is rendered again, and each takes a strip once it has prepared
+ * that. The calling thread does the work of any that fails.
  */
 export class Helpers {
   /** @type {Helper[]} */
   #all = [];
   /** @type {Helper[]} Those that hold the present picture. */
   #ready = [];
-  /** @type {Parts | undefined} The present picture, until it is sent. */
+  /** @type {{ parts: Parts, sent: Set<Helper>, firstRendered?: number } | undefined} The present picture, until all have been sent it. */
   #unsent;
-  #renderings = 0;
   #count;
   #json;
 
@@ -92,18 +103,20 @@ export class Helpers {
 
   /** @param {Parts} parts */
   update([rgba, width, height]) {
-    [this.#ready, this.#renderings] = [[], 0];
-    this.#unsent = this.#count > 0 ? [rgba.slice(), width, height] : undefined;
+    this.#ready = [];
+    this.#unsent = this.#count > 0 ? { parts: [rgba.slice(), width, height], sent: new Set() } : undefined;
   }
 
   #send() {
-    const [parts, ready] = [this.#unsent, this.#ready];
-    if (!parts) return;
-    this.#unsent = undefined;
+    const [unsent, ready, now] = [this.#unsent, this.#ready, performance.now()];
+    if (!unsent || now - (unsent.firstRendered ??= now) < LASTING_MS) return;
     while (this.#all.length < this.#count) this.#all.push(new Helper());
-    for (const helper of this.#all) {
-      helper.ask({ module: native.own_module(), parts, json: this.#json }).then((answer) => answer === null && ready.push(helper));
+    // One that is still busy with an older picture is sent this one later, so that none piles up.
+    for (const helper of this.#all.filter((it) => it.isIdle && !unsent.sent.has(it))) {
+      unsent.sent.add(helper);
+      helper.ask({ module: native.own_module(), parts: unsent.parts, json: this.#json }).then((answer) => answer === null && ready.push(helper));
     }
+    if (unsent.sent.size === this.#count) this.#unsent = undefined;
   }
 
   /**
@@ -113,7 +126,7 @@ export class Helpers {
    * @returns {Promise<Uint8Array | undefined>}
    */
   async render(prepared, { x, y, width, height, ppd }) {
-    if (++this.#renderings === 2) this.#send();
+    this.#send();
     const helpers = this.#ready.slice(0, Math.floor(height / 64));
     if (helpers.length === 0) return;
     const tops = cuts(helpers.length + 1, height, y, ppd);

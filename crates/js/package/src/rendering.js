@@ -36,10 +36,13 @@ import { trail } from "./memory.js";
  * @property {(canvas: HTMLCanvasElement | OffscreenCanvas, gaze: Gaze, earlier?: Gaze[]) => Promise<void>} draw Unless fixations are remembered, nothing is read back from the GPU. A gaze is skipped if a later one is waiting.
  * @property {(gaze: Gaze, earlier?: Gaze[]) => Promise<ImageBitmap>} bitmap What `draw` shows, for a worker to hand to its page.
  * @property {(image: Pixels) => Promise<void>} update Takes a new picture of the same size.
- * @property {() => Promise<void>} free Gives its memory back, without waiting for the garbage collector.
+ * @property {() => Promise<void>} free Gives its memory back and ends its workers, without waiting for the garbage collector.
  */
 
 const MOST_WORKERS = 16;
+
+/** @type {FinalizationRegistry<Helpers>} For a picture that is dropped without `free`. */
+const abandoned = new FinalizationRegistry((helpers) => helpers.stop());
 
 /** @type {Map<string, Promise<native.Renderer>>} */
 const renderers = new Map();
@@ -56,7 +59,8 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
   // Bad options are refused before they can cost a renderer.
   const ppd = native.pixels_per_degree(json);
   const fixations = await trail(memory ?? 0, ppd);
-  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 0 && workers <= MOST_WORKERS)) {
+  const count = workers ?? undefined;
+  if (count !== undefined && !(Number.isInteger(count) && count >= 0 && count <= MOST_WORKERS)) {
     throw new TypeError(`workers is ${workers}; give a whole number from 0 to ${MOST_WORKERS}`);
   }
   const renderer = renderers.get(key) ?? native.Renderer.open(backend, fallback);
@@ -71,7 +75,7 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
   let prepared = await renderer.then((opened) => opened.prepare(rgba, width, height, json)).catch(reopen);
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();
-  const helpers = new Helpers([rgba, width, height], json, !prepared.is_on_gpu() && native.renders_in_strips(json) ? workers : 0);
+  const helpers = new Helpers([rgba, width, height], json, !prepared.is_on_gpu() && native.renders_in_strips(json) ? count : 0);
   const presenter = new Presenter();
   /** @type {WeakMap<object, object>} The last call to draw on each canvas. */
   const newest = new WeakMap();
@@ -158,6 +162,7 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
     },
   };
   noteBackend(prepared);
+  abandoned.register(handle, helpers);
   return handle;
 }
 
