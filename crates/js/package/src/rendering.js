@@ -61,7 +61,7 @@ export async function prepare(image, { backend = "auto", fallback = false, memor
   const fixations = await trail(memory ?? 0, ppd);
   const count = workers ?? undefined;
   if (count !== undefined && !(Number.isInteger(count) && count >= 0 && count <= MOST_WORKERS)) {
-    throw new TypeError(`workers is ${workers}; give a whole number from 0 to ${MOST_WORKERS}`);
+    throw new TypeError(`workers is ${JSON.stringify(workers)}; give a whole number from 0 to ${MOST_WORKERS}`);
   }
   const renderer = renderers.get(key) ?? native.Renderer.open(backend, fallback);
   renderers.set(key, renderer);
