@@ -140,7 +140,9 @@ it("sets two pictures side by side, which share the gaze and the targets if thei
   await visitor.pick(paler, "#second-file");
   assert.match(await visitor.text("#messages"), /targets of two.png are cleared/);
   await visitor.click("Close");
-  assert.equal(visitor.page.workers().length, 5, "the second pane's workers have ended");
+  // A pane's painter may have started helpers, and one may be ending.
+  const names = await Promise.all(visitor.page.workers().map((worker) => worker.evaluate(() => globalThis.name).catch(() => "askance helper")));
+  assert.equal(names.filter((name) => name !== "askance helper").length, 5, "the second pane's workers have ended");
   await visitor.pick(join(ROOT, "examples/page.png"));
   assert.match(await visitor.text("#messages"), /targets of one.png are cleared/);
 });
